@@ -1,0 +1,166 @@
+// Package apierror is the error that krmd calls fail with, and its one
+// translation to and from a gRPC status.
+package apierror
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"google.golang.org/genproto/googleapis/rpc/errdetails"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+	"google.golang.org/protobuf/protoadapt"
+	"google.golang.org/protobuf/types/known/durationpb"
+)
+
+const domain = "krmd"
+
+// Reason is the stable name of a kind of failure.
+type Reason string
+
+// The request is wrong in itself.
+const (
+	InvalidRequest    Reason = "INVALID_REQUEST"
+	InvalidDocument   Reason = "INVALID_DOCUMENT"
+	NotAResourceList  Reason = "NOT_A_RESOURCE_LIST"
+	InvalidPath       Reason = "INVALID_PATH"
+	InvalidExpression Reason = "INVALID_EXPRESSION"
+	InvalidOperation  Reason = "INVALID_OPERATION"
+	UnknownPlugin     Reason = "UNKNOWN_PLUGIN"
+	InvalidTemplate   Reason = "INVALID_TEMPLATE"
+)
+
+// The request does not fit the resources.
+const (
+	KeyExists       Reason = "KEY_EXISTS"
+	KeyNotFound     Reason = "KEY_NOT_FOUND"
+	IndexOutOfRange Reason = "INDEX_OUT_OF_RANGE"
+	TypeMismatch    Reason = "TYPE_MISMATCH"
+	NoMatch         Reason = "NO_MATCH"
+	Conflict        Reason = "CONFLICT"
+	Encrypted       Reason = "ENCRYPTED"
+	Denied          Reason = "DENIED"
+)
+
+// The server will not or cannot serve the request.
+const (
+	LimitExceeded   Reason = "LIMIT_EXCEEDED"
+	Overloaded      Reason = "OVERLOADED"
+	Unauthenticated Reason = "UNAUTHENTICATED"
+	Internal        Reason = "INTERNAL"
+)
+
+// Error says what went wrong and where. Fields that do not apply are zero.
+type Error struct {
+	Reason Reason
+	// Message is complete in itself, and holds no value from a document.
+	Message string
+	// Step and Edit count from 0.
+	Step, Edit *int
+	// Resource is a kind and a name, such as "Deployment shop/web".
+	Resource string
+	Path     string
+	// File is set when the request carried named files.
+	File string
+	// Line counts from 1, from the start of the input or the file.
+	Line int
+	// RetryAfter is how long to wait after Overloaded.
+	RetryAfter time.Duration
+}
+
+// Newf returns an Error with a formatted message.
+func Newf(reason Reason, format string, args ...any) *Error {
+	return &Error{Reason: reason, Message: fmt.Sprintf(format, args...)}
+}
+
+func (e *Error) Error() string { return e.Message }
+
+// GRPCStatus returns the error as it travels.
+func (e *Error) GRPCStatus() *status.Status {
+	info := &errdetails.ErrorInfo{Reason: string(e.Reason), Domain: domain, Metadata: map[string]string{}}
+	for key, text := range map[string]string{"resource": e.Resource, "path": e.Path, "file": e.File} {
+		if text != "" {
+			info.Metadata[key] = brief(text)
+		}
+	}
+	for key, index := range map[string]*int{"step": e.Step, "edit": e.Edit} {
+		if index != nil {
+			info.Metadata[key] = strconv.Itoa(*index)
+		}
+	}
+	if e.Line > 0 {
+		info.Metadata["line"] = strconv.Itoa(e.Line)
+	}
+	details := []protoadapt.MessageV1{info}
+	if e.RetryAfter > 0 {
+		details = append(details, &errdetails.RetryInfo{RetryDelay: durationpb.New(e.RetryAfter)})
+	}
+	plain := status.New(e.Reason.code(), brief(e.Message))
+	if detailed, err := plain.WithDetails(details...); err == nil {
+		return detailed
+	}
+	return plain
+}
+
+// brief keeps a text fit for a gRPC trailer, however long the names in it are.
+func brief(text string) string {
+	const keep = 500
+	if len(text) > 2*keep {
+		text = text[:keep] + " … " + text[len(text)-keep:]
+	}
+	return strings.ToValidUTF8(text, "")
+}
+
+// FromStatus returns the Error that a status carries, or nil if it is not krmd's.
+func FromStatus(s *status.Status) *Error {
+	e := &Error{Message: s.Message()}
+	for _, detail := range s.Details() {
+		switch detail := detail.(type) {
+		case *errdetails.ErrorInfo:
+			if detail.GetDomain() != domain {
+				continue
+			}
+			at := detail.GetMetadata()
+			e.Reason = Reason(detail.GetReason())
+			e.Resource, e.Path, e.File = at["resource"], at["path"], at["file"]
+			e.Step, e.Edit = number(at["step"]), number(at["edit"])
+			if line := number(at["line"]); line != nil {
+				e.Line = *line
+			}
+		case *errdetails.RetryInfo:
+			e.RetryAfter = detail.GetRetryDelay().AsDuration()
+		}
+	}
+	if e.Reason == "" {
+		return nil
+	}
+	return e
+}
+
+func number(text string) *int {
+	n, err := strconv.Atoi(text)
+	if err != nil {
+		return nil
+	}
+	return &n
+}
+
+func (r Reason) code() codes.Code {
+	switch r {
+	case InvalidRequest, InvalidDocument, NotAResourceList, InvalidPath, InvalidExpression,
+		InvalidOperation, UnknownPlugin, InvalidTemplate:
+		return codes.InvalidArgument
+	case KeyExists, KeyNotFound, IndexOutOfRange, TypeMismatch, NoMatch, Conflict, Encrypted, Denied:
+		return codes.FailedPrecondition
+	case LimitExceeded:
+		return codes.ResourceExhausted
+	case Overloaded:
+		return codes.Unavailable
+	case Unauthenticated:
+		return codes.Unauthenticated
+	default:
+		return codes.Internal
+	}
+}

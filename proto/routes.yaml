@@ -1,0 +1,26 @@
+# The REST routes. They stand here, not in the proto, so that the proto needs no imports from googleapis.
+type: google.api.Service
+config_version: 3
+http:
+  rules:
+    - selector: krmd.v1.KRMService.Patch
+      post: /v1/patch
+      body: "*"
+    - selector: krmd.v1.KRMService.Filter
+      post: /v1/filter
+      body: "*"
+    - selector: krmd.v1.KRMService.Sort
+      post: /v1/sort
+      body: "*"
+    - selector: krmd.v1.KRMService.ApplyDefaults
+      post: /v1/apply-defaults
+      body: "*"
+    - selector: krmd.v1.KRMService.Run
+      post: /v1/run
+      body: "*"
+    - selector: krmd.v1.KRMService.ParseOperation
+      post: /v1/parse-operation
+      body: "*"
+    - selector: krmd.v1.KRMService.ParseTemplate
+      post: /v1/parse-template
+      body: "*"
