@@ -1,0 +1,185 @@
+package aerospike
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/krmd/krmd/service/internal/edit"
+	"github.com/krmd/krmd/service/internal/profile"
+	"github.com/krmd/krmd/service/internal/tree"
+)
+
+// In a configuration, unlike in the rest of the resource, a key that holds null is present.
+
+// required applies rules to a mapping that has to be there.
+func required(o *profile.Object, key string, rules func(*profile.Object)) {
+	o.Require(key, tree.MapType)
+	o.In(key, rules)
+}
+
+// config applies the rules of a server configuration. rackID is nil for the global one.
+func (c cluster) config(config *profile.Object, rackID *yaml.Node) {
+	c.namespaces(config, rackID)
+	if config.Get("service") == nil {
+		config.Set("service", tree.Map())
+	}
+	required(config, "service", func(service *profile.Object) {
+		service.Pin("node-id", tree.String("ENV_NODE_ID"), "ENV_NODE_ID")
+		service.Pin("cluster-name", tree.String(c.name), "the resource's name")
+	})
+	required(config, "network", func(network *profile.Object) {
+		required(network, "service", ports)
+		required(network, "heartbeat", func(heartbeat *profile.Object) { heartbeat.Pin("mode", tree.String("mesh"), "mesh") })
+		if network.Get("fabric") == nil {
+			network.Deny("fabric", "is missing; add it with the fabric's port")
+		}
+		network.In("service", c.clientAuthentication)
+	})
+	logging(config)
+	if config.Get("security") != nil {
+		required(config, "security", func(security *profile.Object) {
+			security.Change("ldap", func(ldap *yaml.Node) (*yaml.Node, error) { return escapePlaceholders(ldap), nil })
+		})
+	}
+}
+
+func (c cluster) namespaces(config *profile.Object, rackID *yaml.Node) {
+	if len(tree.Elements(config.Require("namespaces", tree.ListType))) == 0 {
+		config.Deny("namespaces", "is empty; it needs at least one namespace")
+	}
+	config.Each("namespaces", func(namespace *profile.Object) {
+		name := namespace.Get("name")
+		switch {
+		case !tree.IsMap(namespace.Node()):
+			namespace.Deny("", "is null; it must be a mapping")
+		case tree.TypeOf(name) != tree.StringType:
+		case rackID == nil || !c.rackAware[tree.Text(name)]:
+			namespace.Remove("rack-id")
+		case tree.Equal(namespace.Get("rack-id"), tree.Int(defaultRackID)):
+			namespace.Set("rack-id", rackID)
+		default:
+			namespace.Pin("rack-id", rackID, "the rack's id")
+		}
+	})
+}
+
+func ports(service *profile.Object) {
+	plain := port(service, "port")
+	var secure *yaml.Node
+	if service.Get("tls-name") != nil {
+		secure = port(service, "tls-port")
+		if tree.Text(service.Require("tls-name", tree.StringType)) == "" {
+			secure = nil
+		}
+	}
+	pinAccess(service, "", plain)
+	pinAccess(service, "tls-", secure)
+}
+
+// port returns the whole part of the number under key, or nil if there is none.
+func port(service *profile.Object, key string) *yaml.Node {
+	if service.Get(key) == nil {
+		return nil
+	}
+	given := service.Require(key, tree.NumberType)
+	if given == nil {
+		return nil
+	}
+	if whole, ok := tree.Whole(given); ok {
+		return tree.Int(whole)
+	}
+	if number := tree.Float(given); math.IsInf(number, 0) || math.IsNaN(number) {
+		service.Deny(key, "must be a whole number")
+	}
+	return tree.Plain(strconv.FormatFloat(math.Trunc(tree.Float(given)), 'f', 0, 64))
+}
+
+func pinAccess(service *profile.Object, prefix string, port *yaml.Node) {
+	if port != nil {
+		service.Pin(prefix+"port", port, "a whole number")
+	}
+	for _, access := range []string{prefix + "access", prefix + "alternate-access"} {
+		if port == nil {
+			service.Remove(access+"-port", access+"-addresses")
+			continue
+		}
+		placeholder := "<" + access + "-address>"
+		service.Pin(access+"-port", port, "equal to "+prefix+"port")
+		service.Pin(access+"-addresses", tree.List(tree.String(placeholder)), "["+placeholder+"]")
+	}
+}
+
+func (c cluster) clientAuthentication(service *profile.Object) {
+	const key = "tls-authenticate-client"
+	switch given := service.Get(key); {
+	case given == nil && service.Get("tls-name") != nil:
+		service.Set(key, tree.String("any"))
+	case tree.IsList(given) && c.clientName != "":
+		service.Change(key, edit.Append([]*yaml.Node{tree.String(c.clientName)}, true))
+	}
+}
+
+func logging(config *profile.Object) {
+	const key = "logging"
+	if config.Get(key) != nil {
+		for i, sink := range tree.Elements(config.Require(key, tree.ListType)) {
+			if !tree.IsMap(sink) {
+				config.Deny(key, fmt.Sprintf("has %s as element %d; each must be a mapping", tree.TypeOf(sink), i))
+			}
+			if tree.Text(tree.Get(sink, "name")) == "console" {
+				return
+			}
+		}
+	}
+	console := tree.Map(tree.F("name", tree.String("console")), tree.F("any", tree.String("info")))
+	config.Change(key, edit.Append([]*yaml.Node{console}, false))
+}
+
+// escapePlaceholders hides LDAP's ${un} and ${dn} from the server's own substitution, in keys and strings.
+func escapePlaceholders(n *yaml.Node) *yaml.Node {
+	if n == nil || tree.IsScalar(n) {
+		text := tree.Text(n)
+		escaped := strings.ReplaceAll(strings.ReplaceAll(text, "${un}", "$${_DNE}{un}"), "${dn}", "$${_DNE}{dn}")
+		if escaped == text {
+			return n
+		}
+		return tree.InPlaceOf(n, tree.String(escaped))
+	}
+	before := tree.Elements(n)
+	if tree.IsMap(n) {
+		before = tree.Pairs(n)
+	}
+	after := make([]*yaml.Node, len(before))
+	for i, child := range before {
+		after[i] = escapePlaceholders(child)
+	}
+	if slices.Equal(before, after) {
+		return n
+	}
+	if tree.IsMap(n) {
+		after = withoutCollisions(before, after)
+	}
+	return tree.WithContent(n, after)
+}
+
+// withoutCollisions drops a key that was escaped already if another became the same: that one is the rack's.
+func withoutCollisions(before, after []*yaml.Node) []*yaml.Node {
+	renamed := map[string]bool{}
+	for i := 0; i < len(after); i += 2 {
+		if after[i] != before[i] {
+			renamed[after[i].Value] = true
+		}
+	}
+	var pairs []*yaml.Node
+	for i := 0; i < len(after); i += 2 {
+		if after[i] != before[i] || !renamed[tree.Spelling(after[i])] {
+			pairs = append(pairs, after[i], after[i+1])
+		}
+	}
+	return pairs
+}

@@ -1,0 +1,133 @@
+package document
+
+import (
+	"cmp"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/krmd/krmd/service/internal/budget"
+	"github.com/krmd/krmd/service/internal/fault"
+)
+
+// ReadFolder reads named files, each of which keeps its own form.
+func ReadFolder(b *budget.Budget, inputs []Input) (*List, error) {
+	l := newList(b)
+	l.folder, l.arrivals = true, &file{}
+	for _, in := range inputs {
+		f, err := l.readFile(in, true)
+		if err != nil {
+			return nil, err
+		}
+		l.files = append(l.files, f)
+	}
+	l.files = append(l.files, l.arrivals)
+	return l, nil
+}
+
+// Join reads named files as one YAML stream.
+func Join(b *budget.Budget, inputs []Input) (*List, error) {
+	l := newList(b)
+	joined := &file{rearranged: true}
+	for _, in := range inputs {
+		f, err := l.readFile(in, false)
+		if err != nil {
+			return nil, err
+		}
+		if !f.json {
+			joined.text = cmp.Or(joined.text, f.text)
+			joined.docs = append(joined.docs, f.docs...)
+			continue
+		}
+		for _, r := range f.release(func(*Resource) bool { return true }) {
+			joined.docs = append(joined.docs, &doc{resource: r, slot: -1})
+		}
+	}
+	l.files = []*file{joined}
+	return l, nil
+}
+
+// InFolder reports whether filenames move resources, instead of annotating them.
+func (c *Cursor) InFolder() bool { return c.list.folder }
+
+// File returns the name of the file that the resource is bound for, if it has one.
+func (r *Resource) File() string {
+	if r.destination != nil {
+		return r.destination.File
+	}
+	return r.from.name
+}
+
+// MoveTo assigns the resource to a file of the folder, and reports whether that is another than before.
+func (c *Cursor) MoveTo(to Destination) bool {
+	to.File = path.Clean(to.File)
+	before := c.File()
+	c.destination = &to
+	return to.File != before
+}
+
+// Output is a file of a folder that changed or is new.
+type Output struct {
+	Name, Text string
+	// Emptied is whether nothing but white space and separators is left of it.
+	Emptied bool
+}
+
+// WriteFolder moves resources to their files, and returns the files that changed.
+func (l *List) WriteFolder() ([]Output, error) {
+	if err := l.moveResources(); err != nil {
+		return nil, err
+	}
+	var outputs []Output
+	total := 0
+	for _, f := range l.files {
+		text, err := l.writeFile(f)
+		if err != nil {
+			return nil, fault.InFile(err, f.name)
+		}
+		if text == f.source {
+			continue
+		}
+		if total += len(text); total > l.budget.ResultBytes {
+			return nil, l.budget.TooLarge()
+		}
+		outputs = append(outputs, Output{f.name, text, strings.Trim(text[len(f.marks):], "-.{} \t\r\n") == ""})
+	}
+	return outputs, nil
+}
+
+func (l *List) moveResources() error {
+	moving := map[string][]*Resource{}
+	byName := map[string]*file{}
+	for _, f := range l.files {
+		byName[f.name] = f
+		for _, r := range f.release(func(r *Resource) bool { return f == l.arrivals || r.File() != f.name }) {
+			if r.File() == "" && len(l.files) > 2 {
+				return r.Blame(fault.Request("a new resource needs a filename when there are several files"))
+			}
+			if r.destination == nil {
+				r.destination = &Destination{File: l.files[0].name}
+			}
+			moving[r.File()] = append(moving[r.File()], r)
+		}
+	}
+	l.files = l.files[:len(l.files)-1]
+	for _, name := range slices.Sorted(maps.Keys(moving)) {
+		resources, f := moving[name], byName[name]
+		switch {
+		case f == nil:
+			if f = (&file{name: name}); path.Ext(name) == ".json" {
+				f.text, f.json, f.array = "[]\n", true, true
+			}
+			l.files = append(l.files, f)
+		case f.skipped:
+			return fault.InFile(resources[0].Blame(fault.Request("%s is not a file of Kubernetes resources, so nothing can be added to it", name)), name)
+		}
+		slices.SortStableFunc(resources, func(a, b *Resource) int { return a.destination.Index - b.destination.Index })
+		if err := l.add(f, resources); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,90 @@
+package document
+
+import (
+	"runtime"
+	"sync"
+	"sync/atomic"
+
+	"github.com/krmd/krmd/service/internal/syntax"
+)
+
+// bytesPerWorker is the least text for which another goroutine pays.
+const bytesPerWorker = 48 << 10
+
+// worker is what one goroutine reuses from resource to resource.
+type worker struct {
+	*syntax.Parser
+	cursor Cursor
+}
+
+// scratch returns a parser whose trees last until the next use of any worker.
+func (l *List) scratch() *syntax.Parser {
+	parser := l.worker(0).Parser
+	parser.Reset()
+	return parser
+}
+
+func (l *List) worker(i int) *worker {
+	for len(l.workers) <= i {
+		l.workers = append(l.workers, &worker{Parser: syntax.NewParser(l.budget)})
+	}
+	return l.workers[i]
+}
+
+// inParallel calls work for 0 to count-1, each time with a parser that was just
+// reset. It returns the error of the lowest index, as a plain loop would.
+func (l *List) inParallel(count, bytes int, work func(w *worker, i int) error) error {
+	workers := max(1, min(runtime.GOMAXPROCS(0), count, bytes/bytesPerWorker))
+	batch := max(1, min(count/(8*workers), 64))
+	var (
+		next     atomic.Int64
+		mu       sync.Mutex
+		first    = count
+		firstErr error
+	)
+	run := func(w *worker) {
+		for {
+			end := int(next.Add(int64(batch)))
+			if end-batch >= count {
+				return
+			}
+			for i := end - batch; i < min(end, count); i++ {
+				err := l.budget.Err()
+				if err == nil {
+					w.Reset()
+					err = work(w, i)
+				}
+				if err != nil {
+					// Batches are handed out in order, so all lower indexes are done or under way.
+					next.Store(int64(count))
+					mu.Lock()
+					if i < first {
+						first, firstErr = i, err
+					}
+					mu.Unlock()
+					return
+				}
+			}
+		}
+	}
+	var group sync.WaitGroup
+	var crash atomic.Pointer[any]
+	for i := 1; i < workers; i++ {
+		w := l.worker(i)
+		group.Go(func() {
+			// A panic here would end the process; the caller's goroutine can recover it.
+			defer func() {
+				if cause := recover(); cause != nil {
+					crash.Store(&cause)
+				}
+			}()
+			run(w)
+		})
+	}
+	run(l.worker(0))
+	group.Wait()
+	if cause := crash.Load(); cause != nil {
+		panic(*cause)
+	}
+	return firstErr
+}

@@ -1,0 +1,220 @@
+package document
+
+import (
+	"slices"
+	"strings"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/krmd/krmd/service/internal/emit"
+	"github.com/krmd/krmd/service/internal/syntax"
+	"github.com/krmd/krmd/service/internal/tree"
+)
+
+// Write returns the text of a list that was read with Read or Join.
+func (l *List) Write() (string, error) {
+	text, err := l.writeFile(l.files[0])
+	if err == nil && len(text) > l.budget.ResultBytes {
+		return "", l.budget.TooLarge()
+	}
+	return text, err
+}
+
+func (d *doc) changed() bool {
+	if d.list != nil {
+		return d.list.rearranged || slices.ContainsFunc(d.list.items, func(r *Resource) bool { return r.changed })
+	}
+	return d.resource != nil && d.resource.changed
+}
+
+func (l *List) writeFile(f *file) (text string, err error) {
+	switch {
+	case !f.rearranged && !slices.ContainsFunc(f.docs, (*doc).changed):
+		return f.source, nil
+	case f.json:
+		text, err = l.writeJSON(f)
+	default:
+		text, err = l.writeStream(f)
+	}
+	if f.crOnly {
+		text = strings.ReplaceAll(text, "\n", "\r")
+	}
+	return f.marks + text, err
+}
+
+func (l *List) writeStream(f *file) (string, error) {
+	texts := make([]string, 0, 1+2*len(f.docs))
+	if f.header != "" {
+		texts = append(texts, f.header)
+	}
+	for i, d := range f.docs {
+		text, err := l.writeDocument(f, d)
+		if err == nil && i < len(f.docs)-1 {
+			text, err = l.terminate(f, syntax.Source{Text: text})
+		}
+		if err != nil {
+			return "", err
+		}
+		switch opening := firstLine(text); {
+		case !f.rearranged:
+		case i == 0 && !f.startsMarked:
+			if isBareMarker(opening) && !isMarked(text[len(opening):]) {
+				text = text[len(opening):]
+			}
+		case !isMarked(text):
+			texts = append(texts, marker+f.eol())
+		case i > 0 && isDirective(text) && !strings.Contains(texts[len(texts)-1], "\n..."):
+			texts = append(texts, "..."+f.eol())
+		}
+		texts = append(texts, text)
+	}
+	return strings.Join(texts, ""), nil
+}
+
+func (l *List) writeDocument(f *file, d *doc) (string, error) {
+	switch {
+	case d.resource != nil && d.resource.foreign:
+		return l.asDocument(d.resource, f)
+	case !d.changed():
+		return d.Text, nil
+	case d.resource != nil:
+		return d.resource.source.Text, nil
+	case d.list.whole.Root != nil:
+		return l.writeWhole(f, d)
+	}
+	return l.writeItems(f, d)
+}
+
+// terminate makes sure that a YAML text ends its last line, so that more can follow.
+func (l *List) terminate(f *file, src syntax.Source) (string, error) {
+	if src.Text == "" || strings.HasSuffix(src.Text, "\n") {
+		return src.Text, nil
+	}
+	parsed, err := l.scratch().Parse(src)
+	if err != nil {
+		return "", err
+	}
+	return emit.Terminate(l.budget, emit.Original{Text: src.Text, Root: parsed.Root, Style: f.fileStyle})
+}
+
+// placeholders returns a list whose elements stand for spans of text.
+func placeholders(text string, at int, spans []syntax.Span, style yaml.Style) *yaml.Node {
+	nodes := make([]yaml.Node, len(spans))
+	list := &yaml.Node{Kind: yaml.SequenceNode, Style: style, Content: make([]*yaml.Node, len(spans))}
+	tree.SetOrigin(list, at)
+	for i, span := range spans {
+		nodes[i] = emit.Verbatim(text[span.Start:span.End], span.Start)
+		list.Content[i] = &nodes[i]
+	}
+	return list
+}
+
+// retext returns a placeholder with another text.
+func retext(placeholder *yaml.Node, text string) *yaml.Node {
+	if text == placeholder.Value {
+		return placeholder
+	}
+	return new(emit.Verbatim(text, tree.Origin(placeholder)))
+}
+
+// writeItems writes a list whose items have spans.
+func (l *List) writeItems(f *file, d *doc) (string, error) {
+	var style yaml.Style
+	if d.JSON {
+		style = yaml.FlowStyle
+	}
+	before := placeholders(d.Text, d.list.listAt, d.list.spans, style)
+	elements := make([]*yaml.Node, len(d.list.items))
+	for i, r := range d.list.items {
+		text, err := r.source.Text, error(nil)
+		switch {
+		case r.foreign:
+			elements[i], err = l.asElement(r, f)
+		case !d.JSON && d.list.rearranged:
+			text, err = l.terminate(f, r.source)
+			fallthrough
+		default:
+			elements[i] = retext(before.Content[r.slot], text)
+		}
+		if err != nil {
+			return "", err
+		}
+	}
+	after := tree.WithContent(before, elements)
+	if !d.JSON {
+		key := tree.String(itemsField)
+		tree.SetOrigin(key, d.list.keyAt)
+		before = &yaml.Node{Kind: yaml.MappingNode, Content: []*yaml.Node{key, before}}
+		tree.SetOrigin(before, d.list.keyAt)
+		after = tree.WithContent(before, []*yaml.Node{key, after})
+	}
+	return emit.Splice(l.budget, emit.Original{Text: d.Text, Root: before, JSON: d.JSON, Style: f.fileStyle}, after)
+}
+
+// writeWhole writes a list that is held as one tree.
+func (l *List) writeWhole(f *file, d *doc) (string, error) {
+	elements := make([]*yaml.Node, len(d.list.items))
+	for i, r := range d.list.items {
+		if elements[i] = r.node; r.foreign {
+			var err error
+			if elements[i], err = l.asElement(r, f); err != nil {
+				return "", err
+			}
+		}
+	}
+	root := d.list.withResults(tree.Put(d.list.whole.Root, itemsField, tree.List(elements...)))
+	text, relaid, err := l.rewrite(l.keeper, f, d.Source, d.list.whole, root)
+	if relaid {
+		l.budget.Warnf("the list: %s", relaidWarning)
+	}
+	if err != nil {
+		return "", err
+	}
+	return text, l.budget.Grow(len(text) - len(d.Text))
+}
+
+func (l *List) writeJSON(f *file) (string, error) {
+	text, spans := f.text, f.spans
+	if f.source == "" && len(f.docs) == 1 && f.docs[0].resource != nil {
+		return l.writeNewJSON(f.docs[0].resource)
+	}
+	if !f.array {
+		start, end := spans[0].Start, spans[0].End
+		switch {
+		case len(f.docs) == 0:
+			return text[:start] + "{}" + text[end:], nil
+		case len(f.docs) == 1 && (f.docs[0].resource == nil || !f.docs[0].resource.foreign):
+			object, err := l.writeDocument(f, f.docs[0])
+			return text[:start] + object + text[end:], err
+		}
+		// One object cannot hold what was added to it.
+		text = text[:start] + "[" + text[start:end] + "]" + text[end:]
+		spans = []syntax.Span{{Start: start + 1, End: end + 1}}
+	}
+	before := placeholders(text, strings.IndexByte(text, '['), spans, yaml.FlowStyle)
+	elements := make([]*yaml.Node, len(f.docs))
+	for i, d := range f.docs {
+		var err error
+		if d.slot < 0 {
+			elements[i], err = l.asElement(d.resource, f)
+		} else {
+			var object string
+			object, err = l.writeDocument(f, d)
+			elements[i] = retext(before.Content[d.slot], object)
+		}
+		if err != nil {
+			return "", err
+		}
+	}
+	return emit.Splice(l.budget, emit.Original{Text: text, Root: before, JSON: true}, tree.WithContent(before, elements))
+}
+
+// writeNewJSON writes a new file for one resource as a plain object, which is what kubectl reads.
+func (l *List) writeNewJSON(r *Resource) (string, error) {
+	_, root, err := r.parse(l.keeper)
+	if err != nil {
+		return "", err
+	}
+	text, err := emit.JSON(l.budget, root)
+	return text + "\n", err
+}

@@ -1,0 +1,51 @@
+package emit
+
+import (
+	"slices"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/krmd/krmd/service/internal/tree"
+)
+
+// member is an entry of a collection: a key and its value, or an element, whose key is nil.
+type member struct{ key, value *yaml.Node }
+
+func members(collection *yaml.Node) []member {
+	if collection.Kind == yaml.SequenceNode {
+		all := make([]member, len(collection.Content))
+		for i, element := range collection.Content {
+			all[i].value = element
+		}
+		return all
+	}
+	all := make([]member, len(collection.Content)/2)
+	for i := range all {
+		all[i] = member{collection.Content[2*i], collection.Content[2*i+1]}
+	}
+	return all
+}
+
+func (m member) origin() int {
+	if m.key != nil {
+		return tree.Origin(m.key)
+	}
+	return tree.Origin(m.value)
+}
+
+// trace returns, for each member after a change, its index before or -1, and
+// for each member before, whether it is still there.
+func trace(before, after []member) (sources []int, kept []bool) {
+	sources, kept = make([]int, len(after)), make([]bool, len(before))
+	next := 0
+	for i, m := range after {
+		at, found := next, next < len(before) && before[next].origin() == m.origin()
+		if !found {
+			at, found = slices.BinarySearchFunc(before, m.origin(), func(b member, origin int) int { return b.origin() - origin })
+		}
+		if sources[i] = -1; found && !kept[at] {
+			sources[i], kept[at], next = at, true, at+1
+		}
+	}
+	return sources, kept
+}

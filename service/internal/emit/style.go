@@ -1,0 +1,101 @@
+package emit
+
+import (
+	"cmp"
+	"strings"
+)
+
+// Style is how a file is laid out. Zero fields are not known.
+type Style struct {
+	EOL string
+	// indent is the step from a key to the keys under it.
+	indent int
+	// listIndent is one more than the step from a key to the dashes under it.
+	listIndent int
+	// dashWidth is the step from a dash to what follows it.
+	dashWidth int
+}
+
+// LineEnding returns the first line break in text, or "".
+func LineEnding(text string) string {
+	switch i := strings.IndexByte(text, '\n'); {
+	case i < 0:
+		return ""
+	case i > 0 && text[i-1] == '\r':
+		return "\r\n"
+	}
+	return "\n"
+}
+
+// DetectStyle takes each habit from its first occurrence in text.
+func DetectStyle(text string) Style {
+	style := Style{EOL: LineEnding(text)}
+	openKey, scalarOwner := -1, -1
+	for line := range strings.Lines(text) {
+		content := strings.TrimLeft(line, " ")
+		column := len(line) - len(content)
+		content, _, _ = strings.Cut(content, " #")
+		content = strings.TrimSpace(content)
+		if content == "" || content[0] == '#' || scalarOwner >= 0 && column > scalarOwner {
+			continue
+		}
+		dashed := content == "-" || strings.HasPrefix(content, "- ")
+		switch {
+		case openKey >= 0 && dashed && column >= openKey:
+			style.listIndent = cmp.Or(style.listIndent, 1+column-openKey)
+		case openKey >= 0 && column > openKey:
+			style.indent = cmp.Or(style.indent, column-openKey)
+		}
+		width := 0
+		if dashed && content != "-" {
+			width = len(content) - len(strings.TrimLeft(content[1:], " "))
+			style.dashWidth = cmp.Or(style.dashWidth, width)
+		}
+		if style.indent > 0 && style.listIndent > 0 && style.dashWidth > 0 {
+			break
+		}
+		openKey, scalarOwner = -1, -1
+		if header := strings.TrimRight(content, "+-123456789"); strings.HasSuffix(header, " |") || strings.HasSuffix(header, " >") {
+			scalarOwner = column + width
+		} else if strings.HasSuffix(content, ":") {
+			openKey = column + width
+		}
+	}
+	return style
+}
+
+// Or fills in what s does not know from other.
+func (s Style) Or(other Style) Style {
+	return Style{
+		cmp.Or(s.EOL, other.EOL), cmp.Or(s.indent, other.indent),
+		cmp.Or(s.listIndent, other.listIndent), cmp.Or(s.dashWidth, other.dashWidth),
+	}
+}
+
+// fileStyle is the style of the text, then of its file, then kubectl's.
+func (w *writer) fileStyle() Style {
+	if w.style == nil {
+		style := DetectStyle(w.Text)
+		if w.Style != nil {
+			style = style.Or(w.Style())
+		}
+		w.style = new(style.Or(Style{EOL: "\n", indent: 2, listIndent: 1, dashWidth: 2}))
+	}
+	return *w.style
+}
+
+// MayKeepBlankLines reports whether text might hold a block scalar with "+", to
+// whose value the blank lines after it belong.
+func MayKeepBlankLines(text string) bool {
+	for {
+		plus := strings.IndexByte(text, '+')
+		if plus < 0 {
+			return false
+		}
+		header := strings.TrimRight(text[:plus], "123456789")
+		if strings.HasSuffix(header, "|") || strings.HasSuffix(header, ">") {
+			return true
+		}
+		text = text[plus+1:]
+	}
+}

@@ -1,0 +1,89 @@
+// Package fault adds places to an API error as it travels up from where it arose.
+// Other errors, such as a cancellation, pass through unchanged.
+package fault
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/krmd/krmd/proto/apierror"
+)
+
+// At returns an error about a line of the input.
+func At(line int, reason apierror.Reason, format string, args ...any) error {
+	e := apierror.Newf(reason, format, args...)
+	e.Line = line
+	return e
+}
+
+// Request returns an INVALID_REQUEST error.
+func Request(format string, args ...any) error {
+	return apierror.Newf(apierror.InvalidRequest, format, args...)
+}
+
+// Is reports whether err has the given reason.
+func Is(err error, reason apierror.Reason) bool {
+	e, ok := errors.AsType[*apierror.Error](err)
+	return ok && e.Reason == reason
+}
+
+// Amend returns a copy of err, changed by change.
+func Amend(err error, change func(*apierror.Error)) error {
+	e, ok := errors.AsType[*apierror.Error](err)
+	if !ok {
+		return err
+	}
+	amended := *e
+	change(&amended)
+	return &amended
+}
+
+// In puts a place in front of the message.
+func In(err error, place string) error {
+	return Amend(err, func(e *apierror.Error) { e.Message = place + ": " + e.Message })
+}
+
+// OnLine gives the error a line, unless it has one.
+func OnLine(err error, line int) error {
+	return Amend(err, func(e *apierror.Error) {
+		if e.Line == 0 {
+			e.Line = line
+		}
+	})
+}
+
+// InFile gives the error a file, unless it has one.
+func InFile(err error, file string) error {
+	return Amend(err, func(e *apierror.Error) {
+		if e.File == "" {
+			e.File = file
+		}
+	})
+}
+
+// InPath names the path that was being followed.
+func InPath(err error, path string) error {
+	return Amend(In(err, path), func(e *apierror.Error) { e.Path = path })
+}
+
+// InEdit names the edit that failed.
+func InEdit(err error, index int) error {
+	return Amend(In(err, fmt.Sprintf("edit %d", index)), func(e *apierror.Error) { e.Edit = new(index) })
+}
+
+// InStep names the step that failed.
+func InStep(err error, index int) error {
+	return Amend(In(err, fmt.Sprintf("step %d", index)), func(e *apierror.Error) { e.Step = new(index) })
+}
+
+// Locate puts the error's file and line in front of its message.
+func Locate(err error) error {
+	return Amend(err, func(e *apierror.Error) {
+		switch {
+		case e.File != "":
+			e.Message = fmt.Sprintf("%s:%d: %s", e.File, max(e.Line, 1), e.Message)
+		case e.Line > 0:
+			e.Message = fmt.Sprintf("line %d: %s", e.Line, e.Message)
+		}
+	})
+}

@@ -1,0 +1,85 @@
+package pipeline
+
+import (
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/krmd/krmd/proto/apierror"
+	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
+	"github.com/krmd/krmd/proto/restjson"
+	"github.com/krmd/krmd/service/internal/document"
+	"github.com/krmd/krmd/service/internal/emit"
+	"github.com/krmd/krmd/service/internal/fault"
+	"github.com/krmd/krmd/service/internal/tree"
+)
+
+// Config is a Pipeline object, checked.
+type Config struct {
+	Steps []*krmdv1.Step
+	run   Step
+	root  *yaml.Node
+}
+
+// Config reads a Pipeline object. Its errors carry lines.
+func (k *Compiler) Config(root *yaml.Node) (*Config, error) {
+	if tree.Text(tree.Get(root, "apiVersion")) != "krmd/v1" || tree.Text(tree.Get(root, "kind")) != "Pipeline" {
+		return nil, fault.At(root.Line, apierror.InvalidRequest, "a pipeline needs apiVersion: krmd/v1 and kind: Pipeline")
+	}
+	if key := tree.AnyRepeated(root); key != nil {
+		return nil, fault.At(key.Line, apierror.InvalidRequest, "the pipeline has the field %q twice", tree.Spelling(key))
+	}
+	for key, value := range tree.Fields(root) {
+		if key != "apiVersion" && key != "kind" && key != "metadata" && key != "steps" {
+			return nil, fault.At(value.Line, apierror.InvalidRequest, "the pipeline has an unknown field %q; it takes apiVersion, kind, metadata, steps", key)
+		}
+	}
+	steps := tree.Elements(tree.Get(root, "steps"))
+	if len(steps) == 0 {
+		return nil, fault.At(root.Line, apierror.InvalidRequest, "the pipeline needs a list of steps")
+	}
+	config := &Config{root: root}
+	for i, node := range steps {
+		step := &krmdv1.Step{}
+		text, err := emit.JSON(k.Budget, node)
+		if err == nil {
+			err = k.Budget.Grow(len(text))
+		}
+		if err == nil {
+			err = restjson.Unmarshal([]byte(text), step)
+		}
+		if err != nil {
+			return nil, fault.OnLine(fault.InStep(err, i), node.Line)
+		}
+		config.Steps = append(config.Steps, step)
+	}
+	var err error
+	config.run, err = k.Sequence(config.Steps)
+	return config, fault.Amend(err, func(e *apierror.Error) { e.Line = config.Line(e) })
+}
+
+// Line returns the line of the step or edit that an error names.
+func (c *Config) Line(e *apierror.Error) int {
+	at := c.root
+	if steps := tree.Elements(tree.Get(at, "steps")); e.Step != nil && *e.Step < len(steps) {
+		at = steps[*e.Step]
+	}
+	if edits := tree.Elements(tree.Get(at, "patch", "edits")); e.Edit != nil && *e.Edit < len(edits) {
+		at = edits[*e.Edit]
+	}
+	return at.Line
+}
+
+// FromFunctionConfig is the step that runs the pipeline in a list's functionConfig.
+func (k *Compiler) FromFunctionConfig(list *document.List) ([]*krmdv1.Outcome, error) {
+	root, err := list.FunctionConfig()
+	if err != nil {
+		return nil, err
+	}
+	if root == nil {
+		return nil, fault.Request("there are no steps; give steps, or a ResourceList whose functionConfig is a krmd/v1 Pipeline")
+	}
+	config, err := k.Config(root)
+	if err != nil {
+		return nil, fault.In(err, "functionConfig")
+	}
+	return config.run(list)
+}

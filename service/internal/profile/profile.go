@@ -1,0 +1,250 @@
+// Package profile is the vocabulary in which sets of defaulting rules are written.
+package profile
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/krmd/krmd/proto/apierror"
+	"github.com/krmd/krmd/service/internal/document"
+	"github.com/krmd/krmd/service/internal/edit"
+	"github.com/krmd/krmd/service/internal/fault"
+	"github.com/krmd/krmd/service/internal/keypath"
+	"github.com/krmd/krmd/service/internal/tree"
+)
+
+// New returns the action that applies rules to the resources of one kind.
+func New(apiVersion, kind string, rules func(resource *Object)) edit.Action {
+	return edit.Action{
+		Accepts: func(id document.ID) bool { return id.APIVersion == apiVersion && id.Kind == kind },
+		Apply: func(c *document.Cursor) (bool, error) {
+			root, err := c.Root()
+			if err != nil {
+				return false, err
+			}
+			resource := &Object{pass: &pass{cursor: c}, node: root}
+			if rules(resource); resource.err != nil {
+				return false, resource.err
+			}
+			return c.Set(resource.node)
+		},
+	}
+}
+
+// pass is one run of the rules. The first failure stays and ends all changes,
+// so that rules need no error handling.
+type pass struct {
+	cursor *document.Cursor
+	err    error
+}
+
+// Object is a mapping that rules work on.
+type Object struct {
+	*pass
+	// node is nil or null while the mapping does not exist.
+	node *yaml.Node
+	// subject, such as "rack 2", and path place it in messages.
+	subject, path string
+}
+
+// Node returns the mapping as it now is, or nil or null if it does not exist.
+func (o *Object) Node() *yaml.Node { return o.node }
+
+// Failed reports whether the pass has failed.
+func (o *Object) Failed() bool { return o.err != nil }
+
+// Warn adds a warning about the resource.
+func (o *Object) Warn(warning string) { o.cursor.Warn(warning) }
+
+// Spend accounts for copies of values that are about to be made.
+func (o *Object) Spend(values ...*yaml.Node) {
+	for _, value := range values {
+		if value != nil && o.err == nil {
+			o.err = o.cursor.Spend(tree.Weigh(value, o.cursor.Budget().ResultBytes))
+		}
+	}
+}
+
+// Describe names the object in the messages about it and all below it.
+func (o *Object) Describe(subject string) { o.subject, o.path = subject+": ", "" }
+
+func (o *Object) pathTo(key string) string {
+	if o.path == "" || key == "" {
+		return o.path + key
+	}
+	return o.path + "." + key
+}
+
+// Deny refuses the resource for what is under key. The problem must quote no value.
+func (o *Object) Deny(key, problem string) {
+	if o.err != nil {
+		return
+	}
+	denial := apierror.Newf(apierror.Denied, "%s%s %s", o.subject, o.pathTo(key), problem)
+	denial.Path = o.pathTo(key)
+	if at := tree.Get(o.node, key); at != nil && at.Line > 0 {
+		denial.Line = at.Line
+	} else if o.node != nil {
+		denial.Line = o.node.Line
+	}
+	o.err = denial
+}
+
+// Get returns what is under key, or nil.
+func (o *Object) Get(key string) *yaml.Node {
+	if tree.IsMap(o.node) && o.err == nil {
+		o.err = keypath.CheckUnique(o.node, key)
+	}
+	return tree.Get(o.node, key)
+}
+
+// Typed returns what is under key, or nil if that is missing or null. It denies any other type.
+func (o *Object) Typed(key string, types ...tree.Type) *yaml.Node {
+	if tree.IsUnset(o.Get(key)) {
+		return nil
+	}
+	return o.Require(key, types...)
+}
+
+// Require returns what is under key. If that is missing or of another type, it denies and returns nil.
+func (o *Object) Require(key string, types ...tree.Type) *yaml.Node {
+	switch value := o.Get(key); {
+	case value == nil:
+		o.Deny(key, fmt.Sprintf("is missing; it must be %s", types[0]))
+	case !slices.Contains(types, tree.TypeOf(value)):
+		o.Deny(key, fmt.Sprintf("is %s; it must be %s", tree.TypeOf(value), types[0]))
+	default:
+		return value
+	}
+	return nil
+}
+
+// Text returns the string under key, or "".
+func (o *Object) Text(key string) string { return tree.Text(o.Typed(key, tree.StringType)) }
+
+// Flag returns the boolean under key, or false.
+func (o *Object) Flag(key string) bool { return tree.IsTrue(o.Typed(key, tree.BoolType)) }
+
+// Int returns the whole number under key, or 0.
+func (o *Object) Int(key string) int64 {
+	value := o.Typed(key, tree.NumberType)
+	n, whole := tree.Whole(value)
+	if value != nil && !whole {
+		o.Deny(key, "must be a whole number")
+	}
+	return n
+}
+
+// Texts returns the list of strings under key. A null element is "".
+func (o *Object) Texts(key string) []string {
+	var texts []string
+	for i, element := range tree.Elements(o.Typed(key, tree.ListType)) {
+		if kind := tree.TypeOf(element); kind != tree.StringType && kind != tree.NullType {
+			o.Deny(key, fmt.Sprintf("has %s as element %d; each must be a string", kind, i))
+		}
+		texts = append(texts, tree.Text(element))
+	}
+	return texts
+}
+
+// Change applies one of Patch's changes to key, creating the mapping if need be.
+func (o *Object) Change(key string, change keypath.Change) {
+	if o.err != nil {
+		return
+	}
+	changed, err := keypath.Keys(key).Rewrite(o.node, keypath.Create, change)
+	if o.err = err; err == nil {
+		o.node = changed
+	}
+}
+
+// Set writes value, and keeps the text of all that already says the same.
+func (o *Object) Set(key string, value *yaml.Node) {
+	o.Change(key, func(old *yaml.Node) (*yaml.Node, error) { return tree.Reconcile(old, value), nil })
+}
+
+// Remove removes keys.
+func (o *Object) Remove(keys ...string) {
+	for _, key := range keys {
+		o.Change(key, edit.Remove)
+	}
+}
+
+// Default is setDefault, and denies a given value of another type than the default's.
+func (o *Object) Default(key string, value *yaml.Node) {
+	o.Typed(key, tree.TypeOf(value))
+	o.Change(key, edit.SetDefault(value))
+}
+
+// Pin is enforce. expected says in words what the value has to be.
+func (o *Object) Pin(key string, value *yaml.Node, expected string) {
+	if o.Change(key, edit.Enforce(value)); fault.Is(o.err, apierror.Conflict) {
+		o.err = nil
+		o.Deny(key, "is set by the operator: remove it, or make it "+expected)
+	}
+}
+
+// MapTexts replaces each string of the list under key.
+func (o *Object) MapTexts(key string, replace func(string) string) {
+	elements := slices.Clone(tree.Elements(o.Get(key)))
+	for i, text := range o.Texts(key) {
+		elements[i] = tree.Replace(elements[i], tree.String(replace(text)))
+	}
+	o.setElements(key, elements)
+}
+
+func (o *Object) setElements(key string, elements []*yaml.Node) {
+	if list := o.Get(key); !slices.Equal(elements, tree.Elements(list)) {
+		o.put(key, tree.WithContent(list, elements))
+	}
+}
+
+func (o *Object) put(key string, value *yaml.Node) {
+	o.Change(key, func(*yaml.Node) (*yaml.Node, error) { return value, nil })
+}
+
+// Detached returns an object for node that is called key in messages. Changes to it go nowhere else.
+func (o *Object) Detached(key string, node *yaml.Node) *Object {
+	return &Object{o.pass, node, o.subject, o.pathTo(key)}
+}
+
+// Peek returns the mapping under key for reading.
+func (o *Object) Peek(key string) *Object { return o.Detached(key, o.Typed(key, tree.MapType)) }
+
+// In applies rules to the mapping under key, which is created if they write to it.
+func (o *Object) In(key string, rules func(*Object)) {
+	inner := o.Peek(key)
+	before := inner.node
+	if rules(inner); inner.node != before {
+		o.put(key, inner.node)
+	}
+}
+
+// Ensure is In, and creates the mapping in any case.
+func (o *Object) Ensure(key string, rules func(*Object)) {
+	o.Default(key, tree.Map())
+	o.In(key, rules)
+}
+
+// Each applies rules to each mapping in the list under key. A null counts as an empty one.
+func (o *Object) Each(key string, rules func(*Object)) {
+	elements := slices.Clone(tree.Elements(o.Typed(key, tree.ListType)))
+	for i, element := range elements {
+		inner := o.Detached(key+"["+strconv.Itoa(i)+"]", element)
+		if !tree.IsUnset(element) && !tree.IsMap(element) {
+			inner.Deny("", fmt.Sprintf("is %s; it must be a mapping", tree.TypeOf(element)))
+		}
+		if o.err == nil {
+			o.err = o.cursor.Budget().Err()
+		}
+		if o.err != nil {
+			return
+		}
+		rules(inner)
+		elements[i] = tree.InPlaceOf(element, inner.node)
+	}
+	o.setElements(key, elements)
+}

@@ -1,0 +1,86 @@
+package syntax
+
+import (
+	"encoding/binary"
+	"strings"
+	"unicode/utf8"
+	"unsafe"
+
+	"github.com/krmd/krmd/proto/apierror"
+	"github.com/krmd/krmd/service/internal/fault"
+)
+
+// ByteOrderMark may open a text.
+const ByteOrderMark = "\ufeff"
+
+// IsPrintable reports whether YAML allows r to be written as it is, within a line.
+func IsPrintable(r rune) bool {
+	return r == '\t' || r >= ' ' && r <= '~' ||
+		r >= 0xA0 && !isRareBreak(r) && r != 0xFEFF && r != 0xFFFE && r != 0xFFFF
+}
+
+// isRareBreak reports whether r is one of the line breaks that only YAML 1.1 has.
+func isRareBreak(r rune) bool { return r == 0x85 || r == 0x2028 || r == 0x2029 }
+
+// bytesOf views text as bytes without a copy. They must not be modified.
+func bytesOf(text string) []byte { return unsafe.Slice(unsafe.StringData(text), len(text)) }
+
+// IsOrdinaryText reports whether text is printable UTF-8 whose lines end in LF or CRLF.
+func IsOrdinaryText(text string) bool {
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	data := bytesOf(text)
+	for i := 0; i < len(data); {
+		if i+8 <= len(data) {
+			// Eight bytes at once: none is DEL or above, and each is a space or above, or LF.
+			word := binary.LittleEndian.Uint64(data[i:])
+			visible := word + (0x80-' ')*ones
+			notFeed := (word ^ '\n'*ones) + 0x7F*ones
+			if (word|(word+ones)|notFeed&^visible)&highs == 0 {
+				i += 8
+				continue
+			}
+		}
+		for end := min(i+8, len(data)); i < end; {
+			r, size := utf8.DecodeRune(data[i:])
+			i += size
+			if r == utf8.RuneError && size == 1 ||
+				!IsPrintable(r) && r != '\n' && (r != '\r' || i == len(data) || data[i] != '\n') {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// checkEncoding refuses what kyaml would, and unlike kyaml names the line.
+func checkEncoding(src Source) error {
+	for i, r := range src.Text {
+		problem := ""
+		switch {
+		case r == utf8.RuneError && !strings.HasPrefix(src.Text[i:], "\ufffd"):
+			problem = "the text is not valid UTF-8; save the file as UTF-8"
+		case r == 0xFEFF:
+			problem = "a byte order mark stands in the middle of the text; remove it"
+		case !IsPrintable(r) && !isRareBreak(r) && r != '\n' && r != '\r':
+			problem = "the text holds a control character; remove it, or write it as an escape in double quotes"
+		default:
+			continue
+		}
+		return fault.At(src.lineAt(i), apierror.InvalidDocument, "%s", problem)
+	}
+	return nil
+}
+
+func (src Source) lineAt(offset int) int {
+	return src.Line + strings.Count(src.Text[:min(offset, len(src.Text))], "\n")
+}
+
+// Normalize returns text as the parsers take it: without byte order marks, and
+// with LF where lines end in a lone CR.
+func Normalize(text string) (normal string, crOnly bool) {
+	normal = strings.TrimLeft(text, ByteOrderMark)
+	if crOnly = !strings.Contains(normal, "\n") && strings.Contains(normal, "\r"); crOnly {
+		normal = strings.ReplaceAll(normal, "\r", "\n")
+	}
+	return normal, crOnly
+}

@@ -1,0 +1,194 @@
+// Package syntax turns YAML and JSON text into kyaml nodes.
+//
+// YAML goes first to a fast scanner that knows ordinary manifests, and to
+// kyaml's parser if the scanner has any doubt. Only kyaml ever refuses input.
+package syntax
+
+import (
+	"strings"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/krmd/krmd/service/internal/budget"
+	"github.com/krmd/krmd/service/internal/tree"
+)
+
+// Source is the text of one document or one resource.
+type Source struct {
+	Text string
+	// Line is the line of the input on which Text starts.
+	Line int
+	// Depth is the number of collections around Text.
+	Depth int
+	JSON  bool
+}
+
+// Tree is a parsed Source. Its nodes have their offsets in the text as origins.
+type Tree struct {
+	// Root is nil for a document with no content.
+	Root *yaml.Node
+	// Aliased is the number of nodes that are reached through aliases.
+	Aliased int
+}
+
+// Parser parses one Source after another, and reuses its memory after Reset.
+// It is not safe for concurrent use.
+type Parser struct {
+	budget *budget.Budget
+
+	slabs      [][]yaml.Node
+	slab, used int
+	links      []*yaml.Node // backs the Content of finished collections
+	pending    []*yaml.Node // the children of unfinished ones
+
+	held, reserved int
+	err            error
+}
+
+// NewParser returns a Parser that spends from b.
+func NewParser(b *budget.Budget) *Parser { return &Parser{budget: b} }
+
+// Reset ends the life of every tree that the parser has returned.
+func (p *Parser) Reset() {
+	p.slab, p.used, p.held = 0, 0, 0
+	p.links = p.links[:0]
+}
+
+// Hold accounts for memory that lives until the next Reset.
+func (p *Parser) Hold(bytes int) error {
+	if p.held += bytes; p.held <= p.reserved {
+		return nil
+	}
+	const chunk = 16 << 10
+	more := p.held - p.reserved + chunk
+	p.reserved += more
+	return p.budget.Reserve(more)
+}
+
+// Parse returns the whole tree of src.
+func (p *Parser) Parse(src Source) (Tree, error) { return p.parse(src, everything) }
+
+// Outline checks all of src as Parse does, but may leave collections empty,
+// except for the resource's own mapping and its metadata. A resource that is
+// written as a list item stands inside its one-element list.
+func (p *Parser) Outline(src Source, item bool) (Tree, error) {
+	if item {
+		return p.parse(src, src.Depth+2)
+	}
+	return p.parse(src, src.Depth+1)
+}
+
+// ParseValue parses a text that holds one YAML or JSON value of any kind. Empty text is null.
+func (p *Parser) ParseValue(text string) (*yaml.Node, error) {
+	text, _ = Normalize(text)
+	if content, closed := strings.CutSuffix(strings.TrimRight(text, " \r\n"), "\n---"); closed {
+		text = content + "\n" // a closing separator opens no second document
+	}
+	parsed, err := p.Parse(Source{Text: text, Line: 1, JSON: LooksLikeJSON(text)})
+	if err != nil {
+		return nil, err
+	}
+	if parsed.Root == nil {
+		return tree.Null(), nil
+	}
+	return parsed.Root, p.budget.CountAliased(parsed.Aliased)
+}
+
+// everything is the outline depth of a full parse.
+const everything = 1 << 30
+
+func (p *Parser) parse(src Source, outline int) (Tree, error) {
+	if src.JSON {
+		if err := CheckJSON(src); err != nil {
+			return Tree{}, err
+		}
+		return p.walkJSON(src, outline)
+	}
+	if root, sure := p.scan(src, outline); sure || p.err != nil {
+		return Tree{Root: root}, p.err
+	}
+	return p.decode(src)
+}
+
+// node returns a zeroed node. When memory is refused it sets p.err, which its callers check.
+func (p *Parser) node() *yaml.Node {
+	if p.slab < len(p.slabs) && p.used == len(p.slabs[p.slab]) {
+		p.slab, p.used = p.slab+1, 0
+	}
+	if p.slab == len(p.slabs) {
+		size := 32 << min(p.slab, 7)
+		if p.err == nil {
+			p.err = p.budget.Reserve(size * budget.NodeBytes)
+		}
+		if p.err == nil {
+			p.err = p.budget.Err()
+		}
+		p.slabs = append(p.slabs, make([]yaml.Node, size))
+	}
+	n := &p.slabs[p.slab][p.used]
+	p.used++
+	return n
+}
+
+// add makes a node the next child of the collection being read. It sets just
+// the fields that a parser's node can have, which is cheaper than clearing all.
+func (p *Parser) add(kind yaml.Kind, style yaml.Style, tag, value string, line, offset int) *yaml.Node {
+	n := p.node()
+	n.Kind, n.Style, n.Tag, n.Value, n.Content, n.Line = kind, style, tag, value, nil, line
+	tree.SetOrigin(n, offset)
+	p.pending = append(p.pending, n)
+	return n
+}
+
+// finish gives the collection at p.pending[at] the nodes added since.
+func (p *Parser) finish(at int) {
+	children := p.pending[at+1:]
+	if len(children) == 0 {
+		return
+	}
+	if len(p.links)+len(children) > cap(p.links) {
+		p.links = make([]*yaml.Node, 0, max(len(children), 2*cap(p.links), 64))
+	}
+	start := len(p.links)
+	p.links = append(p.links, children...)
+	p.pending[at].Content = p.links[start:len(p.links):len(p.links)]
+	p.pending = p.pending[:at+1]
+}
+
+// builder decides which nodes a parse builds.
+type builder struct {
+	*Parser
+	depth   int
+	outline int // the depth of the resource's own mapping
+	skipped int // how many of the open collections are left empty
+}
+
+func (b *builder) building() bool { return b.skipped == 0 }
+
+// enter opens a collection, and returns what leave needs.
+func (b *builder) enter(kind yaml.Kind, style yaml.Style, line, offset int) int {
+	b.depth++
+	if !b.building() {
+		b.skipped++
+		return -1
+	}
+	at := len(b.pending)
+	tag := yaml.NodeTagMap
+	if kind == yaml.SequenceNode {
+		tag = yaml.NodeTagSeq
+	}
+	b.add(kind, style, tag, "", line, offset)
+	if b.depth > b.outline && (b.depth > b.outline+1 || b.pending[at-1].Value != yaml.MetadataField) {
+		b.skipped++
+	}
+	return at
+}
+
+func (b *builder) leave(at int) {
+	b.depth--
+	if b.building() {
+		b.finish(at)
+	} else {
+		b.skipped--
+	}
+}

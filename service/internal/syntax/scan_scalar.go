@@ -1,0 +1,270 @@
+package syntax
+
+import (
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/krmd/krmd/service/internal/tree"
+)
+
+// Classes of bytes, as bits in byteClass.
+const (
+	endsBlockPlain = 1 << iota
+	endsFlowPlain
+	isIndicator
+)
+
+var byteClass = func() (class [256]uint8) {
+	for bit, members := range map[uint8]string{
+		endsBlockPlain: " \t\r\n:",
+		endsFlowPlain:  " \t\r\n:,?[]{}",
+		isIndicator:    " \t\r\n-.?:,[]{}#&*!|>'\"%@`",
+	} {
+		for _, c := range []byte(members) {
+			class[c] |= bit
+		}
+	}
+	return class
+}()
+
+func (s *scanner) canStartPlain() bool {
+	c := s.src[s.pos]
+	return byteClass[c]&isIndicator == 0 || (c == '.' || c == '-' && s.at(s.pos+1) > ' ') && !s.atDocumentMarker()
+}
+
+// plainEnd returns where the plain scalar at pos ends on this line, and where
+// the byte is that ends it, after any spaces.
+func (s *scanner) plainEnd(ends uint8) (end, stop int) {
+	src, i := s.src, s.pos
+	end = i
+	for {
+		word := i
+		for i < len(src) && byteClass[src[i]]&ends == 0 {
+			i++
+		}
+		if i > word {
+			end = i
+		}
+		switch c := s.at(i); {
+		case c == ':' && s.at(i+1) > ' ':
+			i++
+			end = i
+		case c == ' ':
+			if i++; s.at(i) == '#' {
+				return end, i
+			}
+		default:
+			return end, i
+		}
+	}
+}
+
+// blockPlain reads a plain scalar with the lines that continue it.
+func (s *scanner) blockPlain(parent int) bool {
+	start, line := s.pos, s.line
+	for {
+		end, _ := s.plainEnd(endsBlockPlain)
+		if s.pos = end; !s.finishLine() {
+			return false
+		}
+		if s.indent <= parent || s.commented || parent < 0 {
+			if s.building() {
+				s.addScalar(start, end, line)
+			}
+			return true
+		}
+	}
+}
+
+// quotedEnd returns where the quoted scalar at pos ends, or 0 for doubt.
+func (s *scanner) quotedEnd() int {
+	src, quote := s.src, s.src[s.pos]
+	for i := s.pos + 1; i < len(src); i++ {
+		switch c := src[i]; {
+		case c == quote && quote == '\'' && s.at(i+1) == quote:
+			i++
+		case c == quote:
+			return i + 1
+		case c == '\\' && quote == '"' && !isBreak(s.at(i+1)):
+			_, length := unescape(src[i+1:])
+			if length == 0 {
+				return 0
+			}
+			i += length
+		case c == '\n' && (s.at(i+1) == '-' || s.at(i+1) == '.'):
+			return 0
+		}
+	}
+	return 0
+}
+
+func (s *scanner) quoted() bool {
+	end := s.quotedEnd()
+	if end == 0 {
+		return false
+	}
+	if s.building() {
+		s.addScalar(s.pos, end, s.line)
+	}
+	s.line += strings.Count(s.src[s.pos:end], "\n")
+	s.pos = end
+	return true
+}
+
+// addScalar builds the plain or quoted scalar src[start:end].
+func (s *scanner) addScalar(start, end, line int) {
+	text := s.src[start:end]
+	switch quote := text[0]; quote {
+	case '"':
+		s.add(yaml.ScalarNode, yaml.DoubleQuotedStyle, tree.StringTag, decodeFlow(text[1:len(text)-1], '\\'), line, start)
+	case '\'':
+		s.add(yaml.ScalarNode, yaml.SingleQuotedStyle, tree.StringTag, decodeFlow(text[1:len(text)-1], '\''), line, start)
+	default:
+		if s.line != line {
+			text = decodeFlow(text, '\n')
+		}
+		s.add(yaml.ScalarNode, 0, tree.PlainTag(text), text, line, start)
+	}
+}
+
+// decodeFlow folds the lines of a plain or quoted scalar and resolves its escapes.
+func decodeFlow(text string, escape byte) string {
+	if strings.IndexByte(text, '\n') < 0 && strings.IndexByte(text, escape) < 0 {
+		return text
+	}
+	value := make([]byte, 0, len(text))
+	for i := 0; i < len(text); {
+		c := text[i]
+		joined := c == '\\' && escape == c && isBreak(text[i+1])
+		switch {
+		case c <= ' ' || joined:
+			space := i
+			for i++; i < len(text) && text[i] <= ' '; {
+				i++
+			}
+			switch breaks := strings.Count(text[space:i], "\n"); {
+			case breaks == 0:
+				value = append(value, text[space:i]...)
+			case breaks == 1 && !joined:
+				value = append(value, ' ')
+			default:
+				value = append(value, strings.Repeat("\n", breaks-1)...)
+			}
+		case c != escape:
+			value = append(value, c)
+			i++
+		case c == '\'':
+			value = append(value, c)
+			i += 2
+		default:
+			r, length := unescape(text[i+1:])
+			value = utf8.AppendRune(value, r)
+			i += 1 + length
+		}
+	}
+	return string(value)
+}
+
+// unescape decodes what follows a backslash. The length is 0 for doubt.
+func unescape(text string) (r rune, length int) {
+	const letters, meanings = "0abtnvfre \"\\", "\x00\a\b\t\n\v\f\r\x1b \"\\"
+	if i := strings.IndexByte(letters, text[0]); i >= 0 {
+		return rune(meanings[i]), 1
+	}
+	size := strings.IndexByte("xuU", text[0])
+	if length = 1 + 2<<max(size, 0); size < 0 || len(text) < length {
+		return 0, 0
+	}
+	code, err := strconv.ParseUint(text[1:length], 16, 31)
+	if err != nil || !utf8.ValidRune(rune(code)) {
+		return 0, 0
+	}
+	return rune(code), length
+}
+
+// blockScalar reads a literal or folded scalar.
+func (s *scanner) blockScalar(parent int) bool {
+	start, line := s.pos, s.line
+	var chomp byte
+	indent := 0
+	for s.pos++; ; s.pos++ {
+		if c := s.at(s.pos); chomp == 0 && (c == '-' || c == '+') {
+			chomp = c
+		} else if indent == 0 && c >= '1' && c <= '9' {
+			indent = parent + int(c-'0')
+		} else {
+			break
+		}
+	}
+	if !s.atLineEnd() {
+		return false
+	}
+	s.nextLine()
+	body, widestBlank := s.pos, 0
+	for s.pos < len(s.src) {
+		s.skipSpaces()
+		spaces, c := s.pos-s.lineStart, s.at(s.pos)
+		if isBreak(c) {
+			widestBlank = max(widestBlank, spaces)
+			s.nextLine()
+			continue
+		}
+		if c == '\t' && (indent == 0 || spaces < indent) {
+			return false
+		}
+		if indent == 0 {
+			indent = max(spaces, widestBlank, parent+1)
+		}
+		if spaces < indent {
+			s.pos = s.lineStart
+			break
+		}
+		s.nextLine()
+	}
+	if s.building() {
+		style := yaml.LiteralStyle
+		if s.src[start] == '>' {
+			style = yaml.FoldedStyle
+		}
+		if indent == 0 {
+			indent = widestBlank + 1
+		}
+		s.add(yaml.ScalarNode, style, tree.StringTag, decodeBlock(s.src[body:s.pos], indent, style, chomp), line, start)
+	}
+	return s.nextToken()
+}
+
+func decodeBlock(body string, indent int, style yaml.Style, chomp byte) string {
+	var value strings.Builder
+	value.Grow(len(body))
+	breaks, started, foldable := 0, false, false
+	for line := range strings.Lines(body) {
+		text := strings.TrimRight(line, "\r\n")
+		if len(text) > indent {
+			flush := text[indent] > ' '
+			if style == yaml.FoldedStyle && foldable && flush {
+				if breaks--; breaks == 0 {
+					value.WriteByte(' ')
+				}
+			}
+			for ; breaks > 0; breaks-- {
+				value.WriteByte('\n')
+			}
+			value.WriteString(text[indent:])
+			started, foldable = true, flush
+		}
+		if len(line) > len(text) {
+			breaks++
+		}
+	}
+	switch {
+	case chomp == '+':
+		value.WriteString(strings.Repeat("\n", breaks))
+	case chomp == 0 && started && breaks > 0:
+		value.WriteByte('\n')
+	}
+	return value.String()
+}

@@ -1,0 +1,193 @@
+package tosca
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/krmd/krmd/service/internal/emit"
+	"github.com/krmd/krmd/service/internal/tree"
+)
+
+// constraint is one of TOSCA's operators with its argument.
+type constraint struct {
+	accepts func(value *yaml.Node) bool
+	// only is the one value that it accepts, if it is of that kind.
+	only *yaml.Node
+	// spelled tells constraints apart.
+	spelled string
+}
+
+func (c constraint) holds(value *yaml.Node) bool { return !tree.IsUnset(value) && c.accepts(value) }
+
+// constant returns a value with concat worked out, or nil if it depends on another function.
+func constant(value *yaml.Node) *yaml.Node {
+	if tree.IsList(value) {
+		list := tree.List()
+		for _, element := range tree.Elements(value) {
+			list.Content = append(list.Content, constant(element))
+		}
+		if slices.Contains(list.Content, nil) {
+			return nil
+		}
+		return list
+	}
+	pairs := tree.Pairs(value)
+	if len(pairs) != 2 {
+		return value
+	}
+	switch name := tree.Spelling(pairs[0]); {
+	case name == "concat":
+		parts := constant(pairs[1])
+		var text strings.Builder
+		for _, part := range tree.Elements(parts) {
+			const longest = 1 << 16 // aliases could make it gigabytes
+			if text.WriteString(tree.Spelling(part)); text.Len() > longest {
+				return nil
+			}
+		}
+		if parts != nil {
+			return tree.String(text.String())
+		}
+	case !strings.HasPrefix(name, "get_") && name != "token" && name != "join":
+		return value
+	}
+	return nil
+}
+
+// readConstraint returns known as false if the argument cannot be worked out.
+func (t *template) readConstraint(operator string, given written) (c constraint, known bool, err error) {
+	argument := constant(given.Node)
+	if argument == nil {
+		return c, false, nil
+	}
+	if c.spelled, err = emit.YAML(t.budget, tree.Map(tree.F(operator, argument)), emit.Style{}, 0); err != nil {
+		return c, false, given.locate(err)
+	}
+	options := tree.Elements(argument)
+	comparing := func(measure func(*yaml.Node) *yaml.Node, outcomes ...int) func(*yaml.Node) bool {
+		return func(value *yaml.Node) bool { return slices.Contains(outcomes, compare(measure(value), argument)) }
+	}
+	switch operator {
+	case "equal":
+		c.only, options = argument, []*yaml.Node{argument}
+		fallthrough
+	case "valid_values":
+		if len(options) == 1 {
+			c.only = options[0]
+		}
+		c.accepts = func(value *yaml.Node) bool {
+			return slices.ContainsFunc(options, func(option *yaml.Node) bool {
+				return canonical(value) == canonical(option) && (tree.IsScalar(value) || tree.Equal(value, option))
+			})
+		}
+	case "greater_than":
+		c.accepts = comparing(tree.Resolve, 1)
+	case "greater_or_equal":
+		c.accepts = comparing(tree.Resolve, 1, 0)
+	case "less_than":
+		c.accepts = comparing(tree.Resolve, -1)
+	case "less_or_equal":
+		c.accepts = comparing(tree.Resolve, -1, 0)
+	case "length":
+		c.accepts = comparing(length, 0)
+	case "min_length":
+		c.accepts = comparing(length, 1, 0)
+	case "max_length":
+		c.accepts = comparing(length, -1, 0)
+	case "in_range":
+		if len(options) != 2 {
+			return c, false, given.errorf("in_range needs a list of two bounds")
+		}
+		c.accepts = func(value *yaml.Node) bool {
+			low, high := compare(value, options[0]), compare(value, options[1])
+			return (low == 0 || low == 1) && (high <= 0 || tree.Text(options[1]) == "UNBOUNDED")
+		}
+	case "pattern":
+		const longest = 4096
+		pattern, err := regexp.Compile("^(?:" + tree.Spelling(argument)[:min(len(tree.Spelling(argument)), longest)] + ")$")
+		if err != nil || len(tree.Spelling(argument)) > longest {
+			return c, false, given.errorf("pattern is not an RE2 regular expression of at most %d bytes", longest)
+		}
+		c.accepts = func(value *yaml.Node) bool { return pattern.MatchString(tree.Spelling(value)) }
+	default:
+		return c, false, given.errorf("node_filter has an unknown operator %q", operator)
+	}
+	return c, true, nil
+}
+
+func length(value *yaml.Node) *yaml.Node {
+	return tree.Int(int64(utf8.RuneCountInString(tree.Spelling(value)) + len(tree.Elements(value)) + len(tree.Pairs(value))/2))
+}
+
+// incomparable is what compare gives for values that have no order.
+const incomparable = 2
+
+// compare orders numbers, quantities such as 2 GB, versions and other text.
+func compare(a, b *yaml.Node) int {
+	x, unitX, isX := quantity(a)
+	y, unitY, isY := quantity(b)
+	versionA, versionB := strings.Split(tree.Spelling(a), "."), strings.Split(tree.Spelling(b), ".")
+	switch {
+	case !tree.IsScalar(a) || !tree.IsScalar(b) || isX && isY && unitX != unitY:
+		return incomparable
+	case isX && isY:
+		return cmp.Compare(x, y)
+	case tree.IsDigits(versionA[0]) && tree.IsDigits(versionB[0]):
+		for len(versionA) < len(versionB) {
+			versionA = append(versionA, "0")
+		}
+		for len(versionB) < len(versionA) {
+			versionB = append(versionB, "0")
+		}
+		return cmp.Compare(slices.CompareFunc(versionA, versionB, compareDigits), 0)
+	case isX || isY:
+		return incomparable
+	}
+	return strings.Compare(tree.Spelling(a), tree.Spelling(b))
+}
+
+// canonical spells equal scalars alike.
+func canonical(value *yaml.Node) string {
+	if amount, unit, ok := quantity(value); ok {
+		return strconv.FormatFloat(amount, 'f', -1, 64) + unit
+	}
+	if tree.TypeOf(value) == tree.BoolType {
+		return strconv.FormatBool(tree.IsTrue(value))
+	}
+	return tree.Spelling(value)
+}
+
+// quantity returns a number, or a scalar-unit in its base unit.
+func quantity(value *yaml.Node) (amount float64, base string, ok bool) {
+	if tree.TypeOf(value) == tree.NumberType {
+		return tree.Float(value), "", true
+	}
+	text := tree.Text(value)
+	number := strings.TrimRightFunc(text, unicode.IsLetter)
+	amount, err := strconv.ParseFloat(strings.TrimSpace(number), 64)
+	if err != nil {
+		return 0, "", false
+	}
+	unit := strings.ToLower(text[len(number):])
+	for _, scale := range []struct {
+		base    string
+		units   []string
+		factors []float64
+	}{
+		{"B", strings.Fields("b kb kib mb mib gb gib tb tib"), []float64{1, 1e3, 1 << 10, 1e6, 1 << 20, 1e9, 1 << 30, 1e12, 1 << 40}},
+		{"ns", strings.Fields("ns us ms s m h d"), []float64{1, 1e3, 1e6, 1e9, 60e9, 3600e9, 86400e9}},
+		{"Hz", strings.Fields("hz khz mhz ghz"), []float64{1, 1e3, 1e6, 1e9}},
+	} {
+		if i := slices.Index(scale.units, unit); i >= 0 {
+			return amount * scale.factors[i], scale.base, true
+		}
+	}
+	return 0, "", false
+}

@@ -1,0 +1,224 @@
+// Package tosca parses TOSCA operations by Apache ARIA's rules, and plans their
+// tasks. It runs nothing, and its errors and warnings quote no configured value.
+package tosca
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"unicode"
+
+	"google.golang.org/protobuf/proto"
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/krmd/krmd/proto/apierror"
+	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
+	"github.com/krmd/krmd/service/internal/budget"
+	"github.com/krmd/krmd/service/internal/emit"
+	"github.com/krmd/krmd/service/internal/fault"
+	"github.com/krmd/krmd/service/internal/syntax"
+	"github.com/krmd/krmd/service/internal/tree"
+)
+
+// split cuts text at its first > that no backslash escapes. Escapes stay as they are.
+func split(text string) (prefix, rest string, found bool) {
+	backslashes := 0
+	for i := range len(text) {
+		switch {
+		case text[i] == '\\':
+			backslashes++
+		case text[i] == '>' && backslashes%2 == 0:
+			return strings.TrimSpace(text[:i-backslashes]), strings.TrimLeftFunc(text[i+1:], unicode.IsSpace), true
+		default:
+			backslashes = 0
+		}
+	}
+	return "", text, false
+}
+
+func invalid(at *yaml.Node, format string, args ...any) error {
+	return fault.At(at.Line, apierror.InvalidOperation, format, args...)
+}
+
+func onlyKeys(m *yaml.Node, what string, allowed ...string) error {
+	for key, value := range tree.Fields(m) {
+		if !slices.Contains(allowed, key) {
+			return invalid(value, "%s has an unknown key %q; it takes %s", what, key, strings.Join(allowed, ", "))
+		}
+	}
+	if key := tree.AnyRepeated(m); key != nil {
+		return invalid(key, "%s has the key %q twice", what, tree.Spelling(key))
+	}
+	return nil
+}
+
+// definition is an operation in the long form. Either field may be nil.
+type definition struct{ implementation, inputs *yaml.Node }
+
+// longForm checks the grammar of an operation.
+func longForm(operation *yaml.Node) (d definition, err error) {
+	implementation := operation
+	if tree.IsMap(operation) {
+		if err := onlyKeys(operation, "the operation", "description", "implementation", "inputs", "outputs"); err != nil {
+			return d, err
+		}
+		implementation = tree.Get(operation, "implementation")
+		if d.inputs = tree.Get(operation, "inputs"); !tree.IsUnset(d.inputs) && !tree.IsMap(d.inputs) {
+			return d, invalid(d.inputs, "inputs is %s; it must be a mapping", tree.TypeOf(d.inputs))
+		}
+	}
+	switch kind := tree.TypeOf(implementation); kind {
+	case tree.NullType:
+		return d, nil
+	case tree.StringType:
+		d.implementation = tree.InPlaceOf(implementation, tree.Map(tree.F("primary", implementation)))
+		return d, nil
+	case tree.MapType:
+		d.implementation = implementation
+		return d, checkImplementation(implementation)
+	default:
+		return d, invalid(implementation, "the implementation is %s; it must be a string or a mapping", kind)
+	}
+}
+
+func artifactFile(n *yaml.Node) string { return tree.Text(tree.Get(n, "file")) }
+
+func isStringOrArtifact(n *yaml.Node) bool {
+	return tree.TypeOf(n) == tree.StringType || artifactFile(n) != ""
+}
+
+func checkImplementation(implementation *yaml.Node) error {
+	if err := onlyKeys(implementation, "implementation", "primary", "dependencies", "timeout", "operation_host"); err != nil {
+		return err
+	}
+	if primary := tree.Get(implementation, "primary"); !tree.IsUnset(primary) && !isStringOrArtifact(primary) {
+		return invalid(primary, "primary must be a string, or an artifact with a file")
+	}
+	if timeout := tree.Get(implementation, "timeout"); !tree.IsUnset(timeout) {
+		if seconds, whole := tree.Whole(timeout); !whole || seconds < 0 || seconds > math.MaxInt32 {
+			return invalid(timeout, "timeout must be a whole number of seconds, from 0 to %d", math.MaxInt32)
+		}
+	}
+	hosts := []string{"SELF", "HOST", "SOURCE", "TARGET", "ORCHESTRATOR"}
+	if host := tree.Get(implementation, "operation_host"); !tree.IsUnset(host) && !slices.Contains(hosts, tree.Text(host)) {
+		return invalid(host, "operation_host must be one of %s", strings.Join(hosts, ", "))
+	}
+	dependencies := tree.Get(implementation, "dependencies")
+	if !tree.IsUnset(dependencies) && !tree.IsList(dependencies) {
+		return invalid(dependencies, "dependencies is %s; it must be a list", tree.TypeOf(dependencies))
+	}
+	seen := map[string]int{}
+	for i, dependency := range tree.Elements(dependencies) {
+		if !isStringOrArtifact(dependency) {
+			return invalid(dependency, "dependency %d must be a string, or an artifact with a file", i)
+		}
+		if tree.IsMap(dependency) {
+			continue
+		}
+		if first, repeated := seen[tree.Text(dependency)]; repeated {
+			return invalid(dependency, "dependency %d repeats dependency %d; remove one", i, first)
+		}
+		seen[tree.Text(dependency)] = i
+	}
+	return nil
+}
+
+// planner turns definitions into operations, for one call.
+type planner struct {
+	budget     *budget.Budget
+	parser     *syntax.Parser
+	yamlValues bool
+	// plugins holds the declared plugins, each true if enabled. If nil, any plugin passes.
+	plugins map[string]bool
+	// configuration and inputs are the caller's overrides, or nil.
+	configuration, inputs *yaml.Node
+	// place names the operation at hand in warnings.
+	place string
+}
+
+func (p *planner) warnf(format string, args ...any) {
+	p.budget.Warnf("%s"+format, append([]any{p.place}, args...)...)
+}
+
+// plan completes an operation that has its names and actor. configures is
+// whether its interface is, or derives from, Configure.
+func (p *planner) plan(op *krmdv1.Operation, d definition, configures bool) error {
+	if err := p.budget.Err(); err != nil {
+		return err
+	}
+	configuration := tree.Map()
+	if d.implementation != nil {
+		err := p.readPrimary(op, tree.Get(d.implementation, "primary"))
+		if err == nil {
+			configuration, err = p.readDependencies(op, d.implementation, configures)
+		}
+		if err != nil {
+			return err
+		}
+		if seconds, given := tree.Whole(tree.Get(d.implementation, "timeout")); given {
+			op.TimeoutSeconds = new(int32(seconds)) //nolint:gosec // longForm checked the range
+		}
+	}
+	configuration = mergeDeeply(configuration, p.configuration)
+	inputs := mergeShallowly(mergeShallowly(tree.Map(), d.inputs), p.inputs)
+
+	var err error
+	if op.Task, err = p.task(op, d.implementation, configuration, inputs); err != nil {
+		return err
+	}
+	if op.Configuration, err = p.value(configuration); err != nil {
+		return err
+	}
+	if op.Inputs, err = p.value(inputs); err != nil {
+		return err
+	}
+	const overhead = 256
+	return p.budget.Grow(proto.Size(op) + overhead)
+}
+
+func (p *planner) value(n *yaml.Node) (*krmdv1.Value, error) {
+	text, err := emit.JSON(p.budget, n)
+	return &krmdv1.Value{Json: text}, err
+}
+
+func (p *planner) readPrimary(op *krmdv1.Operation, primary *yaml.Node) error {
+	if tree.IsMap(primary) {
+		op.Implementation = artifactFile(primary)
+		return nil
+	}
+	var prefixed bool
+	if op.Plugin, op.Implementation, prefixed = split(tree.Text(primary)); !prefixed {
+		return nil
+	}
+	switch enabled, declared := p.plugins[op.Plugin]; {
+	case op.Plugin == "":
+		return invalid(primary, `the plugin's name before > is empty; write \> for a > that is part of a command`)
+	case p.plugins != nil && !declared:
+		name := "that it names"
+		// With a space it is more likely a command before a redirection, arguments and all.
+		if !strings.ContainsFunc(op.Plugin, unicode.IsSpace) {
+			name = `"` + op.Plugin + `"`
+		}
+		return fault.At(primary.Line, apierror.UnknownPlugin,
+			`the plugin %s is not declared; declare it, or write \> for a > that is part of a command`, name)
+	case p.plugins != nil && !enabled:
+		p.warnf("the plugin %q is disabled", op.Plugin)
+	}
+	if op.Implementation == "" {
+		p.warnf("nothing follows the plugin's name")
+	}
+	return nil
+}
+
+func mergeShallowly(base, over *yaml.Node) *yaml.Node {
+	return tree.Overlay(base, over, func(_ string, _, given *yaml.Node) *yaml.Node { return given })
+}
+
+func mergeDeeply(base, over *yaml.Node) *yaml.Node {
+	return tree.Overlay(base, over, func(_ string, old, given *yaml.Node) *yaml.Node {
+		if tree.IsMap(old) && tree.IsMap(given) {
+			return mergeDeeply(old, given)
+		}
+		return given
+	})
+}

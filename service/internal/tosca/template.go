@@ -1,0 +1,213 @@
+package tosca
+
+import (
+	"cmp"
+	"slices"
+
+	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
+	"github.com/krmd/krmd/service/internal/budget"
+	"github.com/krmd/krmd/service/internal/fault"
+	"github.com/krmd/krmd/service/internal/syntax"
+	"github.com/krmd/krmd/service/internal/tree"
+)
+
+// template is a service template being parsed.
+type template struct {
+	planner
+	*catalog
+	budget        *budget.Budget
+	topology      written
+	nodes         []*node
+	nodesByName   map[string]*node
+	relationships map[string]written
+	searches      map[search]*candidates
+	operations    []*krmdv1.Operation
+}
+
+// node is a node template.
+type node struct {
+	written
+	name     string
+	kind     *entityType
+	outbound []*relationship
+	hosting
+}
+
+// ParseTemplate lists the operations and plugins of a service template.
+func ParseTemplate(b *budget.Budget, req *krmdv1.ParseTemplateRequest) (*krmdv1.ParseTemplateResponse, error) {
+	if req.GetEntry() == "" {
+		return nil, fault.Request("entry is missing: name the service template among the files")
+	}
+	t, err := load(b, req)
+	if err != nil {
+		return nil, err
+	}
+	plugins, err := t.readPlugins()
+	for _, stage := range []func() error{t.readNodes, t.fillRequirements, t.findHosts, t.listNodes, t.listGroups} {
+		if err == nil {
+			err = stage()
+		}
+	}
+	return &krmdv1.ParseTemplateResponse{Operations: t.operations, Plugins: plugins}, err
+}
+
+func load(b *budget.Budget, req *krmdv1.ParseTemplateRequest) (*template, error) {
+	l := newLoader(b, fetchFrom(req.GetFiles()))
+	builtin, err := l.builtins()
+	if err != nil {
+		return nil, err
+	}
+	entry, err := l.load(req.GetEntry())
+	if err != nil {
+		return nil, err
+	}
+	whole := written{entry.root, entry}
+	versions := []string{
+		"tosca_simple_yaml_1_0", "tosca_simple_yaml_1_1", "tosca_simple_yaml_1_2", "tosca_simple_yaml_1_3",
+		"tosca_simple_profile_for_nfv_1_0",
+	}
+	if version := whole.get("tosca_definitions_version"); !slices.Contains(versions, version.text()) {
+		return nil, version.errorf("tosca_definitions_version must be one of %s to %s, or %s", versions[0], versions[3], versions[4])
+	}
+	t := &template{
+		planner: planner{budget: b, parser: syntax.NewParser(b), yamlValues: req.GetYamlValues(), plugins: map[string]bool{}},
+		catalog: &catalog{b, entry.home, builtin},
+		budget:  b, topology: whole.get("topology_template"),
+		nodesByName: map[string]*node{}, searches: map[search]*candidates{},
+	}
+	for _, defined := range builtin.types {
+		err = cmp.Or(err, t.link(defined, nil))
+	}
+	for _, f := range l.order {
+		for _, defined := range f.types {
+			err = cmp.Or(err, t.link(defined, nil))
+		}
+		if f != entry && tree.Get(f.root, "topology_template") != nil {
+			b.Warnf("the topology_template of the import %s is ignored", f.name)
+		}
+	}
+	return t, cmp.Or(err, t.topology.checkMapping("topology_template"))
+}
+
+func (t *template) readPlugins() ([]*krmdv1.Plugin, error) {
+	var plugins []*krmdv1.Plugin
+	for name, policy := range t.topology.get("policies").entries() {
+		kind := t.find(policyKind, policy.get("type"), nil)
+		if kind == nil || kind.broken != nil {
+			t.budget.Warnf("the policy %s is ignored, since its type is unknown", name)
+		}
+		if !isA(kind, "aria.Plugin") {
+			continue
+		}
+		plugin := &krmdv1.Plugin{Name: name, Enabled: true}
+		if version := propertyOf(policy, kind, "version"); !tree.IsUnset(version) {
+			plugin.Version = tree.Spelling(version)
+		}
+		if enabled := propertyOf(policy, kind, "enabled"); tree.TypeOf(enabled) == tree.BoolType {
+			plugin.Enabled = tree.IsTrue(enabled)
+		} else if !tree.IsUnset(enabled) {
+			return nil, policy.errorf("policy %s: enabled is %s; it must be true or false", name, tree.TypeOf(enabled))
+		}
+		plugins, t.plugins[name] = append(plugins, plugin), plugin.GetEnabled()
+	}
+	return plugins, nil
+}
+
+// readTemplates returns the templates of a section by name, each merged over the one that it copies.
+func (t *template) readTemplates(section, role string) (map[string]written, error) {
+	all := t.topology.get(section)
+	if err := all.checkMapping(section); err != nil {
+		return nil, err
+	}
+	own, done := tree.Index(all.Node), map[string]written{}
+	for name := range all.entries() {
+		// Follow the copies to one that is finished, and merge on the way back.
+		var chain []string
+		for waiting := map[string]bool{}; done[name].Node == nil; {
+			body := written{own[name], all.file}
+			if err := body.checkMapping(role + " " + name); err != nil {
+				return nil, err
+			}
+			source := body.get("copy")
+			switch waiting[name] = true; {
+			case !source.isSet():
+				done[name] = body
+			case own[source.text()] == nil:
+				return nil, source.errorf("%s %s copies %q, which is unknown", role, name, source.text())
+			case waiting[source.text()]:
+				return nil, source.errorf("%s %s copies itself, by way of %s", role, name, source.text())
+			default:
+				chain, name = append(chain, name), source.text()
+			}
+		}
+		for _, copier := range slices.Backward(chain) {
+			// A copy shares its nodes with the original, but for one pointer each.
+			if err := t.budget.Reserve(8 * tree.Weigh(done[name].Node, t.budget.ResultBytes).Nodes); err != nil {
+				return nil, err
+			}
+			done[copier] = written{tree.InPlaceOf(own[copier], mergeDeeply(done[name].Node, own[copier])), all.file}
+			name = copier
+		}
+	}
+	return done, t.budget.Err()
+}
+
+func (t *template) typeOf(kind typeKind, name string, body written) (*entityType, error) {
+	if !body.get("type").isSet() {
+		return nil, body.errorf("%s %s has no type", kind, name)
+	}
+	found, err := t.require(kind, body.get("type"))
+	return found, fault.In(err, string(kind)+" "+name)
+}
+
+func (t *template) readNodes() error {
+	bodies, err := t.readTemplates("node_templates", "node")
+	if err != nil {
+		return err
+	}
+	for name := range t.topology.get("node_templates").entries() {
+		n := &node{written: bodies[name], name: name}
+		if n.kind, err = t.typeOf(nodeKind, name, n.written); err != nil {
+			return err
+		}
+		t.nodes, t.nodesByName[name] = append(t.nodes, n), n
+	}
+	t.relationships, err = t.readTemplates("relationship_templates", "relationship")
+	return err
+}
+
+func interfaceLayers(kind *entityType, body written) []layer {
+	return append(typeLayers(kind.inherited("interfaces")), layer{body.get("interfaces"), true})
+}
+
+func (t *template) listNodes() error {
+	for _, n := range t.nodes {
+		actor := &krmdv1.Actor{Role: &krmdv1.Actor_Node{Node: &krmdv1.NodeActor{Name: n.name, Host: n.host}}}
+		if err := cmp.Or(t.budget.Err(), t.listOperations(actor, "node "+n.name, interfaceLayers(n.kind, n.written))); err != nil {
+			return err
+		}
+		for _, r := range n.outbound {
+			actor := &krmdv1.Actor{Role: &krmdv1.Actor_Relationship{Relationship: &krmdv1.RelationshipActor{
+				Name: r.name, Source: n.name, Target: r.target.name, SourceHost: n.host, TargetHost: r.target.host,
+			}}}
+			if err := t.listOperations(actor, "node "+n.name+": requirement "+r.name, r.interfaces); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (t *template) listGroups() error {
+	for name, group := range t.topology.get("groups").entries() {
+		kind, err := t.typeOf(groupKind, name, group)
+		if err == nil {
+			actor := &krmdv1.Actor{Role: &krmdv1.Actor_Group{Group: &krmdv1.GroupActor{Name: name}}}
+			err = t.listOperations(actor, "group "+name, interfaceLayers(kind, group))
+		}
+		if err = cmp.Or(err, t.budget.Err()); err != nil {
+			return err
+		}
+	}
+	return nil
+}

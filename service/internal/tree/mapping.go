@@ -1,0 +1,229 @@
+package tree
+
+import (
+	"iter"
+	"slices"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+)
+
+// narrow is the number of keys up to which a search beats an index.
+const narrow = 12
+
+func isMerge(key *yaml.Node) bool { return key.Tag == MergeTag }
+
+func hasMerge(m *yaml.Node) bool {
+	for i := 0; i < len(m.Content); i += 2 {
+		if isMerge(m.Content[i]) {
+			return true
+		}
+	}
+	return false
+}
+
+// mergeSources returns the mappings that the value of a "<<" key names.
+func mergeSources(value *yaml.Node) []*yaml.Node {
+	if IsList(value) {
+		return Elements(value)
+	}
+	return []*yaml.Node{value}
+}
+
+// Pairs returns a mapping's keys and values in turn, with merge keys expanded
+// in place. It returns nothing for any other node. Do not modify the result.
+func Pairs(m *yaml.Node) []*yaml.Node {
+	if !IsMap(m) {
+		return nil
+	}
+	if m = Resolve(m); !hasMerge(m) {
+		return m.Content
+	}
+	taken := make(map[string]bool, len(m.Content)/2)
+	for i := 0; i < len(m.Content); i += 2 {
+		taken[Spelling(m.Content[i])] = true
+	}
+	var pairs []*yaml.Node
+	for i := 0; i < len(m.Content); i += 2 {
+		if !isMerge(m.Content[i]) {
+			pairs = append(pairs, m.Content[i], m.Content[i+1])
+			continue
+		}
+		for _, source := range mergeSources(m.Content[i+1]) {
+			merged := Pairs(source)
+			for j := 0; j < len(merged); j += 2 {
+				if key := Spelling(merged[j]); !taken[key] {
+					taken[key] = true
+					pairs = append(pairs, merged[j], merged[j+1])
+				}
+			}
+		}
+	}
+	return pairs
+}
+
+// Fields iterates over a mapping's keys and values, with merge keys expanded.
+func Fields(m *yaml.Node) iter.Seq2[string, *yaml.Node] {
+	return func(yield func(string, *yaml.Node) bool) {
+		pairs := Pairs(m)
+		for i := 0; i < len(pairs); i += 2 {
+			if !yield(Spelling(pairs[i]), pairs[i+1]) {
+				return
+			}
+		}
+	}
+}
+
+// Index returns a mapping's values by key.
+func Index(m *yaml.Node) map[string]*yaml.Node {
+	index := map[string]*yaml.Node{}
+	for key, value := range Fields(m) {
+		index[key] = value
+	}
+	return index
+}
+
+// find returns the position of key among pairs, or -1. Of duplicates it finds
+// the last, which is the one that Kubernetes reads.
+func find(pairs []*yaml.Node, key string) int {
+	for i := len(pairs) - 2; i >= 0; i -= 2 {
+		if Spelling(pairs[i]) == key && !isMerge(pairs[i]) {
+			return i
+		}
+	}
+	return -1
+}
+
+// Get returns the value under a chain of keys, or nil.
+func Get(n *yaml.Node, keys ...string) *yaml.Node {
+	for _, key := range keys {
+		pairs := Pairs(n)
+		i := find(pairs, key)
+		if i < 0 {
+			return nil
+		}
+		n = pairs[i+1]
+	}
+	return n
+}
+
+// Repeated returns the second occurrence of key in a mapping, or nil.
+func Repeated(m *yaml.Node, key string) *yaml.Node {
+	pairs := Resolve(m).Content
+	if last := find(pairs, key); last > 0 && find(pairs[:last], key) >= 0 {
+		return pairs[last]
+	}
+	return nil
+}
+
+// AnyRepeated returns the first key of a mapping that repeats an earlier one, or nil.
+func AnyRepeated(m *yaml.Node) *yaml.Node {
+	pairs := Resolve(m).Content
+	var seen map[string]bool
+	if len(pairs) > 2*narrow {
+		seen = make(map[string]bool, len(pairs)/2)
+	}
+	for i := 0; i < len(pairs); i += 2 {
+		key := Spelling(pairs[i])
+		if !isMerge(pairs[i]) && (seen[key] || seen == nil && find(pairs[:i], key) >= 0) {
+			return pairs[i]
+		}
+		if seen != nil {
+			seen[key] = true
+		}
+	}
+	return nil
+}
+
+// WithContent returns a collection like n, in its place, with other content.
+func WithContent(n *yaml.Node, content []*yaml.Node) *yaml.Node {
+	target := Resolve(n)
+	return &yaml.Node{Kind: target.Kind, Tag: target.Tag, Content: content, Line: n.Line, Column: n.Column}
+}
+
+// InPlaceOf returns n with the origin of old, which may be nil.
+func InPlaceOf(old, n *yaml.Node) *yaml.Node {
+	if old == nil || old.Column == n.Column {
+		return n
+	}
+	placed := *n
+	placed.Line, placed.Column = old.Line, old.Column
+	return &placed
+}
+
+// Put returns the mapping m with key set to value, or removed if value is nil.
+// A new key goes last.
+func Put(m *yaml.Node, key string, value *yaml.Node) *yaml.Node {
+	if value == nil {
+		return without(m, key)
+	}
+	own := Resolve(m).Content
+	i := find(own, key)
+	switch {
+	case i < 0:
+		return WithContent(m, slices.Concat(own, []*yaml.Node{String(key), value}))
+	case own[i+1] == value:
+		return m
+	}
+	pairs := slices.Clone(own)
+	pairs[i+1] = InPlaceOf(own[i+1], value)
+	return WithContent(m, pairs)
+}
+
+func without(m *yaml.Node, key string) *yaml.Node {
+	if Get(m, key) == nil {
+		return m
+	}
+	remove := func(pairs []*yaml.Node) *yaml.Node {
+		for i := find(pairs, key); i >= 0; i = find(pairs, key) {
+			pairs = slices.Concat(pairs[:i], pairs[i+2:])
+		}
+		return WithContent(m, pairs)
+	}
+	if smaller := remove(Resolve(m).Content); Get(smaller, key) == nil {
+		return smaller
+	}
+	// A merge key still supplies it, so the merged keys have to be spelled out.
+	return remove(Pairs(m))
+}
+
+// Overlay returns the mapping base with each key of over set to what combine
+// makes of the two values (base's is nil if missing), or removed if that is nil.
+// It takes linear time, and returns base itself if nothing changed.
+func Overlay(base, over *yaml.Node, combine func(key string, old, given *yaml.Node) *yaml.Node) *yaml.Node {
+	current := Index(base)
+	changes := map[string]*yaml.Node{}
+	pairs := Resolve(base).Content
+	for key, given := range Fields(over) {
+		if value := combine(key, current[key], given); value != current[key] {
+			changes[key] = value
+			if value == nil {
+				pairs = nil
+			}
+		}
+	}
+	if len(changes) == 0 {
+		return base
+	}
+	if pairs == nil {
+		pairs = Pairs(base) // so that no merge key brings a removed key back
+	}
+	content := make([]*yaml.Node, 0, len(pairs)+2*len(changes))
+	placed := make(map[string]bool, len(changes))
+	for i := 0; i < len(pairs); i += 2 {
+		key := Spelling(pairs[i])
+		switch value, changed := changes[key]; {
+		case !changed:
+			content = append(content, pairs[i], pairs[i+1])
+		case value != nil:
+			content = append(content, pairs[i], InPlaceOf(pairs[i+1], value))
+			placed[key] = true
+		}
+	}
+	for key := range Fields(over) {
+		if value := changes[key]; value != nil && !placed[key] {
+			content = append(content, String(key), value)
+			placed[key] = true
+		}
+	}
+	return WithContent(base, content)
+}

@@ -1,0 +1,110 @@
+package tree
+
+import "sigs.k8s.io/kustomize/kyaml/yaml"
+
+// Replace returns value fitted into the place of old, which may be nil. All
+// that is equal in the two stays old's own node, so that its text is kept; if
+// they are equal throughout, the result is old. Keys take value's order.
+func Replace(old, value *yaml.Node) *yaml.Node { return fit(old, value, false) }
+
+// Reconcile is Replace for a value whose key order means nothing: keys that
+// old has stay where they are.
+func Reconcile(old, value *yaml.Node) *yaml.Node { return fit(old, value, true) }
+
+func fit(old, value *yaml.Node, keepOrder bool) *yaml.Node {
+	switch {
+	case old == nil:
+		return value
+	case Equal(old, value):
+		return old
+	case IsMap(old) && IsMap(value):
+		return WithContent(old, fitPairs(old, value, keepOrder))
+	case IsList(old) && IsList(value):
+		return WithContent(old, fitElements(Elements(old), Elements(value), keepOrder))
+	}
+	return InPlaceOf(old, value)
+}
+
+func fitPairs(old, value *yaml.Node, keepOrder bool) []*yaml.Node {
+	before, wanted := Pairs(old), Index(value)
+	position := make(map[string]int, len(before)/2)
+	for i := 0; i < len(before); i += 2 {
+		position[Spelling(before[i])] = i
+	}
+	pairs := make([]*yaml.Node, 0, 2*len(wanted))
+	place := func(order *yaml.Node) {
+		for key := range Fields(order) {
+			given, ok := wanted[key]
+			if !ok {
+				continue
+			}
+			delete(wanted, key)
+			if i, existed := position[key]; existed {
+				pairs = append(pairs, before[i], fit(before[i+1], given, keepOrder))
+			} else {
+				pairs = append(pairs, String(key), given)
+			}
+		}
+	}
+	if keepOrder {
+		place(old)
+	}
+	place(value)
+	return pairs
+}
+
+// fitElements pairs elements as a reader would: equal ones first, then
+// mappings of the same name, then those that follow the same neighbour.
+func fitElements(before, wanted []*yaml.Node, keepOrder bool) []*yaml.Node {
+	position := make(map[*yaml.Node]int, len(before))
+	named := map[string]*yaml.Node{}
+	for i, n := range before {
+		position[n] = i
+		if name := nameOf(n); name != "" {
+			named[name] = n
+		}
+	}
+	twins := make([]*yaml.Node, len(wanted))
+	taken := make(map[*yaml.Node]bool, len(before))
+	pair := func(i int, n *yaml.Node) {
+		if n != nil && twins[i] == nil && !taken[n] {
+			twins[i], taken[n] = n, true
+		}
+	}
+	bag := NewBag(before)
+	for i, n := range wanted {
+		pair(i, bag.Take(n))
+	}
+	for i, n := range wanted {
+		pair(i, named[nameOf(n)])
+	}
+	elements := make([]*yaml.Node, len(wanted))
+	next := 0
+	for i, n := range wanted {
+		if next < len(before) && nameOf(before[next]) == nameOf(n) {
+			pair(i, before[next])
+		}
+		if twins[i] != nil {
+			next = position[twins[i]] + 1
+		}
+		elements[i] = fit(twins[i], n, keepOrder)
+	}
+	return elements
+}
+
+func nameOf(n *yaml.Node) string { return Text(Get(n, "name")) }
+
+// Expand returns a private copy of n, with no aliases, merge keys or origins,
+// for code that modifies nodes.
+func Expand(n *yaml.Node) *yaml.Node {
+	n = Resolve(n)
+	content := n.Content
+	if n.Kind == yaml.MappingNode {
+		content = Pairs(n)
+	}
+	private := &yaml.Node{Kind: n.Kind, Tag: n.Tag, Value: n.Value}
+	for _, child := range content {
+		private.Content = append(private.Content, Expand(child))
+	}
+	return private
+}

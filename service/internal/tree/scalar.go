@@ -1,0 +1,243 @@
+package tree
+
+import (
+	"math"
+	"strconv"
+	"strings"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+)
+
+// Type is one of JSON's six types, worded for messages.
+type Type string
+
+// The types of data.
+const (
+	NullType   Type = "null"
+	BoolType   Type = "a boolean"
+	NumberType Type = "a number"
+	StringType Type = "a string"
+	ListType   Type = "a list"
+	MapType    Type = "a mapping"
+)
+
+// TypeOf returns the type of n. A scalar with a tag of its own is a string.
+func TypeOf(n *yaml.Node) Type {
+	switch n = Resolve(n); {
+	case n == nil:
+		return NullType
+	case n.Kind == yaml.MappingNode:
+		return MapType
+	case n.Kind == yaml.SequenceNode:
+		return ListType
+	}
+	return TagType(n.Tag)
+}
+
+// TagType returns the type of a scalar with the given tag.
+func TagType(tag string) Type {
+	switch tag {
+	case NullTag:
+		return NullType
+	case BoolTag:
+		return BoolType
+	case IntTag, FloatTag:
+		return NumberType
+	}
+	return StringType
+}
+
+// Text returns the value of a string node, and "" for any other.
+func Text(n *yaml.Node) string {
+	if TypeOf(n) != StringType {
+		return ""
+	}
+	return Resolve(n).Value
+}
+
+// Spelling returns a scalar as it is spelled, whatever its type.
+func Spelling(n *yaml.Node) string {
+	if n == nil {
+		return ""
+	}
+	return Resolve(n).Value
+}
+
+// IsTrue reports whether n is the boolean true.
+func IsTrue(n *yaml.Node) bool {
+	if TypeOf(n) != BoolType {
+		return false
+	}
+	switch strings.ToLower(Spelling(n)) {
+	case "true", "y", "yes", "on":
+		return true
+	}
+	return false
+}
+
+// PlainTag returns the tag of an unquoted scalar as Kubernetes reads it:
+// by YAML 1.1, but with dates and base-60 numbers left as strings.
+func PlainTag(text string) string {
+	if text == "" {
+		return NullTag
+	}
+	if c := text[0]; c >= '+' && c <= '9' {
+		return numberTag(text)
+	}
+	switch text {
+	case "~", "null", "Null", "NULL":
+		return NullTag
+	case "y", "Y", "yes", "Yes", "YES", "on", "On", "ON", "true", "True", "TRUE",
+		"n", "N", "no", "No", "NO", "off", "Off", "OFF", "false", "False", "FALSE":
+		return BoolTag
+	}
+	return StringTag
+}
+
+func numberTag(text string) string {
+	if _, ok := nonFinite(text); ok {
+		return FloatTag
+	}
+	if strings.Trim(text, "0123456789abcdefABCDEFxXoO_+-.") != "" {
+		return StringTag
+	}
+	digits := strings.ReplaceAll(text, "_", "")
+	if _, ok := integer(digits); ok {
+		return IntTag
+	}
+	if _, ok := parseDecimal(digits); ok {
+		if text[0] == '.' {
+			digits = text // where Go's rules for underscores apply
+		}
+		if _, err := strconv.ParseFloat(digits, 64); err == nil {
+			return FloatTag
+		}
+	}
+	return StringTag
+}
+
+func nonFinite(text string) (float64, bool) {
+	switch text {
+	case ".inf", ".Inf", ".INF", "+.inf", "+.Inf", "+.INF":
+		return math.Inf(1), true
+	case "-.inf", "-.Inf", "-.INF":
+		return math.Inf(-1), true
+	case ".nan", ".NaN", ".NAN":
+		return math.NaN(), true
+	}
+	return 0, false
+}
+
+// integer returns the decimal digits of a 64-bit integer in any base.
+func integer(text string) (string, bool) {
+	if n, err := strconv.ParseInt(text, 0, 64); err == nil {
+		return strconv.FormatInt(n, 10), true
+	}
+	if n, err := strconv.ParseUint(text, 0, 64); err == nil {
+		return strconv.FormatUint(n, 10), true
+	}
+	return "", false
+}
+
+// decimal is digits × 10^exponent with no zeros at either end of digits, so
+// that equal numbers are equal structs and no exponent can cost memory.
+type decimal struct {
+	negative bool
+	digits   string
+	exponent int64
+}
+
+func parseDecimal(text string) (decimal, bool) {
+	var d decimal
+	if text != "" && (text[0] == '-' || text[0] == '+') {
+		d.negative, text = text[0] == '-', text[1:]
+	}
+	if e := strings.IndexAny(text, "eE"); e >= 0 {
+		exponent, err := strconv.ParseInt(text[e+1:], 10, 60)
+		if err != nil {
+			return d, false
+		}
+		d.exponent, text = exponent, text[:e]
+	}
+	whole, fraction, _ := strings.Cut(text, ".")
+	all := whole + fraction
+	if !IsDigits(all) {
+		return d, false
+	}
+	significant := strings.TrimRight(all, "0")
+	d.exponent += int64(len(all) - len(significant) - len(fraction))
+	if d.digits = strings.TrimLeft(significant, "0"); d.digits == "" {
+		return decimal{}, true
+	}
+	return d, true
+}
+
+// IsDigits reports whether text is one or more ASCII digits.
+func IsDigits(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }
+
+// JSONNumber returns a number node as JSON spells it, with its digits kept
+// where JSON allows. Infinity and NaN have no such spelling.
+func JSONNumber(n *yaml.Node) (string, bool) {
+	text := strings.ReplaceAll(Spelling(n), "_", "")
+	if digits, ok := integer(text); ok {
+		return digits, true
+	}
+	if _, ok := nonFinite(text); ok {
+		return "", false
+	}
+	sign, exponent := "", ""
+	if strings.HasPrefix(text, "-") {
+		sign = "-"
+	}
+	text = strings.TrimLeft(text, "+-")
+	if e := strings.IndexAny(text, "eE"); e >= 0 {
+		text, exponent = text[:e], text[e:]
+	}
+	whole, fraction, point := strings.Cut(text, ".")
+	if whole = strings.TrimLeft(whole, "0"); whole == "" {
+		whole = "0"
+	}
+	if point && fraction == "" {
+		fraction = "0"
+	}
+	if point {
+		whole += "." + fraction
+	}
+	return sign + whole + exponent, true
+}
+
+// Float returns a number node's nearest float64.
+func Float(n *yaml.Node) float64 {
+	text, finite := JSONNumber(n)
+	if !finite {
+		f, _ := nonFinite(Spelling(n))
+		return f
+	}
+	f, _ := strconv.ParseFloat(text, 64) // out of range gives infinity
+	return f
+}
+
+// Whole returns the value of a number node that is a whole number within int64.
+func Whole(n *yaml.Node) (int64, bool) {
+	if TypeOf(n) != NumberType {
+		return 0, false
+	}
+	d := exact(n)
+	if d.exponent < 0 || d.exponent > 18 {
+		return 0, false
+	}
+	text := "0" + d.digits + strings.Repeat("0", int(d.exponent))
+	if d.negative {
+		text = "-" + text
+	}
+	whole, err := strconv.ParseInt(text, 10, 64)
+	return whole, err == nil
+}
+
+func exact(n *yaml.Node) decimal {
+	text, finite := JSONNumber(n)
+	if d, ok := parseDecimal(text); finite && ok {
+		return d
+	}
+	return decimal{digits: strings.ToLower(strings.TrimPrefix(Spelling(n), "+"))}
+}

@@ -1,0 +1,132 @@
+package service
+
+import (
+	"context"
+	"path"
+
+	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
+	"github.com/krmd/krmd/service/internal/budget"
+	"github.com/krmd/krmd/service/internal/document"
+	"github.com/krmd/krmd/service/internal/fault"
+	"github.com/krmd/krmd/service/internal/pipeline"
+)
+
+// Patch applies edits to the selected resources.
+func (s *Service) Patch(ctx context.Context, req *krmdv1.PatchRequest) (*krmdv1.PatchResponse, error) {
+	r, err := s.run(ctx, &krmdv1.RunRequest{ResourceList: req.GetResourceList()},
+		func(k *pipeline.Compiler) (pipeline.Step, error) { return k.Patch(req.GetEdits()) })
+	if err != nil {
+		return nil, err
+	}
+	return &krmdv1.PatchResponse{ResourceList: r.ResourceList, Outcomes: r.Outcomes, Warnings: r.Warnings}, nil
+}
+
+// Filter keeps or removes the selected resources.
+func (s *Service) Filter(ctx context.Context, req *krmdv1.FilterRequest) (*krmdv1.FilterResponse, error) {
+	r, err := s.run(ctx, &krmdv1.RunRequest{ResourceList: req.GetResourceList()},
+		func(k *pipeline.Compiler) (pipeline.Step, error) { return k.Filter(req) })
+	if err != nil {
+		return nil, err
+	}
+	return &krmdv1.FilterResponse{ResourceList: r.ResourceList, Outcomes: r.Outcomes, Warnings: r.Warnings}, nil
+}
+
+// Sort orders resources by kind.
+func (s *Service) Sort(ctx context.Context, req *krmdv1.SortRequest) (*krmdv1.SortResponse, error) {
+	r, err := s.run(ctx, &krmdv1.RunRequest{ResourceList: req.GetResourceList()},
+		func(k *pipeline.Compiler) (pipeline.Step, error) { return k.Sort(req) })
+	if err != nil {
+		return nil, err
+	}
+	return &krmdv1.SortResponse{ResourceList: r.ResourceList, Outcomes: r.Outcomes, Warnings: r.Warnings}, nil
+}
+
+// ApplyDefaults fills in the defaults that an operator would.
+func (s *Service) ApplyDefaults(ctx context.Context, req *krmdv1.ApplyDefaultsRequest) (*krmdv1.ApplyDefaultsResponse, error) {
+	r, err := s.run(ctx, &krmdv1.RunRequest{ResourceList: req.GetResourceList()},
+		func(k *pipeline.Compiler) (pipeline.Step, error) { return k.ApplyDefaults(req) })
+	if err != nil {
+		return nil, err
+	}
+	return &krmdv1.ApplyDefaultsResponse{ResourceList: r.ResourceList, Outcomes: r.Outcomes, Warnings: r.Warnings}, nil
+}
+
+// Run runs the request's steps, or else those of the list's functionConfig.
+func (s *Service) Run(ctx context.Context, req *krmdv1.RunRequest) (*krmdv1.RunResponse, error) {
+	return s.run(ctx, req, func(k *pipeline.Compiler) (pipeline.Step, error) {
+		if len(req.GetSteps()) > 0 {
+			return k.Sequence(req.GetSteps())
+		}
+		return k.FromFunctionConfig, nil
+	})
+}
+
+// run reads the input of req once, applies a step, and writes once.
+func (s *Service) run(ctx context.Context, req *krmdv1.RunRequest, compile func(*pipeline.Compiler) (pipeline.Step, error)) (*krmdv1.RunResponse, error) {
+	return call(ctx, s, func(b *budget.Budget) (*krmdv1.RunResponse, error) {
+		step, err := compile(&pipeline.Compiler{Budget: b, Expressions: s.expressions})
+		if err != nil {
+			return nil, err
+		}
+		list, err := read(b, req)
+		if err != nil {
+			return nil, err
+		}
+		response := &krmdv1.RunResponse{}
+		if response.Outcomes, err = step(list); err != nil {
+			return nil, err
+		}
+		if len(req.GetFiles()) > 0 && !req.GetJoinFiles() {
+			response.Files, err = writeFiles(list)
+		} else {
+			response.ResourceList, err = write(list, req.GetResourceList())
+		}
+		response.Warnings = b.Warnings()
+		return response, err
+	})
+}
+
+func read(b *budget.Budget, req *krmdv1.RunRequest) (*document.List, error) {
+	if len(req.GetFiles()) == 0 {
+		input, err := pipeline.Input("resourceList", req.GetResourceList())
+		if err != nil {
+			return nil, err
+		}
+		return document.Read(b, input)
+	}
+	if req.GetResourceList() != nil {
+		return nil, fault.Request("give resourceList or files, not both")
+	}
+	var inputs []document.Input
+	seen := map[string]bool{}
+	for i, file := range req.GetFiles() {
+		name := path.Clean(file.GetName())
+		if name == "." || seen[name] {
+			return nil, fault.Request("files[%d] needs a name that no other file has", i)
+		}
+		seen[name] = true
+		inputs = append(inputs, document.Input{Name: name, Text: file.GetText(), Optional: file.GetOptional()})
+	}
+	if req.GetJoinFiles() {
+		return document.Join(b, inputs)
+	}
+	return document.ReadFolder(b, inputs)
+}
+
+// write answers in the form of the input.
+func write(list *document.List, input *krmdv1.Document) (*krmdv1.Document, error) {
+	text, err := list.Write()
+	if _, json := input.GetText().(*krmdv1.Document_Json); json {
+		return &krmdv1.Document{Text: &krmdv1.Document_Json{Json: text}}, err
+	}
+	return &krmdv1.Document{Text: &krmdv1.Document_Yaml{Yaml: text}}, err
+}
+
+func writeFiles(list *document.List) ([]*krmdv1.File, error) {
+	outputs, err := list.WriteFolder()
+	files := make([]*krmdv1.File, len(outputs))
+	for i, output := range outputs {
+		files[i] = &krmdv1.File{Name: output.Name, Text: output.Text, Emptied: output.Emptied}
+	}
+	return files, err
+}
