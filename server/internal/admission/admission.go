@@ -1,0 +1,140 @@
+// Package admission serves defaulting as mutating webhooks for the Kubernetes API server.
+package admission
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/krmd/krmd/proto/apierror"
+	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
+	"github.com/krmd/krmd/server/internal/call"
+	"github.com/krmd/krmd/server/internal/web"
+	"github.com/krmd/krmd/service"
+)
+
+const reviewVersion = "admission.k8s.io/v1"
+
+type review struct {
+	APIVersion string    `json:"apiVersion"`
+	Kind       string    `json:"kind"`
+	Request    *request  `json:"request,omitzero"`
+	Response   *response `json:"response,omitzero"`
+}
+
+type request struct {
+	UID       string         `json:"uid"`
+	Operation string         `json:"operation"`
+	Object    jsontext.Value `json:"object"`
+}
+
+type response struct {
+	UID       string   `json:"uid"`
+	Allowed   bool     `json:"allowed"`
+	Status    *denial  `json:"status,omitzero"`
+	Patch     []byte   `json:"patch,omitzero"`
+	PatchType string   `json:"patchType,omitzero"`
+	Warnings  []string `json:"warnings,omitzero"`
+}
+
+type denial struct {
+	Code    int    `json:"code"`
+	Reason  string `json:"reason"`
+	Message string `json:"message"`
+}
+
+// webhook runs steps on the object under review.
+type webhook struct {
+	service *service.Service
+	steps   []*krmdv1.Step
+	// createOnly is a JSON Pointer under which an Update changes nothing, or "".
+	createOnly jsontext.Pointer
+}
+
+// Handler serves the Aerospike webhook, and /v1/admit if pipeline is not nil.
+func Handler(path call.Path, svc *service.Service, pipeline *service.Pipeline) http.Handler {
+	mux := http.NewServeMux()
+	defaults := &krmdv1.Step{Action: &krmdv1.Step_ApplyDefaults{ApplyDefaults: &krmdv1.ApplyDefaultsStep{Profile: "aerospike"}}}
+	// Like the operator, it does not put back a label that an Update removes.
+	aerospike := webhook{svc, []*krmdv1.Step{defaults}, "/metadata/labels"}
+	mux.Handle("POST /mutate-asdb-aerospike-com-v1-aerospikecluster", web.Handler(path, "admission", "MutateAerospike", aerospike.respond))
+	if pipeline != nil {
+		mux.Handle("POST /v1/admit", web.Handler(path, "admission", "Admit", webhook{service: svc, steps: pipeline.Steps()}.respond))
+	}
+	return mux
+}
+
+// CheckPipeline refuses a pipeline that could do more than edit the one object under review.
+func CheckPipeline(name string, pipeline *service.Pipeline) error {
+	for i, step := range pipeline.Steps() {
+		if step.GetFilter() != nil || step.GetAdd() != nil || step.GetConfigMap() != nil || step.GetSecret() != nil {
+			return fmt.Errorf("%s:%d: step %d adds or removes resources, which a webhook cannot do; use only patch, substitute and applyDefaults",
+				name, pipeline.Line(&apierror.Error{Step: &i}), i)
+		}
+	}
+	return nil
+}
+
+func (h webhook) respond(ctx context.Context, _ *http.Request, body []byte, header http.Header) ([]byte, error) {
+	var asked review
+	if json.Unmarshal(body, &asked) != nil || asked.APIVersion != reviewVersion || asked.Request == nil {
+		return nil, apierror.Newf(apierror.InvalidRequest, "the body is not an AdmissionReview of %s with a request", reviewVersion)
+	}
+	verdict := &response{UID: asked.Request.UID, Allowed: true}
+	err := h.mutate(ctx, asked.Request, verdict)
+	if err != nil {
+		// What is no judgement of the object is left to the webhook's failurePolicy.
+		refusal, ok := errors.AsType[*apierror.Error](err)
+		if !ok || refusal.Reason == apierror.Overloaded {
+			return nil, err
+		}
+		// A line of the API server's JSON would mean nothing to the user.
+		message := strings.TrimPrefix(refusal.Message, fmt.Sprintf("line %d: ", refusal.Line))
+		verdict.Allowed, verdict.Status = false, &denial{http.StatusForbidden, "Forbidden", h.withoutStep(message)}
+	}
+	header.Set("Content-Type", "application/json")
+	answer, marshalErr := json.Marshal(review{APIVersion: reviewVersion, Kind: "AdmissionReview", Response: verdict}, jsontext.AllowInvalidUTF8(true))
+	return answer, errors.Join(err, marshalErr)
+}
+
+func (h webhook) withoutStep(message string) string {
+	if len(h.steps) > 1 {
+		return message
+	}
+	return strings.TrimPrefix(message, "step 0: ")
+}
+
+func (h webhook) mutate(ctx context.Context, asked *request, verdict *response) error {
+	if asked.Object.Kind() != '{' {
+		return nil // a Delete has no object
+	}
+	// As an item, the object is one resource whatever its kind is called.
+	const prefix, suffix = `{"apiVersion":"config.kubernetes.io/v1","kind":"ResourceList","items":[`, `]}`
+	list := &krmdv1.Document{Text: &krmdv1.Document_Json{Json: prefix + string(asked.Object) + suffix}}
+	result, err := h.service.Run(ctx, &krmdv1.RunRequest{ResourceList: list, Steps: h.steps})
+	if err != nil {
+		return err
+	}
+	for _, warning := range result.GetWarnings() {
+		// A policy for several kinds always has edits that are for another one.
+		if !strings.HasSuffix(warning, "matched no resource") && !strings.HasSuffix(warning, "none of the selected resources") {
+			verdict.Warnings = append(verdict.Warnings, h.withoutStep(warning))
+		}
+	}
+	text := result.GetResourceList().GetJson()
+	patch, err := diff("", asked.Object, jsontext.Value(text[len(prefix):len(text)-len(suffix)]), nil)
+	if asked.Operation == "UPDATE" && h.createOnly != "" {
+		patch = slices.DeleteFunc(patch, func(op operation) bool { return h.createOnly.Contains(op.Path) })
+	}
+	if err == nil && len(patch) > 0 {
+		verdict.PatchType = "JSONPatch"
+		verdict.Patch, err = json.Marshal(patch)
+	}
+	return err
+}

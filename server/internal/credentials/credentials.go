@@ -1,0 +1,173 @@
+// Package credentials holds the server's certificates and tokens, and follows their files as they are renewed.
+package credentials
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"crypto/subtle"
+	"crypto/tls"
+	"crypto/x509"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/krmd/krmd/proto/apierror"
+	"github.com/krmd/krmd/server/internal/call"
+)
+
+const rereadAfter = 500 * time.Millisecond
+
+// followed is what some files say. They are read again on use, which works with
+// Kubernetes' swapped symlinks and needs no goroutine.
+type followed[T any] struct {
+	paths []string
+	parse func(contents [][]byte) (T, error)
+	log   *slog.Logger
+
+	mu       sync.Mutex
+	readAt   time.Time
+	contents [][]byte
+	value    T
+}
+
+func follow[T any](log *slog.Logger, parse func([][]byte) (T, error), paths ...string) (*followed[T], error) {
+	f := &followed[T]{paths: paths, parse: parse, log: log}
+	return f, f.read()
+}
+
+func (f *followed[T]) read() error {
+	f.readAt = time.Now()
+	contents := make([][]byte, len(f.paths))
+	var readErr error
+	for i, path := range f.paths {
+		var err error
+		contents[i], err = os.ReadFile(path) //nolint:gosec // the operator names the file
+		readErr = errors.Join(readErr, err)
+	}
+	if f.contents != nil && slices.EqualFunc(contents, f.contents, bytes.Equal) {
+		return nil
+	}
+	if f.contents = contents; readErr != nil {
+		return readErr
+	}
+	value, err := f.parse(contents)
+	if err != nil {
+		return fmt.Errorf("%s: %w", strings.Join(f.paths, ", "), err)
+	}
+	f.value = value
+	return nil
+}
+
+// current returns the last good value: a renewal may be caught half written.
+func (f *followed[T]) current() T {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if time.Since(f.readAt) > rereadAfter {
+		if err := f.read(); err != nil {
+			f.log.Warn("keeping the previous credentials", "error", err)
+		}
+	}
+	return f.value
+}
+
+// Files names a listener's credentials. Each may be empty.
+type Files struct{ Cert, Key, ClientCA, Tokens string }
+
+// Guard secures a listener.
+type Guard struct {
+	tls       *followed[*tls.Config]
+	tokens    *followed[[][sha256.Size]byte]
+	needsCert bool
+}
+
+// NewGuard reads the files.
+func NewGuard(files Files, log *slog.Logger) (_ *Guard, err error) {
+	g := &Guard{needsCert: files.ClientCA != ""}
+	switch {
+	case (files.Cert == "") != (files.Key == ""):
+		return nil, errors.New("a TLS certificate and its key must be given together")
+	case files.Cert == "" && g.needsCert:
+		return nil, errors.New("a client CA needs a TLS certificate and key too")
+	case g.needsCert:
+		g.tls, err = follow(log, parseTLS, files.Cert, files.Key, files.ClientCA)
+	case files.Cert != "":
+		g.tls, err = follow(log, parseTLS, files.Cert, files.Key)
+	}
+	if err == nil && files.Tokens != "" {
+		g.tokens, err = follow(log, parseTokens, files.Tokens)
+	}
+	return g, err
+}
+
+func parseTLS(contents [][]byte) (*tls.Config, error) {
+	certificate, err := tls.X509KeyPair(contents[0], contents[1])
+	config := &tls.Config{Certificates: []tls.Certificate{certificate}, MinVersion: tls.VersionTLS12, NextProtos: []string{"h2", "http/1.1"}}
+	if err == nil && len(contents) > 2 {
+		// The kubelet's probes have no certificate, so Authenticate insists on one, not the handshake.
+		config.ClientAuth, config.ClientCAs = tls.VerifyClientCertIfGiven, x509.NewCertPool()
+		if !config.ClientCAs.AppendCertsFromPEM(contents[2]) {
+			err = errors.New("the client CA file holds no PEM certificate")
+		}
+	}
+	return config, err
+}
+
+func parseTokens(contents [][]byte) (sums [][sha256.Size]byte, err error) {
+	for line := range strings.Lines(strings.TrimPrefix(string(contents[0]), "\ufeff")) {
+		if token := strings.TrimSpace(line); token != "" && token[0] != '#' {
+			sums = append(sums, sha256.Sum256([]byte(token)))
+		}
+	}
+	if len(sums) == 0 {
+		return nil, errors.New("the file holds no token; write one on each line")
+	}
+	return sums, nil
+}
+
+// IsOpen reports whether the guard neither encrypts nor asks for a token.
+func (g *Guard) IsOpen() bool { return g.tls == nil && g.tokens == nil }
+
+// TLS returns a configuration that follows the files, or nil for plain text.
+func (g *Guard) TLS() *tls.Config {
+	if g.tls == nil {
+		return nil
+	}
+	return &tls.Config{
+		MinVersion:         tls.VersionTLS12,
+		GetConfigForClient: func(*tls.ClientHelloInfo) (*tls.Config, error) { return g.tls.current(), nil },
+	}
+}
+
+// Authenticate checks a call's client certificate and token, as far as they are required.
+func (g *Guard) Authenticate(c *call.Call) error {
+	if g.needsCert && (c.TLS == nil || len(c.TLS.VerifiedChains) == 0) {
+		return apierror.Newf(apierror.Unauthenticated, "a client certificate is required")
+	}
+	if g.tokens == nil {
+		return nil
+	}
+	scheme, token, _ := strings.Cut(c.Header("Authorization"), " ")
+	// Hashes are compared, and all of them, so that timing shows neither a token's length nor its place.
+	given, matches := sha256.Sum256([]byte(strings.TrimSpace(token))), 0
+	for _, sum := range g.tokens.current() {
+		matches |= subtle.ConstantTimeCompare(given[:], sum[:])
+	}
+	if matches == 0 || !strings.EqualFold(scheme, "Bearer") {
+		return apierror.Newf(apierror.Unauthenticated, "a valid token is required, as the header Authorization: Bearer TOKEN")
+	}
+	return nil
+}
+
+// Intercept is Authenticate as an interceptor.
+func (g *Guard) Intercept(ctx context.Context, c *call.Call, next call.Handler) error {
+	if err := g.Authenticate(c); err != nil {
+		return err
+	}
+	return next(ctx)
+}

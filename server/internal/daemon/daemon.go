@@ -1,0 +1,185 @@
+// Package daemon puts the server together, runs it, and stops it without losing a call.
+package daemon
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"net/http/pprof"
+	"os"
+	"runtime"
+	"runtime/debug"
+	"sync/atomic"
+	"time"
+
+	"github.com/KimMachineGun/automemlimit/memlimit"
+	"google.golang.org/grpc/health"
+	"google.golang.org/grpc/health/grpc_health_v1"
+
+	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
+	"github.com/krmd/krmd/server/internal/admission"
+	"github.com/krmd/krmd/server/internal/call"
+	"github.com/krmd/krmd/server/internal/credentials"
+	"github.com/krmd/krmd/server/internal/gateway"
+	"github.com/krmd/krmd/server/internal/memory"
+	"github.com/krmd/krmd/server/internal/openapi"
+	"github.com/krmd/krmd/server/internal/rpc"
+	"github.com/krmd/krmd/server/internal/telemetry"
+	"github.com/krmd/krmd/server/internal/web"
+	"github.com/krmd/krmd/service"
+)
+
+type daemon struct {
+	*Config
+	version  string
+	log      *slog.Logger
+	service  *service.Service
+	path     call.Path
+	health   *health.Server
+	stopping atomic.Bool
+}
+
+// Run serves until ctx ends, and then finishes the calls in flight.
+func Run(ctx context.Context, config *Config, version string, log *slog.Logger) error {
+	d := &daemon{Config: config, version: version, log: log, service: service.New(config.limits), health: health.NewServer()}
+	d.health.SetServingStatus(krmdv1.KRMService_ServiceDesc.ServiceName, grpc_health_v1.HealthCheckResponse_SERVING)
+	limit := d.limitMemory()
+	// The heap at rest is so small that the collector would run several times in one
+	// call. This is never touched, so it raises that threshold without being resident.
+	defer runtime.KeepAlive(make([]byte, min(limit/32, 32<<20)))
+
+	// The rest is for garbage, buffers and the program itself.
+	pool := memory.NewPool(limit/5*3, d.queueWait)
+	if pool.Capacity() < call.Copies*d.maxRequestBytes {
+		log.Warn("the memory limit is too low for the largest request", "largest_that_fits", pool.Capacity()/call.Copies)
+	}
+	count, metrics := telemetry.Metrics(pool)
+	d.path = call.Path{Pool: pool, MaxRequestBytes: d.maxRequestBytes, IOTimeout: d.ioTimeout, Log: log}
+	traces, err := telemetry.NewTracerProvider(ctx, version)
+	if err != nil {
+		return err
+	}
+	if traces != nil {
+		d.path = d.path.With(telemetry.Trace(traces))
+		defer d.flush(traces.Shutdown)
+	}
+	d.path = d.path.With(telemetry.Log(log)).With(count)
+
+	endpoints, err := d.endpoints(ctx, metrics)
+	if err != nil {
+		return err
+	}
+	return d.serve(ctx, endpoints)
+}
+
+func (d *daemon) flush(shutdown func(context.Context) error) {
+	ctx, cancel := context.WithTimeout(context.Background(), 3*time.Second)
+	defer cancel()
+	if err := shutdown(ctx); err != nil {
+		d.log.Warn("some traces were not sent", "error", err)
+	}
+}
+
+// limitMemory returns the memory to stay within, and tells the garbage collector.
+func (d *daemon) limitMemory() int {
+	if d.memoryLimit == 0 {
+		// Each gives 0 with its error.
+		cgroup, _ := memlimit.FromCgroup()
+		system, _ := memlimit.FromSystem()
+		d.memoryLimit = int(min(cmp.Or(cgroup, system, 1<<30), cmp.Or(system, cgroup, 1<<30))) //nolint:gosec // at most the machine's memory
+	}
+	if os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(int64(d.memoryLimit / 4 * 3))
+	}
+	return d.memoryLimit
+}
+
+func (d *daemon) endpoints(ctx context.Context, metrics http.Handler) ([]*endpoint, error) {
+	guard, err := credentials.NewGuard(d.api, d.log)
+	if err != nil {
+		return nil, err
+	}
+	routes, err := d.routes(guard, metrics)
+	if err != nil {
+		return nil, err
+	}
+	grpcServer := rpc.NewServer(d.path.With(guard.Intercept), d.service,
+		rpc.Options{TLS: guard.TLS(), Authenticate: guard.Authenticate, Health: d.health, IdleTimeout: d.idleTimeout})
+	all := []*endpoint{d.httpEndpoint("http", d.httpAddr, routes, guard.TLS()), grpcEndpoint(d.grpcAddr, grpcServer)}
+	all[0].open, all[1].open = guard.IsOpen(), guard.IsOpen()
+
+	if d.admissionAddr != "" {
+		webhooks, err := d.admissionEndpoint(ctx)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, webhooks)
+	}
+	if d.pprofAddr != "" {
+		mux := http.NewServeMux()
+		mux.HandleFunc("/debug/pprof/", pprof.Index)
+		mux.HandleFunc("/debug/pprof/profile", pprof.Profile)
+		mux.HandleFunc("/debug/pprof/symbol", pprof.Symbol)
+		mux.HandleFunc("/debug/pprof/trace", pprof.Trace)
+		profiles := d.httpEndpoint("pprof", d.pprofAddr, mux, nil)
+		profiles.open = true
+		all = append(all, profiles)
+	}
+	return all, nil
+}
+
+func (d *daemon) routes(guard *credentials.Guard, metrics http.Handler) (http.Handler, error) {
+	description, err := openapi.Document(d.version)
+	mux := http.NewServeMux()
+	guarded := func(pattern string, serve http.HandlerFunc) {
+		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
+			if err := guard.Authenticate(&call.Call{Header: r.Header.Get, TLS: r.TLS}); err != nil {
+				web.WriteStatus(w, call.Status(err))
+				return
+			}
+			serve(w, r)
+		})
+	}
+	guarded("GET /metrics", metrics.ServeHTTP)
+	guarded("GET /openapi.json", func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Type", "application/json")
+		_, _ = w.Write(description)
+	})
+	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { _, _ = fmt.Fprintln(w, "ok") })
+	mux.HandleFunc("GET /readyz", func(w http.ResponseWriter, _ *http.Request) {
+		if d.stopping.Load() {
+			http.Error(w, "stopping", http.StatusServiceUnavailable)
+			return
+		}
+		_, _ = fmt.Fprintln(w, "ok")
+	})
+	return mux, errors.Join(err, gateway.Register(mux, d.path.With(guard.Intercept), d.service))
+}
+
+func (d *daemon) admissionEndpoint(ctx context.Context) (*endpoint, error) {
+	var pipeline *service.Pipeline
+	if name := d.admissionPipeline; name != "" {
+		data, err := os.ReadFile(name) //nolint:gosec // the operator names the file
+		if err != nil {
+			return nil, err
+		}
+		text, _, err := service.DecodeText(name, data)
+		if err == nil {
+			pipeline, err = d.service.ParsePipeline(ctx, name, text)
+		}
+		if err == nil {
+			err = admission.CheckPipeline(name, pipeline)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	guard, err := credentials.NewGuard(d.admission, d.log)
+	if err != nil {
+		return nil, err
+	}
+	return d.httpEndpoint("admission", d.admissionAddr, admission.Handler(d.path.With(guard.Intercept), d.service, pipeline), guard.TLS()), nil
+}

@@ -1,0 +1,108 @@
+package daemon
+
+import (
+	"context"
+	"crypto/tls"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"sync"
+	"time"
+
+	"golang.org/x/net/netutil"
+	"google.golang.org/grpc"
+
+	"github.com/krmd/krmd/server/internal/rpc"
+)
+
+// endpoint is a server and its address.
+type endpoint struct {
+	name, addr string
+	// open is whether it has neither TLS nor tokens.
+	open  bool
+	serve func(net.Listener) error
+	// drain stops taking calls, and waits for those in flight until ctx ends.
+	drain    func(ctx context.Context)
+	listener net.Listener
+}
+
+func (d *daemon) httpEndpoint(name, addr string, handler http.Handler, security *tls.Config) *endpoint {
+	server := &http.Server{
+		Handler:           handler,
+		TLSConfig:         security,
+		ReadHeaderTimeout: min(d.ioTimeout, 10*time.Second),
+		ReadTimeout:       d.ioTimeout + d.queueWait,
+		WriteTimeout:      d.longestCall(),
+		IdleTimeout:       d.idleTimeout,
+		// Room for edits in a query, and no more: headers are read before a call is admitted.
+		MaxHeaderBytes: 128 << 10,
+		HTTP2:          &http.HTTP2Config{MaxConcurrentStreams: 128, MaxReceiveBufferPerStream: 256 << 10, MaxReceiveBufferPerConnection: 2 << 20},
+		ErrorLog:       slog.NewLogLogger(d.log.Handler(), slog.LevelDebug),
+	}
+	e := &endpoint{name: name, addr: addr, serve: server.Serve}
+	if security != nil {
+		e.serve = func(l net.Listener) error { return server.ServeTLS(l, "", "") }
+	}
+	e.drain = func(ctx context.Context) {
+		if server.Shutdown(ctx) != nil {
+			_ = server.Close()
+		}
+	}
+	return e
+}
+
+func grpcEndpoint(addr string, server *grpc.Server) *endpoint {
+	return &endpoint{
+		name: "grpc", addr: addr,
+		serve: func(l net.Listener) error { return server.Serve(rpc.Listener{Listener: l}) },
+		drain: func(ctx context.Context) {
+			defer context.AfterFunc(ctx, server.Stop)()
+			server.GracefulStop()
+		},
+	}
+}
+
+func (d *daemon) longestCall() time.Duration { return d.queueWait + 2*d.ioTimeout + d.limits.Timeout }
+
+func (d *daemon) serve(ctx context.Context, endpoints []*endpoint) error {
+	started := []slog.Attr{slog.String("version", d.version), slog.Int("memory_limit", d.memoryLimit)}
+	for _, e := range endpoints {
+		listener, err := new(net.ListenConfig).Listen(ctx, "tcp", e.addr)
+		if err != nil {
+			return fmt.Errorf("--%s-addr: %w", e.name, err)
+		}
+		defer listener.Close() //nolint:errcheck // usually closed by its server already
+		if addr, ok := listener.Addr().(*net.TCPAddr); ok && e.open && !addr.IP.IsLoopback() {
+			d.log.Warn("listening beyond loopback with neither TLS nor tokens", "listener", e.name, "addr", addr.String())
+		}
+		e.listener = netutil.LimitListener(listener, d.maxConnections)
+		started = append(started, slog.String(e.name, listener.Addr().String()))
+	}
+	failed := make(chan error, len(endpoints))
+	for _, e := range endpoints {
+		go func() { failed <- fmt.Errorf("serving %s: %w", e.name, e.serve(e.listener)) }()
+	}
+	d.log.LogAttrs(ctx, slog.LevelInfo, "serving", started...)
+
+	var err error
+	select {
+	case err = <-failed:
+	case <-ctx.Done():
+	}
+	d.stopping.Store(true)
+	d.health.Shutdown()
+	d.log.Info("stopping")
+	// Calls go on arriving until every proxy has seen that this replica is not ready.
+	time.Sleep(d.shutdownDelay)
+
+	deadline, cancel := context.WithTimeout(context.WithoutCancel(ctx), d.longestCall())
+	defer cancel()
+	var draining sync.WaitGroup
+	for _, e := range endpoints {
+		draining.Go(func() { e.drain(deadline) })
+	}
+	draining.Wait()
+	d.log.Info("stopped")
+	return err
+}

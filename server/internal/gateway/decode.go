@@ -1,0 +1,152 @@
+package gateway
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"maps"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/reflect/protoreflect"
+
+	"github.com/krmd/krmd/proto/apierror"
+	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
+	"github.com/krmd/krmd/proto/restjson"
+	"github.com/krmd/krmd/service"
+)
+
+const rawAdvice = "to send resources as the body, add the header Content-Type: application/yaml (and with curl, use --data-binary)"
+
+func invalid(format string, args ...any) error {
+	return apierror.Newf(apierror.InvalidRequest, format, args...)
+}
+
+func isYAML(contentType string) bool {
+	mediaType, _, _ := strings.Cut(contentType, ";")
+	return slices.Contains([]string{"application/yaml", "application/x-yaml", "text/yaml"}, strings.ToLower(strings.TrimSpace(mediaType)))
+}
+
+func (x *exchange) decode(into proto.Message) error {
+	query, err := url.ParseQuery(x.request.URL.RawQuery)
+	if err != nil {
+		return invalid("the query is not URL-encoded properly; with curl, use --url-query")
+	}
+	names := slices.Sorted(maps.Keys(query))
+	if x.raw = isYAML(x.request.Header.Get("Content-Type")); !x.raw {
+		if len(names) > 0 {
+			return invalid("the query parameter %q is not for a JSON request, which has all its fields in the body; %s", names[0], rawAdvice)
+		}
+		return decodeJSON(x.body, into)
+	}
+	if err := x.setBody(into); err != nil {
+		return err
+	}
+	for _, name := range names {
+		if err := x.setParameter(into.ProtoReflect(), name, query[name]); err != nil {
+			if refusal, ok := errors.AsType[*apierror.Error](err); ok && refusal.Reason != apierror.LimitExceeded && refusal.Reason != apierror.Overloaded {
+				return invalid("the query parameter %q is invalid: %s", name, refusal.Message)
+			}
+			return err
+		}
+	}
+	return nil
+}
+
+func decodeJSON(body []byte, into proto.Message) error {
+	if len(body) > 0 && body[0] >= 0xFE { // a UTF-16 byte order mark
+		text, _, err := service.DecodeText("", body)
+		if err != nil {
+			return err
+		}
+		body = []byte(text)
+	}
+	body = bytes.TrimPrefix(body, []byte("\ufeff"))
+	if jsontext.Value(body).Kind() != '{' {
+		return invalid("the body is not a JSON object; %s", rawAdvice)
+	}
+	err := restjson.Unmarshal(body, into)
+	if err != nil && strings.HasPrefix(err.Error(), `the object has an unknown field "apiVersion"`) {
+		return invalid(`the body has an unknown field "apiVersion": put the resources under resourceList, or, %s`, rawAdvice)
+	}
+	return err
+}
+
+func (x *exchange) setBody(into proto.Message) (err error) {
+	text := &krmdv1.Document_Yaml{}
+	if text.Yaml, x.encoding, err = service.DecodeText("", x.body); err != nil {
+		return err
+	}
+	holder := into.ProtoReflect()
+	if parse, ok := into.(*krmdv1.ParseOperationRequest); ok {
+		stored := &krmdv1.StoredOperations{}
+		parse.Source, holder = &krmdv1.ParseOperationRequest_Resources{Resources: stored}, stored.ProtoReflect()
+	}
+	field := holder.Descriptor().Fields().ByName("resource_list")
+	if field == nil {
+		return invalid("this route takes a JSON request only")
+	}
+	holder.Set(field, protoreflect.ValueOfMessage((&krmdv1.Document{Text: text}).ProtoReflect()))
+	return nil
+}
+
+// setParameter follows a dotted name to its field, and sets that as a JSON request would.
+func (x *exchange) setParameter(m protoreflect.Message, name string, values []string) error {
+	head, rest, dotted := strings.Cut(name, ".")
+	field := cmp.Or(m.Descriptor().Fields().ByJSONName(head), m.Descriptor().Fields().ByTextName(head))
+	var value jsontext.Value
+	var err error
+	switch {
+	case field == nil:
+		value = jsontext.Value("0") // for restjson to say which fields there are
+	case len(values) > 1 && (!field.IsList() || field.Message() != nil):
+		return invalid("it is given more than once")
+	case dotted && field.IsMap():
+		m.Mutable(field).Map().Set(protoreflect.ValueOfString(rest).MapKey(), protoreflect.ValueOfString(values[0]))
+		return nil
+	case dotted && (field.IsList() || field.Message() == nil || isText(field.Message())):
+		return invalid("%s has no fields to set one by one", head)
+	case dotted:
+		if group := field.ContainingOneof(); group != nil && m.WhichOneof(group) != nil && !m.Has(field) {
+			return invalid("%s is given too; give only one", m.WhichOneof(group).JSONName())
+		}
+		return x.setParameter(m.Mutable(field).Message(), rest, values)
+	default:
+		if value, err = x.parameterJSON(field, values); err != nil {
+			return err
+		}
+	}
+	object, err := json.Marshal(map[string]jsontext.Value{head: value}, jsontext.AllowDuplicateNames(true))
+	if err != nil {
+		return invalid("it is not UTF-8")
+	}
+	return restjson.Unmarshal(object, m.Interface())
+}
+
+func isText(message protoreflect.MessageDescriptor) bool {
+	return message.Name() == "Document" || message.Name() == "Value"
+}
+
+func (x *exchange) parameterJSON(field protoreflect.FieldDescriptor, values []string) (jsontext.Value, error) {
+	var value jsontext.Value
+	var err error
+	switch {
+	case field.Kind() == protoreflect.StringKind && field.IsList():
+		value, err = json.Marshal(strings.Split(strings.Join(values, ","), ","))
+	case field.Kind() == protoreflect.StringKind:
+		value, err = json.Marshal(values[0])
+	case field.Kind() == protoreflect.BoolKind && values[0] == "":
+		value = jsontext.Value("true")
+	default:
+		text, err := x.service.ToJSON(x.ctx, values[0])
+		return jsontext.Value(text), err
+	}
+	if err != nil {
+		return nil, invalid("it is not UTF-8")
+	}
+	return value, nil
+}

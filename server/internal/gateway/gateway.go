@@ -1,0 +1,164 @@
+// Package gateway is the REST form of the service.
+package gateway
+
+import (
+	"context"
+	"errors"
+	"io"
+	"net/http"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/grpc-ecosystem/grpc-gateway/v2/runtime"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+	"google.golang.org/protobuf/proto"
+
+	"github.com/krmd/krmd/proto/apierror"
+	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
+	"github.com/krmd/krmd/proto/restjson"
+	"github.com/krmd/krmd/server/internal/call"
+	generated "github.com/krmd/krmd/server/internal/gateway/krmd/v1"
+	"github.com/krmd/krmd/server/internal/web"
+	"github.com/krmd/krmd/service"
+)
+
+// Register adds the REST routes to mux. The generated handlers call the service
+// directly, inside the interceptors, so a body is never copied through gRPC.
+func Register(mux *http.ServeMux, path call.Path, svc *service.Service) error {
+	gateway := runtime.NewServeMux(
+		runtime.WithMarshalerOption(runtime.MIMEWildcard, marshaler{}),
+		runtime.WithDisablePathLengthFallback(),
+		runtime.WithIncomingHeaderMatcher(func(string) (string, bool) { return "", false }),
+		runtime.WithForwardResponseRewriter(rawIfAsked),
+		runtime.WithErrorHandler(keepError),
+	)
+	if err := generated.RegisterKRMServiceHandlerServer(context.Background(), gateway, svc); err != nil {
+		return err
+	}
+	respond := func(ctx context.Context, r *http.Request, body []byte, header http.Header) ([]byte, error) {
+		x := &exchange{ctx: ctx, service: svc, request: r, body: body, header: header}
+		forwarded := r.WithContext(context.WithValue(ctx, exchangeKey{}, x))
+		forwarded.Body = x
+		gateway.ServeHTTP(x, forwarded)
+		if x.raw {
+			header.Set("Content-Type", "application/yaml")
+		}
+		return x.answer, x.err
+	}
+	var routes []string
+	for _, method := range krmdv1.KRMService_ServiceDesc.Methods {
+		route := "/v1/" + kebab(method.MethodName)
+		routes = append(routes, route)
+		mux.Handle("POST "+route, web.Handler(path, "rest", method.MethodName, respond))
+		mux.HandleFunc(route, func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Allow", http.MethodPost)
+			web.WriteStatus(w, status.New(codes.Unimplemented, route+" takes POST"))
+		})
+	}
+	mux.HandleFunc("/", func(w http.ResponseWriter, _ *http.Request) {
+		web.WriteStatus(w, status.New(codes.NotFound, "there is no such route; POST to "+strings.Join(routes, ", ")))
+	})
+	return nil
+}
+
+func kebab(name string) string {
+	var out []rune
+	for i, r := range name {
+		if i > 0 && unicode.IsUpper(r) {
+			out = append(out, '-')
+		}
+		out = append(out, unicode.ToLower(r))
+	}
+	return string(out)
+}
+
+type exchangeKey struct{}
+
+// exchange stands in for the body and the ResponseWriter of one request. That
+// is how the marshaler gets to see the headers and the query, and how the
+// answer or the error gets back to the interceptors.
+type exchange struct {
+	ctx     context.Context
+	service *service.Service
+	request *http.Request
+	body    []byte
+	// raw is whether the body is the resourceList itself, and so the answer is.
+	raw      bool
+	encoding service.Encoding
+
+	header http.Header
+	answer []byte
+	err    error
+}
+
+func (x *exchange) Read([]byte) (int, error) { return 0, io.EOF }
+func (x *exchange) Close() error             { return nil }
+func (x *exchange) Header() http.Header      { return x.header }
+func (x *exchange) WriteHeader(int)          {}
+
+func (x *exchange) Write(answer []byte) (int, error) {
+	x.answer = answer
+	return len(answer), nil
+}
+
+func keepError(ctx context.Context, _ *runtime.ServeMux, _ runtime.Marshaler, _ http.ResponseWriter, _ *http.Request, err error) {
+	// An error of Decode's is there already, and the gateway has only its text.
+	if x, ok := ctx.Value(exchangeKey{}).(*exchange); ok && x.err == nil {
+		x.err = err
+		if apierror.FromStatus(status.Convert(err)) == nil && status.Code(err) == codes.InvalidArgument {
+			x.err = apierror.Newf(apierror.InvalidRequest, "a header is malformed, such as Grpc-Timeout")
+		}
+	}
+}
+
+type listResponse interface {
+	GetResourceList() *krmdv1.Document
+	GetWarnings() []string
+}
+
+func rawIfAsked(ctx context.Context, response proto.Message) (any, error) {
+	x, _ := ctx.Value(exchangeKey{}).(*exchange)
+	list, isList := response.(listResponse)
+	if x.raw = x.raw && isList; !x.raw {
+		return response, nil
+	}
+	// Clients and proxies refuse answers with very many headers.
+	const mostWarnings = 20
+	for i, warning := range list.GetWarnings() {
+		if i == mostWarnings {
+			x.header.Add("Warning", `299 - "there are more warnings; a JSON request gets them"`)
+			break
+		}
+		x.header.Add("Warning", "299 - "+strconv.QuoteToASCII(warning))
+	}
+	return x.encoding.Encode(list.GetResourceList().GetYaml()), nil
+}
+
+// marshaler serves unary calls only, so the gateway needs just these of its methods.
+type marshaler struct{ runtime.Marshaler }
+
+func (marshaler) ContentType(any) string { return "application/json" }
+
+func (marshaler) Marshal(response any) ([]byte, error) {
+	switch response := response.(type) {
+	case []byte:
+		return response, nil
+	case proto.Message:
+		return append(restjson.Marshal(response), '\n'), nil
+	}
+	return nil, errors.ErrUnsupported
+}
+
+func (marshaler) NewDecoder(body io.Reader) runtime.Decoder {
+	return runtime.DecoderFunc(func(into any) error {
+		x, isExchange := body.(*exchange)
+		request, isMessage := into.(proto.Message)
+		if !isExchange || !isMessage {
+			return errors.ErrUnsupported
+		}
+		x.err = x.decode(request)
+		return x.err
+	})
+}

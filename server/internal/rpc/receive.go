@@ -1,0 +1,118 @@
+package rpc
+
+import (
+	"context"
+	"encoding/binary"
+	"errors"
+	"io"
+	"time"
+
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/status"
+	"google.golang.org/protobuf/encoding/protowire"
+	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/reflect/protoreflect"
+
+	"github.com/krmd/krmd/proto/apierror"
+	"github.com/krmd/krmd/server/internal/call"
+)
+
+// wire is the part of gRPC's transport stream that lets a request's size be
+// known before the request is taken in. gRPC has no public way to do that, nor
+// to refuse an oversized request with error details. Every gRPC test fails if
+// an upgrade changes these methods.
+type wire interface {
+	// ReadMessageHeader fills its argument, of any length, from the stream.
+	ReadMessageHeader([]byte) error
+	RecvCompress() string
+	WriteStatus(*status.Status) error
+}
+
+// message reads one length-prefixed message's payload.
+type message struct {
+	wire
+	left int
+}
+
+func (m *message) Read(into []byte) (int, error) {
+	if m.left == 0 {
+		return 0, io.EOF
+	}
+	into = into[:min(len(into), m.left)]
+	if err := m.ReadMessageHeader(into); err != nil {
+		return 0, io.ErrUnexpectedEOF
+	}
+	m.left -= len(into)
+	return len(into), nil
+}
+
+func receive(ctx context.Context, c *call.Call, timeout time.Duration, into proto.Message) error {
+	stream, ok := grpc.ServerTransportStreamFromContext(ctx).(wire)
+	if !ok {
+		return errors.ErrUnsupported
+	}
+	// Ending the stream is the only thing that interrupts a read.
+	deadline := time.AfterFunc(timeout, func() { _ = stream.WriteStatus(call.Status(call.TooSlow())) })
+	data, err := readMessage(ctx, c, stream)
+	if !deadline.Stop() {
+		return call.TooSlow()
+	}
+	if err != nil {
+		return err
+	}
+	fieldsLeft := maxFields
+	if err := checkFields(data, into.ProtoReflect().Descriptor(), &fieldsLeft); err != nil {
+		return err
+	}
+	if proto.Unmarshal(data, into) != nil {
+		return malformed()
+	}
+	return nil
+}
+
+func readMessage(ctx context.Context, c *call.Call, stream wire) ([]byte, error) {
+	var prefix [5]byte
+	if stream.ReadMessageHeader(prefix[:]) != nil {
+		return nil, errors.Join(ctx.Err(), malformed())
+	}
+	length, encoding := binary.BigEndian.Uint32(prefix[1:]), ""
+	if prefix[0] != 0 {
+		encoding = stream.RecvCompress()
+	}
+	return c.ReadBody(ctx, &message{stream, int(length)}, int64(length), encoding)
+}
+
+func malformed() error {
+	return apierror.Newf(apierror.InvalidRequest, "the request is not a valid message; its strings must be UTF-8")
+}
+
+// maxFields bounds a request's messages and strings, each of which takes far more memory than its two bytes.
+const maxFields = 100_000
+
+// checkFields counts fields before they are decoded, and refuses unknown ones: a
+// selector field of a later version must not be dropped, and so match everything.
+func checkFields(data []byte, descriptor protoreflect.MessageDescriptor, left *int) error {
+	for len(data) > 0 {
+		number, kind, length := protowire.ConsumeField(data)
+		if length < 0 {
+			return malformed()
+		}
+		if *left--; *left < 0 {
+			return apierror.Newf(apierror.LimitExceeded, "the request has more than %d fields (a fixed limit)", maxFields)
+		}
+		field := descriptor.Fields().ByNumber(number)
+		delimited := field != nil && (field.Message() != nil || field.Kind() == protoreflect.StringKind)
+		if field == nil || delimited && kind != protowire.BytesType || !delimited && kind != protowire.VarintType {
+			return apierror.Newf(apierror.InvalidRequest, "%s has an unknown field, number %d; the server may be older than the client", descriptor.Name(), number)
+		}
+		if field.Message() != nil {
+			_, _, tagLength := protowire.ConsumeTag(data)
+			inner, _ := protowire.ConsumeBytes(data[tagLength:])
+			if err := checkFields(inner, field.Message(), left); err != nil {
+				return err
+			}
+		}
+		data = data[length:]
+	}
+	return nil
+}
