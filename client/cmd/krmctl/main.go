@@ -1,0 +1,13 @@
+// Command krmctl edits Kubernetes manifests and leaves every other byte as it was.
+package main
+
+import (
+	"os"
+
+	"github.com/krmd/krmd/client/internal/cli"
+)
+
+// version is set by the linker in a release.
+var version string
+
+func main() { os.Exit(cli.Main(version)) }

@@ -1,0 +1,110 @@
+// Package cli is the krmctl command.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"google.golang.org/grpc/status"
+
+	"github.com/krmd/krmd/proto/apierror"
+	"github.com/krmd/krmd/service"
+)
+
+// errWouldChange is the finding of --check.
+var errWouldChange = errors.New("some files would change")
+
+// app is what the commands share.
+type app struct {
+	stdin          io.Reader
+	stdout, stderr io.Writer
+	// local does the work, unless there is a server. It reads pipelines and values in any case.
+	local  *service.Service
+	remote remote
+}
+
+// Main runs krmctl and returns its exit code.
+func Main(version string) int {
+	if build, ok := debug.ReadBuildInfo(); ok && version == "" {
+		version = build.Main.Version
+	}
+	// The user's own files are no threat to the user's own machine.
+	a := &app{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, local: service.New(service.Limits{ResultBytes: 1 << 30})}
+	root := &cobra.Command{
+		Use:   "krmctl",
+		Short: "Edit Kubernetes manifests, and leave every other byte as it was",
+		Long: "krmctl edits Kubernetes manifests, and leaves every other byte as it was.\n\n" +
+			"It exits with 0 on success, 1 if --check finds a change, and 2 on an error.",
+		Example: `  krmctl patch --kind Deployment --upsert spec.replicas=3 app.yaml
+  krmctl run -f pipeline.yaml --in-place manifests/`,
+		Version:       version,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetVersionTemplate("krmctl {{.Version}}\n")
+	a.remote.register(root.PersistentFlags())
+	root.AddCommand(a.patch(), a.filter(), a.sort(), a.defaults(), a.run(), a.function(), a.parseOperation(), a.parseTemplate())
+
+	// An interrupt ends the work but not a write under way. A second one ends all.
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	defer stop()
+	context.AfterFunc(ctx, stop)
+	switch err := root.ExecuteContext(ctx); {
+	case err == nil:
+		return 0
+	case errors.Is(err, errWouldChange):
+		return 1
+	default:
+		a.note("%s", describe(err))
+		return 2
+	}
+}
+
+// note writes a line to standard error, whose own failure cannot be reported.
+func (a *app) note(format string, args ...any) { _, _ = fmt.Fprintf(a.stderr, format+"\n", args...) }
+
+func (a *app) warn(warnings []string) {
+	for _, warning := range warnings {
+		a.note("warning: %s", warning)
+	}
+}
+
+// describe words an error, starting with its file and line if it has them.
+func describe(err error) string {
+	if refusal, ok := errors.AsType[*apierror.Error](err); ok && refusal.File != "" {
+		return refusal.Message
+	} else if ok {
+		return "krmctl: " + refusal.Message
+	}
+	if failure, ok := errors.AsType[*fs.PathError](err); ok {
+		return failure.Path + ": " + failure.Err.Error()
+	}
+	if s, ok := status.FromError(err); ok {
+		return "krmctl: calling the server: " + s.Message()
+	}
+	return "krmctl: " + err.Error()
+}
+
+// relocate returns a refusal with the file and line that place gives it. Other errors pass.
+func relocate(err error, place func(*apierror.Error) (file string, line int)) error {
+	refusal, ok := errors.AsType[*apierror.Error](err)
+	if !ok {
+		return err
+	}
+	moved := *refusal
+	for _, prefix := range []string{fmt.Sprintf("%s:%d: ", moved.File, max(moved.Line, 1)), fmt.Sprintf("line %d: ", moved.Line)} {
+		moved.Message = strings.TrimPrefix(moved.Message, prefix)
+	}
+	if moved.File, moved.Line = place(refusal); moved.File != "" {
+		moved.Message = fmt.Sprintf("%s:%d: %s", moved.File, max(moved.Line, 1), moved.Message)
+	}
+	return &moved
+}

@@ -1,0 +1,188 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+	"google.golang.org/protobuf/proto"
+
+	"github.com/krmd/krmd/client"
+	"github.com/krmd/krmd/proto/apierror"
+	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
+)
+
+// selectorFlags adds the selector's flags, and returns the function that reads them.
+func selectorFlags(f *pflag.FlagSet) func() (*krmdv1.Selector, error) {
+	selector := &krmdv1.Selector{}
+	once := func(field *string, name, short, usage string) {
+		// A second value would silently win, and an empty one, from an unset variable, would match everything.
+		f.FuncP(name, short, usage, func(text string) error {
+			if *field != "" || text == "" {
+				return errors.New("give it once, and not empty")
+			}
+			*field = text
+			return nil
+		})
+	}
+	once(&selector.ApiVersion, "api-version", "", "select by this `apiVersion`")
+	once(&selector.Kind, "kind", "", "select by this `kind`")
+	once(&selector.Name, "name", "", "select by this `name`")
+	once(&selector.Namespace, "namespace", "n", "select by this `namespace`")
+	once(&selector.Labels, "labels", "l", "select by a label `selector`, such as app=web,!canary")
+	once(&selector.Where, "where", "", "select by a CEL `condition` on object")
+	annotations := f.StringArray("annotation", nil, "select by an annotation, as `KEY=VALUE`")
+	return func() (*krmdv1.Selector, error) {
+		selector.Annotations = map[string]string{}
+		for _, annotation := range *annotations {
+			key, value, found := strings.Cut(annotation, "=")
+			if !found {
+				return nil, errors.New("--annotation takes KEY=VALUE")
+			}
+			selector.Annotations[key] = value
+		}
+		return selector, nil
+	}
+}
+
+func complete(cmd *cobra.Command, flag string, choices ...string) {
+	// It fails only for a flag that does not exist.
+	_ = cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp))
+}
+
+// stepCommand makes cmd run one step on its files.
+func (a *app) stepCommand(cmd *cobra.Command, step func() (*krmdv1.Step, error)) *cobra.Command {
+	job := a.newJob(cmd)
+	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
+		one, err := step()
+		if err != nil {
+			return err
+		}
+		job.steps = []*krmdv1.Step{one}
+		return job.do(cmd.Context(), paths)
+	}
+	return cmd
+}
+
+func (a *app) filter() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "filter [FILE|FOLDER]...",
+		Short: "Keep or delete the selected resources",
+		Example: `  krmctl filter --kind Service app.yaml
+  krmctl filter --delete --labels canary --in-place manifests/`,
+	}
+	selected := selectorFlags(cmd.Flags())
+	cmd.Flags().Bool("keep", false, "keep only the selected resources (the default)")
+	remove := cmd.Flags().Bool("delete", false, "delete the selected resources")
+	all := cmd.Flags().Bool("all", false, "allow --delete with no selector")
+	cmd.MarkFlagsMutuallyExclusive("keep", "delete")
+	return a.stepCommand(cmd, func() (*krmdv1.Step, error) {
+		selector, err := selected()
+		filter := &krmdv1.FilterStep{Mode: &krmdv1.FilterStep_Keep{Keep: selector}}
+		if *remove {
+			filter.Mode = &krmdv1.FilterStep_Delete{Delete: selector}
+		}
+		if err == nil && *remove && !*all && proto.Size(selector) == 0 {
+			err = errors.New("--delete with no selector would delete everything; add --all if you mean that")
+		}
+		return &krmdv1.Step{Action: &krmdv1.Step_Filter{Filter: filter}}, err
+	})
+}
+
+func (a *app) sort() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "sort [FILE|FOLDER]...",
+		Short: "Order resources by kind",
+		Example: `  krmctl sort manifests/ | kubectl apply -f -
+  krmctl sort --order uninstall app.yaml
+  krmctl sort --kinds Namespace,Secret --by-name --in-place app.yaml`,
+	}
+	sort := &krmdv1.SortStep{}
+	orders := []string{"install", "uninstall", "helm", "helm-uninstall", "kustomize", "flux", "flux-uninstall"}
+	cmd.Flags().StringVar(&sort.Order, "order", "", strings.Join(orders, ", ")+" (default install)")
+	cmd.Flags().StringSliceVar(&sort.Kinds, "kinds", nil, "your own order of kinds; the others come last")
+	cmd.Flags().BoolVar(&sort.ByName, "by-name", false, "order what is still tied by namespace and name")
+	complete(cmd, "order", orders...)
+	return a.stepCommand(cmd, func() (*krmdv1.Step, error) { return &krmdv1.Step{Action: &krmdv1.Step_Sort{Sort: sort}}, nil })
+}
+
+func (a *app) defaults() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "defaults [FILE|FOLDER]...",
+		Short:   "Fill in the defaults that an operator would",
+		Example: `  krmctl defaults --profile aerospike --diff cluster.yaml`,
+	}
+	profile := cmd.Flags().String("profile", "aerospike", "the set of rules")
+	complete(cmd, "profile", "aerospike")
+	selected := selectorFlags(cmd.Flags())
+	return a.stepCommand(cmd, func() (*krmdv1.Step, error) {
+		selector, err := selected()
+		step := &krmdv1.ApplyDefaultsStep{Profile: *profile, Selector: selector}
+		return &krmdv1.Step{Action: &krmdv1.Step_ApplyDefaults{ApplyDefaults: step}}, err
+	})
+}
+
+func (a *app) run() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "run -f PIPELINE [FILE|FOLDER]...",
+		Short: "Run the steps of a pipeline file",
+		Example: `  krmctl run -f pipeline.yaml --diff manifests/
+  helm template web ./chart | krmctl run -f pipeline.yaml`,
+	}
+	path := cmd.Flags().StringP("pipeline", "f", "", "the krmd/v1 Pipeline `file`")
+	_ = cmd.MarkFlagRequired("pipeline") // it fails only for a flag that does not exist
+	job := a.newJob(cmd)
+	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
+		file, err := readSource(*path)
+		if err != nil {
+			return err
+		}
+		if job.pipeline, err = a.local.ParsePipeline(cmd.Context(), *path, file.text); err != nil {
+			return err
+		}
+		job.pipelinePath, job.steps = *path, job.pipeline.Steps()
+		return job.do(cmd.Context(), paths)
+	}
+	return cmd
+}
+
+func (a *app) function() *cobra.Command {
+	return &cobra.Command{
+		Use:   "fn",
+		Short: "Act as a KRM function for kustomize or kpt",
+		Long: "fn reads a ResourceList from standard input, runs the krmd/v1 Pipeline in its functionConfig,\n" +
+			"and writes the list to standard output, with warnings and any failure under results.",
+		Example: `  kpt fn eval manifests/ --exec 'krmctl fn' --fn-config pipeline.yaml`,
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			input, err := a.readStdin()
+			var response *krmdv1.RunResponse
+			if err == nil {
+				response, err = invoke(cmd.Context(), &a.remote, &krmdv1.RunRequest{ResourceList: client.YAML(input.text)}, a.local.Run, (*client.Client).Run)
+			}
+			output, failure := client.Text(response.GetResourceList()), (*apierror.Error)(nil)
+			if err != nil {
+				if output = input.text; !errors.As(err, &failure) {
+					failure = apierror.Newf(apierror.Internal, "%s", describe(err))
+				}
+			}
+			// kustomize ignores results, so all is said on standard error too.
+			a.warn(response.GetWarnings())
+			var reportErr error
+			if failure != nil || len(response.GetWarnings()) > 0 {
+				output, reportErr = a.local.Report(cmd.Context(), output, response.GetWarnings(), failure)
+			}
+			_, writeErr := io.WriteString(a.stdout, output)
+			if err != nil {
+				return relocate(err, input.place)
+			}
+			if err := errors.Join(reportErr, writeErr); err != nil {
+				return fmt.Errorf("writing the result: %w", err)
+			}
+			return nil
+		},
+	}
+}

@@ -1,0 +1,174 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/krmd/krmd/client"
+	"github.com/krmd/krmd/proto/apierror"
+	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
+	"github.com/krmd/krmd/service"
+)
+
+// job runs steps on the user's input, and delivers the result as the flags say.
+type job struct {
+	*app
+	inPlace, diff, check bool
+	steps                []*krmdv1.Step
+	// pipeline is where the steps came from, or nil for a command's own single step.
+	pipeline     *service.Pipeline
+	pipelinePath string
+}
+
+// change is a file and what it becomes.
+type change struct {
+	source
+	// name is its name in the folder.
+	name           string
+	result         string
+	added, removed bool
+}
+
+func (a *app) newJob(cmd *cobra.Command) *job {
+	j := &job{app: a}
+	f := cmd.Flags()
+	f.SortFlags = false
+	f.BoolVarP(&j.inPlace, "in-place", "i", false, "write the files that change, instead of printing the result")
+	f.BoolVar(&j.diff, "diff", false, "print a unified diff, with the values of Secrets masked")
+	f.BoolVar(&j.check, "check", false, "write nothing, and exit with 1 if anything would change")
+	cmd.MarkFlagsMutuallyExclusive("in-place", "check")
+	return j
+}
+
+func (j *job) do(ctx context.Context, paths []string) error {
+	printing := !j.inPlace && !j.diff && !j.check
+	fromStdin := len(paths) == 0 || slices.Equal(paths, []string{"-"})
+	switch {
+	case fromStdin && j.inPlace:
+		return errors.New("--in-place needs files or folders")
+	case fromStdin:
+		input, err := j.readStdin()
+		return j.onText(ctx, input, printing, err)
+	case len(paths) == 1 && (printing && !isDir(paths[0]) || isPipe(paths[0]) && !j.inPlace):
+		input, err := readSource(paths[0])
+		return j.onText(ctx, input, printing, err)
+	}
+	files, err := j.readFolder(paths, j.pipelinePath)
+	if err != nil {
+		return err
+	}
+	return j.onFolder(ctx, files, printing)
+}
+
+func isDir(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+func isPipe(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode()&os.ModeNamedPipe != 0
+}
+
+// call runs the steps. place says where in the input an error is, if anywhere.
+func (j *job) call(ctx context.Context, request *krmdv1.RunRequest, place func(*apierror.Error) (string, int)) (*krmdv1.RunResponse, error) {
+	request.Steps = j.steps
+	response, err := invoke(ctx, &j.remote, request, j.local.Run, (*client.Client).Run)
+	if j.pipeline == nil {
+		// The user gave no steps, so none is named.
+		for i, warning := range response.GetWarnings() {
+			response.Warnings[i] = strings.TrimPrefix(warning, "step 0: ")
+		}
+		if refusal, ok := errors.AsType[*apierror.Error](err); ok {
+			refusal.Message = strings.Replace(refusal.Message, "step 0: ", "", 1)
+		}
+	}
+	j.warn(response.GetWarnings())
+	return response, relocate(err, func(e *apierror.Error) (string, int) {
+		if file, line := place(e); file != "" || j.pipeline == nil {
+			return file, line
+		}
+		return j.pipelinePath, j.pipeline.Line(e)
+	})
+}
+
+func (j *job) onText(ctx context.Context, input source, printing bool, readErr error) error {
+	if readErr != nil {
+		return readErr
+	}
+	response, err := j.call(ctx, &krmdv1.RunRequest{ResourceList: client.YAML(input.text)}, input.place)
+	if err != nil {
+		return err
+	}
+	result := client.Text(response.GetResourceList())
+	if printing {
+		_, err = j.stdout.Write(input.encoding.Encode(result))
+		return err
+	}
+	if result == input.text {
+		return nil
+	}
+	return j.report(ctx, []change{{source: input, result: result}})
+}
+
+func (j *job) onFolder(ctx context.Context, files *folder, printing bool) error {
+	request := &krmdv1.RunRequest{JoinFiles: printing}
+	for _, name := range files.names {
+		request.Files = append(request.Files, &krmdv1.File{Name: name, Text: files.files[name].text, Optional: files.files[name].found})
+	}
+	response, err := j.call(ctx, request, func(e *apierror.Error) (string, int) {
+		if e.File == "" {
+			return "", 0
+		}
+		return files.pathOf(e.File), e.Line
+	})
+	if err != nil {
+		return err
+	}
+	if printing {
+		_, err = fmt.Fprint(j.stdout, client.Text(response.GetResourceList()))
+		return err
+	}
+	var changes []change
+	for _, file := range response.GetFiles() {
+		before, existed := files.files[file.GetName()]
+		before.path = files.pathOf(file.GetName())
+		c := change{source: before, name: file.GetName(), result: file.GetText(), added: !existed, removed: file.GetEmptied()}
+		if c.removed {
+			c.result = ""
+		}
+		if _, err := os.Lstat(c.path); c.added && err == nil {
+			return &os.PathError{Path: c.path, Err: errors.New("resources are bound for this file, which is not among the inputs; name it too, or its folder")}
+		}
+		changes = append(changes, c)
+	}
+	if err := j.report(ctx, changes); err != nil || !j.inPlace {
+		return err
+	}
+	return writeAll(files.root, changes)
+}
+
+// report does what --diff and --check ask for.
+func (j *job) report(ctx context.Context, changes []change) error {
+	for _, c := range changes {
+		var err error
+		if j.diff {
+			err = j.printDiff(ctx, c)
+		} else if j.check {
+			_, err = fmt.Fprintln(j.stdout, c.path)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if j.check && len(changes) > 0 {
+		return errWouldChange
+	}
+	return nil
+}

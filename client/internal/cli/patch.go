@@ -1,0 +1,135 @@
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"regexp"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/krmd/krmd/client"
+	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
+)
+
+func (a *app) patch() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "patch [FILE|FOLDER]...",
+		Short: "Edit the selected resources",
+		Long: "patch applies the edits in the order given.\n\n" +
+			"A VALUE is a string, unless it is a JSON number, true, false or null, or starts with {, [ or a quote,\n" +
+			"which makes it YAML. The value of a label or an annotation is always a string.",
+		Example: `  krmctl patch --kind Deployment --upsert spec.replicas=3 app.yaml
+  krmctl patch --upsert 'metadata.labels."example.org/team"=core' --in-place manifests/
+  krmctl patch --name web --update 'spec.template.spec.containers[name=app].image=web:2' --diff app.yaml
+  krmctl patch --kind Kustomization --append-unique 'spec.dependsOn={name: crds}' --reject 'spec.suspend?' < app.yaml`,
+	}
+	f := cmd.Flags()
+	selected := selectorFlags(f)
+	var edits []*krmdv1.Edit
+	action := func(name, usage string, build func(argument string) (*krmdv1.Edit, error)) {
+		f.Func(name, usage, func(argument string) error {
+			edit, err := build(argument)
+			edits = append(edits, edit)
+			return err
+		})
+	}
+	writing := func(name, usage string, build func(path string, value any) *krmdv1.Edit) {
+		action(name, usage+", as `PATH=VALUE`", func(argument string) (*krmdv1.Edit, error) {
+			path, text, err := cutAssignment(argument)
+			if err != nil {
+				return nil, err
+			}
+			value, err := a.parseValue(cmd.Context(), path, text)
+			return build(path, value), err
+		})
+	}
+	writing("upsert", "replace or add a key", client.Upsert)
+	writing("insert", "add a key that must not exist yet", client.Insert)
+	writing("update", "replace a key that must exist", client.Update)
+	writing("set-default", "fill in a missing or null key", client.SetDefault)
+	writing("enforce", "add a key, or check its value", client.Enforce)
+	writing("merge", "merge by RFC 7386", client.Merge)
+	writing("append", "add to a list", client.Append)
+	writing("append-unique", "add to a list what is not in it", client.AppendUnique)
+	writing("drop", "remove equal elements from a list", client.Drop)
+	action("reject", "remove the key at `PATH`; end it with ? if it may be missing", func(path string) (*krmdv1.Edit, error) {
+		return client.Reject(path), nil
+	})
+	action("custom", "write the result of CEL, as `PATH=EXPRESSION`", func(argument string) (*krmdv1.Edit, error) {
+		path, expression, err := cutAssignment(argument)
+		return client.Custom(path, expression), err
+	})
+	action("set-filename", "assign the resources to the file `NAME`", func(name string) (*krmdv1.Edit, error) {
+		return client.SetFilename(name), nil
+	})
+	action("json-patch", "apply an RFC 6902 patch, given as `YAML`", func(text string) (*krmdv1.Edit, error) {
+		patch, err := a.yamlValue(cmd.Context(), text)
+		return &krmdv1.Edit{Action: &krmdv1.Edit_JsonPatch{JsonPatch: &krmdv1.JSONPatch{Patch: patch}}}, err
+	})
+	action("strategic-merge", "apply a strategic merge patch, given as `YAML`", func(text string) (*krmdv1.Edit, error) {
+		patch, err := a.yamlValue(cmd.Context(), text)
+		return &krmdv1.Edit{Action: &krmdv1.Edit_StrategicMerge{StrategicMerge: &krmdv1.StrategicMerge{Patch: patch}}}, err
+	})
+	requireMatch := f.Bool("require-match", false, "fail if the selector matches nothing")
+
+	return a.stepCommand(cmd, func() (*krmdv1.Step, error) {
+		if len(edits) == 0 {
+			return nil, errors.New("give at least one edit, such as --upsert spec.replicas=3")
+		}
+		selector, err := selected()
+		for _, edit := range edits {
+			edit.Selector, edit.RequireMatch = selector, *requireMatch
+		}
+		return &krmdv1.Step{Action: &krmdv1.Step_Patch{Patch: &krmdv1.PatchStep{Edits: edits}}}, err
+	})
+}
+
+// cutAssignment cuts at the first = that is outside the path's quotes and brackets.
+func cutAssignment(argument string) (path, value string, err error) {
+	var quote byte
+	bracketed := false
+	for i := 0; i < len(argument); i++ {
+		switch c := argument[i]; {
+		case quote == '"' && c == '\\':
+			i++
+		case quote != 0:
+			if c == quote {
+				quote = 0
+			}
+		case c == '"' || c == '\'' || c == '`':
+			quote = c
+		case c == '[' || c == ']':
+			bracketed = c == '['
+		case c == '=' && !bracketed:
+			return argument[:i], argument[i+1:], nil
+		}
+	}
+	return "", "", errors.New("expected a path, then = and a value")
+}
+
+// stringsOnly matches the path of one label or annotation.
+var stringsOnly = regexp.MustCompile(`(?:(?:^|\.)metadata\.(?:labels|annotations)|\.matchLabels)[.\[]`)
+
+func (a *app) parseValue(ctx context.Context, path, text string) (json.RawMessage, error) {
+	quoted := strings.HasPrefix(text, `"`) || strings.HasPrefix(text, "'")
+	structured := strings.HasPrefix(text, "{") || strings.HasPrefix(text, "[")
+	switch typed := !stringsOnly.MatchString(path); {
+	case quoted, typed && structured:
+		value, err := a.yamlValue(ctx, text)
+		return json.RawMessage(value.GetJson()), err
+	case typed && strings.TrimSpace(text) == text && json.Valid([]byte(text)):
+		return json.RawMessage(text), nil
+	}
+	return json.Marshal(text)
+}
+
+// yamlValue reads an argument. Its error is plain, since the argument is no file.
+func (a *app) yamlValue(ctx context.Context, text string) (*krmdv1.Value, error) {
+	converted, err := a.local.ToJSON(ctx, text)
+	if err != nil {
+		return nil, errors.New(strings.TrimPrefix(err.Error(), "line 1: "))
+	}
+	return &krmdv1.Value{Json: converted}, nil
+}
