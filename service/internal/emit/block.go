@@ -184,6 +184,14 @@ func (w *writer) blockMember(e blockEntry, m member, column int, wasInline bool)
 		w.noteTail(e.value, column, e.end)
 		return
 	}
+	if indicator < 0 { // an explicit key that had no value
+		w.copy(from, e.end)
+		w.endLine()
+		w.spaces(column)
+		w.write(":")
+		w.renderValue(m, column)
+		return
+	}
 	w.copy(from, indicator)
 	old, value := e.value, tree.Resolve(m.value)
 	switch alike := old.Kind == value.Kind && len(old.Content) > 0; {

@@ -233,8 +233,8 @@ func (w *writer) copy(from, to int) {
 		line := text[:nextLine(text, 0)]
 		content := strings.TrimLeft(line, " \t")
 		deep := len(line)-len(content) > w.open.column
-		if strings.TrimRight(content, "\r\n") != "" {
-			if !continues && deep && content[0] == '#' {
+		if strings.TrimRight(content, "\r\n") != "" || content == "" && to < len(w.Text) {
+			if !continues && deep && strings.HasPrefix(content, "#") {
 				w.spaces(w.open.column)
 				text = text[len(line)-len(content):]
 			}

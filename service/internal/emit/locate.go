@@ -32,7 +32,7 @@ func isSpace(c byte) bool { return c == ' ' || c == '\t' || c == '\r' || c == '\
 
 // nextLine returns the offset after the line break of the line that holds offset.
 func nextLine(text string, offset int) int {
-	if offset < len(text) {
+	if offset >= 0 && offset < len(text) {
 		if i := strings.IndexByte(text[offset:], '\n'); i >= 0 {
 			return offset + i + 1
 		}

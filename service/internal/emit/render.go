@@ -52,6 +52,11 @@ func (w *writer) renderMember(m member, column int) {
 		w.renderKey(m.key, nil, false)
 		w.write(":")
 	}
+	w.renderValue(m, column)
+}
+
+// renderValue writes what follows an entry's colon or dash.
+func (w *writer) renderValue(m member, column int) {
 	if value := tree.Resolve(m.value); hasEntries(value) {
 		w.openCollection(m.key != nil, "", "", value, column)
 	} else {

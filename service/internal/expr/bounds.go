@@ -12,6 +12,8 @@ import (
 	"cel.dev/cel-go/common/types/ref"
 	"cel.dev/cel-go/common/types/traits"
 	"cel.dev/cel-go/interpreter"
+
+	"github.com/krmd/krmd/service/internal/tree"
 )
 
 // maxBuiltString bounds the functions whose result can be the product of their
@@ -85,23 +87,58 @@ type orderedMap struct {
 
 func (m *orderedMap) Iterator() traits.Iterator { return m.keys.Iterator() }
 
-type sortedLiteral struct {
+// literal is a list or map that an expression builds, which includes each step
+// of map() and filter(). CEL charges the same for [a, a] however large a is, so a
+// short expression could double a value until comparing it never ends.
+type literal struct {
 	interpreter.InterpretableConstructor
 }
 
-func sortMapLiterals(step interpreter.InterpretableV2) (interpreter.InterpretableV2, error) {
-	if literal, ok := step.(interpreter.InterpretableConstructor); ok && literal.Type() == types.MapType {
-		return sortedLiteral{literal}, nil
+func boundLiterals(step interpreter.InterpretableV2) (interpreter.InterpretableV2, error) {
+	if constructor, ok := step.(interpreter.InterpretableConstructor); ok {
+		return literal{constructor}, nil
 	}
 	return step, nil
 }
 
-func (l sortedLiteral) Exec(frame *interpreter.ExecutionFrame) ref.Val {
-	return sorted(l.InterpretableConstructor.Exec(frame))
+func (l literal) Exec(frame *interpreter.ExecutionFrame) ref.Val {
+	return charged(frame, l.InterpretableConstructor.Exec(frame))
 }
 
-func (l sortedLiteral) Eval(variables interpreter.Activation) ref.Val {
-	return sorted(l.InterpretableConstructor.Eval(variables))
+func (l literal) Eval(variables interpreter.Activation) ref.Val {
+	return charged(variables, l.InterpretableConstructor.Eval(variables))
+}
+
+func charged(variables interpreter.Activation, value ref.Val) ref.Val {
+	found, _ := variables.ResolveName(adapterName)
+	if a, ok := found.(*adapter); !ok || !a.charge(value) {
+		panic(interpreter.EvalCancelledError{Cause: interpreter.MemoryLimitExceeded}) // as CEL's own limits stop it
+	}
+	return sorted(value)
+}
+
+// charge takes a value's full size from what the evaluation may build, and reports whether that was enough.
+func (a *adapter) charge(value ref.Val) bool {
+	const perValue = 8
+	a.bytesLeft -= perValue
+	switch value := value.(type) {
+	case types.String:
+		a.bytesLeft -= len(value)
+	case types.Bytes:
+		a.bytesLeft -= len(value)
+	case *types.Optional:
+		return !value.HasValue() || a.charge(value.GetValue())
+	case *nodeMap:
+		a.bytesLeft -= tree.Weigh(value.node, a.bytesLeft).Bytes
+	case traits.Iterable:
+		mapper, isMap := value.(traits.Mapper)
+		for it := value.Iterator(); a.bytesLeft >= 0 && it.HasNext() == types.True; {
+			if next := it.Next(); a.charge(next) && isMap {
+				a.charge(mapper.Get(next))
+			}
+		}
+	}
+	return a.bytesLeft >= 0
 }
 
 func sorted(value ref.Val) ref.Val {

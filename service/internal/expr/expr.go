@@ -3,7 +3,6 @@ package expr
 
 import (
 	"errors"
-	"math"
 	"strings"
 	"sync"
 
@@ -81,9 +80,8 @@ func compile(b *budget.Budget, environment func() (*cel.Env, error), source stri
 	}
 	program, err := env.Program(ast,
 		cel.CostLimit(uint64(max(b.ExpressionCost, 0))),
-		cel.MemoryLimit(uint32(min(max(b.ExpressionCost, 0)*8, math.MaxInt32))), //nolint:gosec // clamped
-		cel.InterruptCheckFrequency(64),
-		cel.CustomDecoratorV2(sortMapLiterals))
+		cel.InterruptCheckFrequency(16),
+		cel.CustomDecoratorV2(boundLiterals))
 	if err != nil {
 		return nil, invalid("the expression is invalid: %v", err)
 	}
@@ -96,7 +94,7 @@ func invalid(format string, args ...any) error {
 
 // Test evaluates a condition. It does not hold for an object that lacks a field that it reads.
 func (p *Program) Test(object *yaml.Node) (bool, error) {
-	result, err := p.evaluate(newAdapter(map[string]*yaml.Node{"object": object}))
+	result, err := p.evaluate(p.newAdapter(map[string]*yaml.Node{"object": object}))
 	switch {
 	case err != nil && isMissingField(err):
 		return false, nil
@@ -112,7 +110,7 @@ func (p *Program) Test(object *yaml.Node) (bool, error) {
 
 // Evaluate evaluates a formula. self and value may be nil.
 func (p *Program) Evaluate(object, self, value *yaml.Node) (*yaml.Node, error) {
-	variables := newAdapter(map[string]*yaml.Node{"object": object, "self": self, "value": value})
+	variables := p.newAdapter(map[string]*yaml.Node{"object": object, "self": self, "value": value})
 	result, err := p.evaluate(variables)
 	if err != nil {
 		return nil, p.explain(err)

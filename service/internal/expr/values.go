@@ -21,10 +21,16 @@ type adapter struct {
 	maps      map[*yaml.Node]*nodeMap
 	// doubles remembers spellings, so that a number that is only passed along keeps its digits.
 	doubles map[types.Double]*yaml.Node
+	// bytesLeft is the size of the lists and maps that the expression may still build.
+	bytesLeft int
 }
 
-func newAdapter(variables map[string]*yaml.Node) *adapter {
-	return &adapter{variables, map[*yaml.Node]*nodeMap{}, map[types.Double]*yaml.Node{}}
+// adapterName is the variable, which no expression can spell, under which the adapter finds itself.
+const adapterName = "@adapter"
+
+func (p *Program) newAdapter(variables map[string]*yaml.Node) *adapter {
+	const bytesPerCost = 8
+	return &adapter{variables, map[*yaml.Node]*nodeMap{}, map[types.Double]*yaml.Node{}, bytesPerCost * p.budget.ExpressionCost}
 }
 
 type nodeMap struct {
@@ -34,6 +40,9 @@ type nodeMap struct {
 
 // ResolveName and Parent make the adapter CEL's set of variables.
 func (a *adapter) ResolveName(name string) (any, bool) {
+	if name == adapterName {
+		return a, true
+	}
 	n, found := a.variables[name]
 	return a.value(n), found
 }

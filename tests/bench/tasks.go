@@ -1,0 +1,176 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"google.golang.org/protobuf/proto"
+	"sigs.k8s.io/kustomize/kyaml/kio"
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/krmd/krmd/client"
+	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
+	"github.com/krmd/krmd/service"
+	"github.com/krmd/krmd/tests/internal/workload"
+)
+
+// task is one job, as each contestant is told it.
+type task struct {
+	name, route string
+	request     func(*krmdv1.Document) proto.Message
+	kyaml       kio.FilterFunc
+	// nu is empty where patch.nu has no such command.
+	nu, yq string
+}
+
+type response interface{ GetResourceList() *krmdv1.Document }
+
+func inProcess(svc *service.Service, request proto.Message) (response, error) {
+	switch request := request.(type) {
+	case *krmdv1.PatchRequest:
+		return svc.Patch(context.Background(), request)
+	case *krmdv1.SortRequest:
+		return svc.Sort(context.Background(), request)
+	}
+	return svc.Filter(context.Background(), request.(*krmdv1.FilterRequest))
+}
+
+func overGRPC(c *client.Client, request proto.Message) (response, error) {
+	switch request := request.(type) {
+	case *krmdv1.PatchRequest:
+		return c.Patch(context.Background(), request)
+	case *krmdv1.SortRequest:
+		return c.Sort(context.Background(), request)
+	}
+	return c.Filter(context.Background(), request.(*krmdv1.FilterRequest))
+}
+
+func withKyaml(text string, filter kio.Filter) (string, error) {
+	var out strings.Builder
+	rw := &kio.ByteReadWriter{Reader: strings.NewReader(text), Writer: &out, OmitReaderAnnotations: true, KeepReaderAnnotations: true}
+	nodes, err := rw.Read()
+	if err == nil {
+		nodes, err = filter.Filter(nodes)
+	}
+	if err == nil {
+		err = rw.Write(nodes)
+	}
+	return out.String(), err
+}
+
+func patching(edits []*krmdv1.Edit) func(*krmdv1.Document) proto.Message {
+	return func(list *krmdv1.Document) proto.Message { return &krmdv1.PatchRequest{ResourceList: list, Edits: edits} }
+}
+
+// onEach applies each chain of filters to the resources of a kind, and of a name if one is given.
+func onEach(kind, name string, chains func() [][]yaml.Filter) kio.FilterFunc {
+	return func(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
+		for _, node := range nodes {
+			if node.GetKind() != kind || name != "" && node.GetName() != name {
+				continue
+			}
+			for _, chain := range chains() {
+				if err := node.PipeE(chain...); err != nil {
+					return nil, err
+				}
+			}
+		}
+		return nodes, nil
+	}
+}
+
+func set(value string, path ...string) []yaml.Filter {
+	last, scalar := len(path)-1, yaml.NewScalarRNode(value)
+	if value == "true" {
+		scalar.YNode().Tag = yaml.NodeTagBool
+	}
+	return []yaml.Filter{yaml.LookupCreate(yaml.MappingNode, path[:last]...), yaml.SetField(path[last], scalar)}
+}
+
+func oneEdit(deployment string) task {
+	return task{
+		name: "one edit", route: "/v1/patch",
+		request: patching(client.For(&krmdv1.Selector{Kind: "Deployment", Name: deployment}, client.Upsert("$.spec.replicas", 7))),
+		kyaml:   onEach("Deployment", deployment, func() [][]yaml.Filter { return [][]yaml.Filter{set("7", "spec", "replicas")} }),
+		nu:      fmt.Sprintf(`resource upsert key $.spec.replicas 7 "" Deployment %s`, deployment),
+		yq:      fmt.Sprintf(`(.items[] | select(.kind == "Deployment" and .metadata.name == %q)).spec.replicas = 7`, deployment),
+	}
+}
+
+// tenEdits is ten-edits.json, or for other lists than the workload's, the same with upsert throughout.
+func tenEdits(lenient bool) task {
+	edits, update, insert, optional := workload.TenEdits(), "update", "insert", ""
+	if lenient {
+		update, insert, optional = "upsert", "upsert", "?"
+		for _, edit := range edits {
+			switch action := edit.GetAction().(type) {
+			case *krmdv1.Edit_Update:
+				edit.Action = &krmdv1.Edit_Upsert{Upsert: &krmdv1.Upsert{Path: action.Update.GetPath(), Value: action.Update.GetValue()}}
+			case *krmdv1.Edit_Insert:
+				edit.Action = &krmdv1.Edit_Upsert{Upsert: &krmdv1.Upsert{Path: action.Insert.GetPath(), Value: action.Insert.GetValue()}}
+			case *krmdv1.Edit_Reject:
+				action.Reject.Path += optional
+			}
+		}
+	}
+	const path = "config.kubernetes.io/path"
+	return task{
+		name: "ten edits", route: "/v1/patch", request: patching(edits),
+		kyaml: onEach("Kustomization", "", func() [][]yaml.Filter {
+			return [][]yaml.Filter{
+				set("./x", "spec", "path"), set("true", "spec", "wait"), set("true", "spec", "prune"), set("prod", "spec", "targetNamespace"),
+				set("1h", "spec", "interval"), set("1m", "spec", "retryInterval"),
+				{yaml.LookupCreate(yaml.SequenceNode, "spec", "components"), yaml.Append(yaml.NewScalarRNode("../monitoring").YNode())},
+				set("core", "metadata", "labels", "team"), {yaml.Lookup("spec"), yaml.Clear("postBuild")},
+				set("apps.yaml", "metadata", "annotations", path), set("apps.yaml", "metadata", "annotations", "internal."+path),
+			}
+		}),
+		nu: strings.Join([]string{
+			"resource " + update + " key $.spec.path ./x", "resource upsert key $.spec.wait true", "resource upsert key $.spec.prune true",
+			"resource upsert key $.spec.targetNamespace prod", "resource " + update + ` key $.spec.interval "1h"`,
+			"resource " + insert + ` key $.spec.retryInterval "1m"`, "list append item $.spec.components ../monitoring",
+			"resource upsert key $.metadata.labels.team core", "resource reject key $.spec.postBuild" + optional, "resource filename set apps.yaml",
+		}, ` "" Kustomization | `) + ` "" Kustomization`,
+		yq: `(.items[] | select(.kind == "Kustomization")) |= (.spec.path = "./x" | .spec.wait = true | .spec.prune = true |
+			.spec.targetNamespace = "prod" | .spec.interval = "1h" | .spec.retryInterval = "1m" | .spec.components += ["../monitoring"] |
+			.metadata.labels.team = "core" | del(.spec.postBuild) | .metadata.annotations."` + path + `" = "apps.yaml" |
+			.metadata.annotations."internal.` + path + `" = "apps.yaml")`,
+	}
+}
+
+// sorting puts three kinds first and the others after them by kind, which all that can sort can be told.
+func sorting() task {
+	kinds := []string{"ConfigMap", "Service", "Deployment"}
+	return task{
+		name: "sort", route: "/v1/sort",
+		request: func(list *krmdv1.Document) proto.Message { return &krmdv1.SortRequest{ResourceList: list, Kinds: kinds} },
+		kyaml: func(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
+			keys := make(map[*yaml.RNode]string, len(nodes))
+			for _, node := range nodes {
+				keys[node] = node.GetKind()
+				if rank := slices.Index(kinds, keys[node]); rank >= 0 {
+					keys[node] = fmt.Sprint(rank)
+				}
+			}
+			slices.SortStableFunc(nodes, func(a, b *yaml.RNode) int { return strings.Compare(keys[a], keys[b]) })
+			return nodes, nil
+		},
+		yq: `.items |= sort_by(.kind | sub("^ConfigMap$", "#0") | sub("^Service$", "#1") | sub("^Deployment$", "#2"))`,
+	}
+}
+
+func filtering() task {
+	return task{
+		name: "filter", route: "/v1/filter",
+		request: func(list *krmdv1.Document) proto.Message {
+			return &krmdv1.FilterRequest{ResourceList: list, Mode: &krmdv1.FilterRequest_Keep{Keep: &krmdv1.Selector{Kind: "Service"}}}
+		},
+		kyaml: func(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
+			return slices.DeleteFunc(nodes, func(node *yaml.RNode) bool { return node.GetKind() != "Service" }), nil
+		},
+		nu: `resource keep "" Service`,
+		yq: `.items |= map(select(.kind == "Service"))`,
+	}
+}

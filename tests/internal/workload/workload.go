@@ -1,0 +1,52 @@
+// Package workload makes the lists that benchmarks and load tests send.
+package workload
+
+import (
+	"context"
+	_ "embed"
+	"fmt"
+	"strings"
+
+	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
+	"github.com/krmd/krmd/proto/restjson"
+	"github.com/krmd/krmd/service"
+)
+
+var (
+	//go:embed app.yaml
+	app string
+	//go:embed ten-edits.json
+	tenEdits string
+)
+
+// YAML returns a ResourceList of applications with four resources each.
+func YAML(resources int) string {
+	_, items, _ := strings.Cut(app, "\n")
+	var list strings.Builder
+	list.WriteString("apiVersion: config.kubernetes.io/v1\nkind: ResourceList\nitems:\n")
+	for i := range resources / 4 {
+		list.WriteString(strings.NewReplacer("@APP@", fmt.Sprintf("%05d", i), "@TENANT@", fmt.Sprint(i%20)).Replace(items))
+	}
+	return list.String()
+}
+
+// OfSize returns such a list of about the given size.
+func OfSize(bytes int) string { return YAML(bytes / (len(YAML(400)) / 400)) }
+
+// AsJSON returns a list as compact JSON.
+func AsJSON(list string) string {
+	text, err := service.New(service.Limits{}).ToJSON(context.Background(), list)
+	if err != nil {
+		panic(err)
+	}
+	return text
+}
+
+// TenEdits returns what OSM typically does to each Kustomization.
+func TenEdits() []*krmdv1.Edit {
+	request := &krmdv1.PatchRequest{}
+	if err := restjson.Unmarshal([]byte(`{"edits":`+tenEdits+`}`), request); err != nil {
+		panic(err)
+	}
+	return request.GetEdits()
+}
