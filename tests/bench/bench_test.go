@@ -13,7 +13,7 @@ import (
 // BenchmarkInProcess is for profiles and benchstat. The command compares more contestants.
 func BenchmarkInProcess(b *testing.B) {
 	svc := service.New(service.Limits{})
-	for _, count := range []int{1000, 10000} {
+	for _, count := range []int{20, 1000, 10000} {
 		text := workload.YAML(count)
 		for _, format := range []string{"yaml", "json"} {
 			list := client.YAML(text)

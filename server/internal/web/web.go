@@ -35,7 +35,7 @@ func Handler(path call.Path, transport, method string, respond Responder) http.H
 			if err != nil {
 				return err
 			}
-			// The server's read deadline would otherwise cancel the work. Both fail only on a closed connection.
+			// The server's read deadline would otherwise cancel the work. These fail only on a closed connection.
 			control := http.NewResponseController(w)
 			_ = control.SetReadDeadline(time.Time{})
 			answer, err := respond(ctx, r, body, w.Header())
@@ -44,6 +44,7 @@ func Handler(path call.Path, transport, method string, respond Responder) http.H
 				w.Header().Set(call.RequestIDHeader, c.ID)
 				c.Sent = len(answer)
 				write(w, r, answer)
+				_ = control.Flush() // so that the client does not wait for the log
 			}
 			return err
 		})

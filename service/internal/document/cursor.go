@@ -89,7 +89,7 @@ func (r *Resource) parse(parser *syntax.Parser) (parsed syntax.Tree, root *yaml.
 	if r.form == asNode {
 		return parsed, r.node, nil
 	}
-	if parsed, err = parser.ParseChecked(r.source); err == nil && r.form == asItem {
+	if parsed, err = parser.Parse(r.source); err == nil && r.form == asItem {
 		return parsed, parsed.Root.Content[0], nil
 	}
 	return parsed, parsed.Root, err

@@ -1,6 +1,7 @@
 package document
 
 import (
+	"slices"
 	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -64,9 +65,6 @@ func (l *List) readJSON(f *file) error {
 	if content == "" {
 		return nil
 	}
-	if err := syntax.CheckJSON(src); err != nil {
-		return err
-	}
 	add := func(span syntax.Span, depth int) *doc {
 		d := &doc{Source: syntax.Source{Text: f.text[span.Start:span.End], Line: span.Line, Depth: depth, JSON: true}, slot: len(f.spans)}
 		f.docs, f.spans = append(f.docs, d), append(f.spans, span)
@@ -93,21 +91,32 @@ func (l *List) readJSON(f *file) error {
 			return l.reserveResources(1)
 		})
 	}
-	return notResources(&yaml.Node{Line: 1}, "the document is a scalar")
+	scalar, err := l.keeper.Parse(src)
+	if err != nil {
+		return err
+	}
+	return notResources(scalar.Root, "the document is a scalar")
 }
 
 func (l *List) readJSONObject(f *file, d *doc) error {
 	list := &itemList{}
 	var itemErr error // counts only if this turns out to be a list
-	root, err := l.keeper.OutlineChecked(d.Source, func(span syntax.Span, outline *yaml.Node) error {
+	var items []Resource
+	root, err := l.keeper.OutlineObject(d.Source, func(span syntax.Span, outline *yaml.Node) error {
 		id, err := identify(outline)
 		if itemErr == nil {
 			itemErr = err
 		}
 		src := syntax.Source{Text: d.Text[span.Start:span.End], Line: span.Line, Depth: d.Depth + 2, JSON: true}
-		list.items = append(list.items, &Resource{ID: id, source: src, from: f, slot: len(list.spans)})
-		list.spans = append(list.spans, span)
-		return l.reserveResources(1)
+		if len(items) == cap(items) {
+			items = make([]Resource, 0, min(8+2*len(items), 256))
+			if err := l.reserveResources(cap(items)); err != nil {
+				return err
+			}
+		}
+		items = append(items, Resource{ID: id, source: src, from: f, slot: len(list.spans)})
+		list.items, list.spans = append(list.items, &items[len(items)-1]), append(list.spans, span)
+		return nil
 	})
 	if err != nil {
 		return err
@@ -131,7 +140,9 @@ type part struct {
 	resource *Resource
 	role     role
 	aliased  int
-	err      error
+	// oddBreaks is whether it may have line breaks that the cutting did not see.
+	oddBreaks bool
+	err       error
 }
 
 func (l *List) readYAML(f *file, keepHeader bool) error {
@@ -155,6 +166,7 @@ func (l *List) readYAML(f *file, keepHeader bool) error {
 		if err := l.cut(f, d); err != nil {
 			return err
 		}
+		parts = slices.Grow(parts, len(d.resources()))
 		for _, r := range d.resources() {
 			parts = append(parts, part{resource: r})
 		}
@@ -195,8 +207,9 @@ func (l *List) cut(f *file, d *doc) (err error) {
 
 // isEnvelope reports whether a document, less what was cut from it, is a valid list with no items.
 func (l *List) isEnvelope(d *doc) bool {
-	parsed, err := l.scratch().Outline(d.envelope(""), false)
-	if err != nil || parsed.Aliased > 0 || parsed.Root == nil || parsed.Root.Style != 0 {
+	envelope := d.envelope("")
+	parsed, err := l.scratch().Outline(envelope, false)
+	if err != nil || !syntax.IsOrdinaryText(envelope.Text) || parsed.Aliased > 0 || parsed.Root == nil || parsed.Root.Style != 0 {
 		return false
 	}
 	if role, _, err := classify(parsed.Root); err != nil || role != listRole {
@@ -215,7 +228,7 @@ func (l *List) isEnvelope(d *doc) bool {
 func (p *part) check(parser *syntax.Parser) error {
 	r := p.resource
 	parsed, err := parser.Outline(r.source, r.form == asItem)
-	p.aliased = parsed.Aliased
+	p.aliased, p.oddBreaks = parsed.Aliased, r.form == asItem && !parsed.Ordinary && !syntax.IsOrdinaryText(r.source.Text)
 	switch {
 	case err != nil:
 	case r.form == asItem:
@@ -234,7 +247,7 @@ func (l *List) settle(f *file, d *doc, parts []part) error {
 	aliased := 0
 	for _, p := range parts {
 		switch {
-		case p.err != nil && d.list != nil && syntax.MayNeedContext(p.err), p.err == nil && p.role == listRole:
+		case p.oddBreaks, p.err != nil && d.list != nil && syntax.MayNeedContext(p.err), p.err == nil && p.role == listRole:
 			return l.readWhole(f, d)
 		case p.err != nil:
 			return p.err
@@ -248,7 +261,7 @@ func (l *List) settle(f *file, d *doc, parts []part) error {
 
 // readWhole holds a list as one tree.
 func (l *List) readWhole(f *file, d *doc) error {
-	whole, err := l.keeper.ParseChecked(d.Source)
+	whole, err := l.keeper.Parse(d.Source)
 	if err != nil {
 		return err
 	}

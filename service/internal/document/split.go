@@ -38,11 +38,10 @@ func isMarked(text string) bool { return isDirective(text) || syntax.IsMarker(te
 func documentLength(text string) int {
 	ownMarkerAhead := isDirective(text)
 	for at := 0; ; {
-		i := strings.Index(text[at:], "\n"+marker)
-		if i < 0 {
+		if at = syntax.NextLineWith(text, at, marker); at < 0 {
 			return len(text)
 		}
-		if at += i + 1; !syntax.IsMarker(text[at:], marker) {
+		if !syntax.IsMarker(text[at:], marker) {
 			continue
 		}
 		if ownMarkerAhead {
@@ -102,8 +101,8 @@ type itemCutter struct {
 func cutItems(src syntax.Source, reserve func(items int) error) (*itemList, error) {
 	const key, batch = itemsField + ":", 256
 	text := src.Text
-	keyAt := strings.Index(text, "\n"+key) + 1
-	if !strings.HasPrefix(text[keyAt:], key) || isDirective(text) || !syntax.IsOrdinaryText(text) {
+	keyAt := max(syntax.NextLineWith(text, 0, key), 0)
+	if !strings.HasPrefix(text[keyAt:], key) || isDirective(text) {
 		return nil, nil
 	}
 	c := itemCutter{text: text, column: -1}
@@ -111,16 +110,27 @@ func cutItems(src syntax.Source, reserve func(items int) error) (*itemList, erro
 	line := src.Line + strings.Count(text[:at], "\n")
 lines:
 	for ; at < len(text); line++ {
+		if c.column >= 0 {
+			if next, lines := syntax.SkipIndented(text, at, c.column); lines > 0 {
+				c.spans[len(c.spans)-1].End, at, line = next, next, line+lines-1
+				continue
+			}
+		}
 		current := firstLine(text[at:])
 		indent := 0
 		for indent < len(current)-1 && current[indent] == ' ' {
 			indent++
 		}
-		switch first := current[indent]; {
-		case first == '\n' || first == '\r' || first == ' ':
-		case c.column >= 0 && (indent > c.column || first == '\t'):
+		first := current[indent]
+		blank := first == '\n' || first == '\r' || first == ' '
+		switch {
+		case !blank && c.column >= 0 && (indent > c.column || first == '\t'):
 			c.spans[len(c.spans)-1].End = at + len(current)
-		case first == '#':
+		case blank || first == '#':
+			// No parser may get to see this line.
+			if first != '\n' && !syntax.IsOrdinaryText(current) {
+				return nil, nil
+			}
 		case syntax.IsMarker(current[indent:], "-") && (c.column < 0 || indent == c.column):
 			c.closeItem()
 			if len(c.spans)%batch == 0 {

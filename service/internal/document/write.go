@@ -117,8 +117,31 @@ func retext(placeholder *yaml.Node, text string) *yaml.Node {
 	return new(emit.Verbatim(text, tree.Origin(placeholder)))
 }
 
+// withChangedItems is the short way for a list whose items all stay in their
+// places, unless one now ends in a way that the lines after it could add to.
+func (d *doc) withChangedItems() (text string, done bool) {
+	if d.list.rearranged {
+		return "", false
+	}
+	var parts []string
+	copied := 0
+	for i, r := range d.list.items {
+		if !r.changed {
+			continue
+		}
+		if !d.JSON && emit.MayKeepBlankLines(r.source.Text) {
+			return "", false
+		}
+		parts, copied = append(parts, d.Text[copied:d.list.spans[i].Start], r.source.Text), d.list.spans[i].End
+	}
+	return strings.Join(append(parts, d.Text[copied:]), ""), true
+}
+
 // writeItems writes a list whose items have spans.
 func (l *List) writeItems(f *file, d *doc) (string, error) {
+	if text, done := d.withChangedItems(); done {
+		return text, nil
+	}
 	var style yaml.Style
 	if d.JSON {
 		style = yaml.FlowStyle

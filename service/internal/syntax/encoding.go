@@ -1,10 +1,8 @@
 package syntax
 
 import (
-	"encoding/binary"
 	"strings"
 	"unicode/utf8"
-	"unsafe"
 
 	"github.com/krmd/krmd/proto/apierror"
 	"github.com/krmd/krmd/service/internal/fault"
@@ -22,22 +20,17 @@ func IsPrintable(r rune) bool {
 // isRareBreak reports whether r is one of the line breaks that only YAML 1.1 has.
 func isRareBreak(r rune) bool { return r == 0x85 || r == 0x2028 || r == 0x2029 }
 
-// bytesOf views text as bytes without a copy. They must not be modified.
-func bytesOf(text string) []byte { return unsafe.Slice(unsafe.StringData(text), len(text)) }
-
 // IsOrdinaryText reports whether text is printable UTF-8 whose lines end in LF or CRLF.
 func IsOrdinaryText(text string) bool {
-	const ones, highs = 0x0101010101010101, 0x8080808080808080
 	data := bytesOf(text)
 	for i := 0; i < len(data); {
-		if i+8 <= len(data) {
+		for ; i+8 <= len(data); i += 8 {
 			// Eight bytes at once: none is DEL or above, and each is a space or above, or LF.
-			word := binary.LittleEndian.Uint64(data[i:])
+			word := wordAt(text, i)
 			visible := word + (0x80-' ')*ones
 			notFeed := (word ^ '\n'*ones) + 0x7F*ones
-			if (word|(word+ones)|notFeed&^visible)&highs == 0 {
-				i += 8
-				continue
+			if (word|(word+ones)|notFeed&^visible)&highs != 0 {
+				break
 			}
 		}
 		for end := min(i+8, len(data)); i < end; {

@@ -29,6 +29,8 @@ type Tree struct {
 	Root *yaml.Node
 	// Aliased is the number of nodes that are reached through aliases.
 	Aliased int
+	// Ordinary is whether the fast scanner read it.
+	Ordinary bool
 }
 
 // Parser parses one Source after another, and reuses its memory after Reset.
@@ -99,13 +101,11 @@ const everything = 1 << 30
 
 func (p *Parser) parse(src Source, outline int) (Tree, error) {
 	if src.JSON {
-		if err := CheckJSON(src); err != nil {
-			return Tree{}, err
-		}
-		return p.walkJSON(src, outline)
+		root, err := p.readJSON(src, outline, (*jsonScanner).value)
+		return Tree{Root: root}, err
 	}
 	if root, sure := p.scan(src, outline); sure || p.err != nil {
-		return Tree{Root: root}, p.err
+		return Tree{Root: root, Ordinary: true}, p.err
 	}
 	return p.decode(src)
 }

@@ -67,13 +67,7 @@ func (s *scanner) at(i int) byte {
 
 func isBreak(c byte) bool { return c == '\n' || c == '\r' }
 
-func (s *scanner) skipSpaces() {
-	src, i := s.src, s.pos
-	for i < len(src) && src[i] == ' ' {
-		i++
-	}
-	s.pos = i
-}
+func (s *scanner) skipSpaces() { s.pos = endOfSpaces(s.src, s.pos) }
 
 // nextLine moves to the start of the next line, or to the end.
 func (s *scanner) nextLine() {
@@ -138,8 +132,8 @@ func (s *scanner) blockNode(parent int) bool {
 	if s.atDash() {
 		return s.blockSequence()
 	}
-	if _, colon := s.findKey(); colon > 0 {
-		return s.blockMapping()
+	if end, colon := s.findKey(); colon > 0 {
+		return s.blockMapping(end, colon)
 	}
 	return s.inlineNode(parent)
 }
@@ -155,7 +149,7 @@ func (s *scanner) findKey() (end, colon int) {
 			colon++
 		}
 	} else if s.canStartPlain() {
-		end, colon = s.plainEnd(endsBlockPlain)
+		end, colon = s.blockPlainEnd()
 	}
 	if end == 0 || s.at(colon) != ':' || s.at(colon+1) > ' ' || colon-s.pos > maxKeyLength {
 		return 0, 0
@@ -175,11 +169,11 @@ func (s *scanner) key(end, colon int) bool {
 	return true
 }
 
-func (s *scanner) blockMapping() bool {
+// blockMapping starts at a key that findKey has found.
+func (s *scanner) blockMapping(end, colon int) bool {
 	column := s.pos - s.lineStart
 	at := s.enter(yaml.MappingNode, 0, s.line, s.pos)
-	for {
-		end, colon := s.findKey()
+	for ; ; end, colon = s.findKey() {
 		if colon == 0 || !s.withinLimits() || !s.key(end, colon) || !s.blockValue(column, true) || s.indent > column {
 			return false
 		}
@@ -283,7 +277,7 @@ func (s *scanner) flowKey() bool {
 		end = s.quotedEnd()
 		colon = end
 	} else if s.canStartPlain() {
-		end, colon = s.plainEnd(endsFlowPlain)
+		end, colon = s.flowPlainEnd()
 	}
 	return end > 0 && s.at(colon) == ':' && colon-s.pos <= maxKeyLength &&
 		strings.IndexByte(s.src[s.pos:end], '\n') < 0 && s.key(end, colon) && s.flowToken()
@@ -299,7 +293,7 @@ func (s *scanner) flowNode() bool {
 	if !s.canStartPlain() {
 		return false
 	}
-	end, _ := s.plainEnd(endsFlowPlain)
+	end, _ := s.flowPlainEnd()
 	if s.building() {
 		s.addScalar(s.pos, end, s.line)
 	}

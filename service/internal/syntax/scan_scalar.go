@@ -12,16 +12,14 @@ import (
 
 // Classes of bytes, as bits in byteClass.
 const (
-	endsBlockPlain = 1 << iota
-	endsFlowPlain
+	endsFlowPlain = 1 << iota
 	isIndicator
 )
 
 var byteClass = func() (class [256]uint8) {
 	for bit, members := range map[uint8]string{
-		endsBlockPlain: " \t\r\n:",
-		endsFlowPlain:  " \t\r\n:,?[]{}",
-		isIndicator:    " \t\r\n-.?:,[]{}#&*!|>'\"%@`",
+		endsFlowPlain: " \t\r\n:,?[]{}",
+		isIndicator:   " \t\r\n-.?:,[]{}#&*!|>'\"%@`",
 	} {
 		for _, c := range []byte(members) {
 			class[c] |= bit
@@ -35,14 +33,29 @@ func (s *scanner) canStartPlain() bool {
 	return byteClass[c]&isIndicator == 0 || (c == '.' || c == '-' && s.at(s.pos+1) > ' ') && !s.atDocumentMarker()
 }
 
-// plainEnd returns where the plain scalar at pos ends on this line, and where
+// blockPlainEnd returns where the plain scalar at pos ends on this line, and where
 // the byte is that ends it, after any spaces.
-func (s *scanner) plainEnd(ends uint8) (end, stop int) {
+func (s *scanner) blockPlainEnd() (end, stop int) {
+	src := s.src
+	for stop = s.pos; ; stop++ {
+		stop = nextSpecial(src, stop, ':', '#')
+		if c := s.at(stop); c < ' ' || c == ':' && s.at(stop+1) <= ' ' || c == '#' && src[stop-1] == ' ' {
+			break
+		}
+	}
+	for end = stop; end > s.pos && src[end-1] == ' '; {
+		end--
+	}
+	return end, stop
+}
+
+// flowPlainEnd is blockPlainEnd inside brackets.
+func (s *scanner) flowPlainEnd() (end, stop int) {
 	src, i := s.src, s.pos
 	end = i
 	for {
 		word := i
-		for i < len(src) && byteClass[src[i]]&ends == 0 {
+		for i < len(src) && byteClass[src[i]]&endsFlowPlain == 0 {
 			i++
 		}
 		if i > word {
@@ -66,7 +79,7 @@ func (s *scanner) plainEnd(ends uint8) (end, stop int) {
 func (s *scanner) blockPlain(parent int) bool {
 	start, line := s.pos, s.line
 	for {
-		end, _ := s.plainEnd(endsBlockPlain)
+		end, _ := s.blockPlainEnd()
 		if s.pos = end; !s.finishLine() {
 			return false
 		}

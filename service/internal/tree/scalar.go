@@ -98,6 +98,9 @@ func numberTag(text string) string {
 	if _, ok := nonFinite(text); ok {
 		return FloatTag
 	}
+	if IsDigits(text) && text[0] != '0' && len(text) < 19 {
+		return IntTag
+	}
 	if strings.Trim(text, "0123456789abcdefABCDEFxXoO_+-.") != "" {
 		return StringTag
 	}
@@ -173,7 +176,14 @@ func parseDecimal(text string) (decimal, bool) {
 }
 
 // IsDigits reports whether text is one or more ASCII digits.
-func IsDigits(text string) bool { return text != "" && strings.Trim(text, "0123456789") == "" }
+func IsDigits(text string) bool {
+	for i := range len(text) {
+		if text[i] < '0' || text[i] > '9' {
+			return false
+		}
+	}
+	return text != ""
+}
 
 // JSONNumber returns a number node as JSON spells it, with its digits kept
 // where JSON allows. Infinity and NaN have no such spelling.
