@@ -147,14 +147,15 @@ func fieldNames(fields protoreflect.FieldDescriptors) string {
 }
 
 func (d *decoder) document(into *krmdv1.Document) error {
-	if kind := d.PeekKind(); kind == '{' || kind == '[' {
-		raw, err := d.ReadValue()
+	raw, err := d.ReadValue()
+	switch kind := raw.Kind(); {
+	case err != nil:
+	case kind == '{' || kind == '[':
 		into.Text = &krmdv1.Document_Json{Json: string(raw)}
-		return err
-	}
-	token, err := d.expect('"', "a string of YAML, or a JSON object or array")
-	if err == nil {
-		into.Text = &krmdv1.Document_Yaml{Yaml: token.String()}
+	case kind == '"':
+		into.Text = &krmdv1.Document_Yaml{Yaml: unquote(raw)}
+	default:
+		err = d.errorf("must be a string of YAML, or a JSON object or array")
 	}
 	return err
 }

@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/reflect/protoreflect"
 
@@ -88,9 +87,4 @@ func appendSingle(out []byte, field protoreflect.FieldDescriptor, value protoref
 		return strconv.AppendInt(out, value.Int(), 10)
 	}
 	return appendString(out, value.String())
-}
-
-func appendString(out []byte, text string) []byte {
-	out, _ = jsontext.AppendQuote(out, text) // it replaces bad UTF-8, which is all that it can complain of
-	return out
 }

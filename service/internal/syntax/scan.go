@@ -148,7 +148,7 @@ func (s *scanner) findKey() (end, colon int) {
 		for colon = end; s.at(colon) == ' '; {
 			colon++
 		}
-	} else if s.canStartPlain() {
+	} else if s.canStartBlockPlain() {
 		end, colon = s.blockPlainEnd()
 	}
 	if end == 0 || s.at(colon) != ':' || s.at(colon+1) > ' ' || colon-s.pos > maxKeyLength {
@@ -231,7 +231,7 @@ func (s *scanner) inlineNode(parent int) bool {
 	case '[', '{':
 		return s.flowCollection() && s.finishLine()
 	}
-	return s.canStartPlain() && s.blockPlain(parent)
+	return s.canStartBlockPlain() && s.blockPlain(parent)
 }
 
 func (s *scanner) flowCollection() bool {

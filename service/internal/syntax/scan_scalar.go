@@ -28,9 +28,14 @@ var byteClass = func() (class [256]uint8) {
 	return class
 }()
 
+// canStartPlain reports whether a plain scalar starts at pos, in any context.
 func (s *scanner) canStartPlain() bool {
 	c := s.src[s.pos]
 	return byteClass[c]&isIndicator == 0 || (c == '.' || c == '-' && s.at(s.pos+1) > ' ') && !s.atDocumentMarker()
+}
+
+func (s *scanner) canStartBlockPlain() bool {
+	return s.canStartPlain() || (s.src[s.pos] == ':' || s.src[s.pos] == '?') && s.at(s.pos+1) > ' '
 }
 
 // blockPlainEnd returns where the plain scalar at pos ends on this line, and where

@@ -165,7 +165,7 @@ func (g *generator) scalar(column int) {
 		g.write(" !!str 12\n")
 		return
 	}
-	g.write(pick(g, " word", " 1", " 0755", " 1.10", " yes", " ~", "", " a:b c#d", " 'it''s'", ` "a\tb \u00e9"`, ` ""`, " -x", " 港🚢",
+	g.write(pick(g, " word", " 1", " 0755", " 1.10", " yes", " ~", "", " a:b c#d", " 'it''s'", ` "a\tb \u00e9"`, ` ""`, " -x", " :a:b", " 港🚢",
 		" wrapped\n"+in+"line", " 'wrapped\n\n"+in+"line'", " \"joined \\\n"+in+"line\"", "\n"+in+"# why\n"+in+"below"))
 	g.write(g.comment() + "\n")
 }
