@@ -123,7 +123,9 @@ func (b *bench) inputs() ([]input, error) {
 // contestant does a task once. What it returns, which is not timed, gives the resulting text.
 type contestant func() (result func() string, err error)
 
-func text(output string, err error) (func() string, error) { return func() string { return output }, err }
+func text(output string, err error) (func() string, error) {
+	return func() string { return output }, err
+}
 
 func answer(r response, err error) (func() string, error) {
 	return func() string { return client.Text(r.GetResourceList()) }, err

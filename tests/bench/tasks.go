@@ -61,7 +61,9 @@ func withKyaml(text string, filter kio.Filter) (string, error) {
 }
 
 func patching(edits []*krmdv1.Edit) func(*krmdv1.Document) proto.Message {
-	return func(list *krmdv1.Document) proto.Message { return &krmdv1.PatchRequest{ResourceList: list, Edits: edits} }
+	return func(list *krmdv1.Document) proto.Message {
+		return &krmdv1.PatchRequest{ResourceList: list, Edits: edits}
+	}
 }
 
 // onEach applies each chain of filters to the resources of a kind, and of a name if one is given.
@@ -145,7 +147,9 @@ func sorting() task {
 	kinds := []string{"ConfigMap", "Service", "Deployment"}
 	return task{
 		name: "sort", route: "/v1/sort",
-		request: func(list *krmdv1.Document) proto.Message { return &krmdv1.SortRequest{ResourceList: list, Kinds: kinds} },
+		request: func(list *krmdv1.Document) proto.Message {
+			return &krmdv1.SortRequest{ResourceList: list, Kinds: kinds}
+		},
 		kyaml: func(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
 			keys := make(map[*yaml.RNode]string, len(nodes))
 			for _, node := range nodes {

@@ -26,7 +26,6 @@ import (
 	"github.com/krmd/krmd/server/internal/gateway"
 	"github.com/krmd/krmd/server/internal/memory"
 	"github.com/krmd/krmd/server/internal/openapi"
-	"github.com/krmd/krmd/server/internal/rpc"
 	"github.com/krmd/krmd/server/internal/telemetry"
 	"github.com/krmd/krmd/server/internal/web"
 	"github.com/krmd/krmd/service"
@@ -106,9 +105,7 @@ func (d *daemon) endpoints(ctx context.Context, metrics http.Handler) ([]*endpoi
 	if err != nil {
 		return nil, err
 	}
-	grpcServer := rpc.NewServer(d.path.With(guard.Intercept), d.service,
-		rpc.Options{TLS: guard.TLS(), Authenticate: guard.Authenticate, Health: d.health, IdleTimeout: d.idleTimeout})
-	all := []*endpoint{d.httpEndpoint("http", d.httpAddr, routes, guard.TLS()), grpcEndpoint(d.grpcAddr, grpcServer)}
+	all := []*endpoint{d.httpEndpoint("http", d.httpAddr, routes, guard.TLS()), d.grpcEndpoint(guard)}
 	all[0].open, all[1].open = guard.IsOpen(), guard.IsOpen()
 
 	if d.admissionAddr != "" {

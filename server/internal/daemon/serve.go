@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"golang.org/x/net/netutil"
-	"google.golang.org/grpc"
 
+	"github.com/krmd/krmd/server/internal/credentials"
 	"github.com/krmd/krmd/server/internal/rpc"
 )
 
@@ -52,12 +52,16 @@ func (d *daemon) httpEndpoint(name, addr string, handler http.Handler, security 
 	return e
 }
 
-func grpcEndpoint(addr string, server *grpc.Server) *endpoint {
+func (d *daemon) grpcEndpoint(guard *credentials.Guard) *endpoint {
+	draining := make(chan struct{})
+	server := rpc.NewServer(d.path.With(guard.Intercept), d.service,
+		rpc.Options{TLS: guard.TLS(), Authenticate: guard.Authenticate, Health: d.health, IdleTimeout: d.idleTimeout, Draining: draining})
 	return &endpoint{
-		name: "grpc", addr: addr,
+		name: "grpc", addr: d.grpcAddr,
 		serve: func(l net.Listener) error { return server.Serve(rpc.Listener{Listener: l}) },
 		drain: func(ctx context.Context) {
 			defer context.AfterFunc(ctx, server.Stop)()
+			close(draining)
 			server.GracefulStop()
 		},
 	}

@@ -28,7 +28,7 @@ func Document(version string) ([]byte, error) {
 	var api struct {
 		Info        map[string]string         `json:"info"`
 		Definitions map[string]jsontext.Value `json:"definitions"`
-		Rest        jsontext.Value            `json:",inline"`
+		Rest        jsontext.Value            `json:",embed"`
 	}
 	if err := json.Unmarshal(generated, &api); err != nil {
 		return nil, fmt.Errorf("reading the generated OpenAPI file: %w", err)

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"google.golang.org/grpc"
+	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/credentials"
 	"google.golang.org/grpc/encoding"
 	_ "google.golang.org/grpc/encoding/gzip" // answers in kind to clients that compress
@@ -18,6 +19,7 @@ import (
 	"google.golang.org/grpc/metadata"
 	"google.golang.org/grpc/peer"
 	"google.golang.org/grpc/reflection"
+	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/proto"
 
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
@@ -32,6 +34,8 @@ type Options struct {
 	Authenticate func(*call.Call) error
 	Health       *health.Server
 	IdleTimeout  time.Duration
+	// Draining is closed when the server stops taking calls.
+	Draining <-chan struct{}
 }
 
 // NewServer returns a server of the service, with health and reflection. Serve it on a Listener.
@@ -50,14 +54,7 @@ func NewServer(path call.Path, svc krmdv1.KRMServiceServer, options Options) *gr
 			MaxConnectionIdle: options.IdleTimeout, MaxConnectionAge: 5 * time.Minute, MaxConnectionAgeGrace: 5 * time.Minute, Time: time.Minute,
 		}),
 		grpc.KeepaliveEnforcementPolicy(keepalive.EnforcementPolicy{MinTime: 10 * time.Second, PermitWithoutStream: true}),
-		grpc.StreamInterceptor(func(srv any, stream grpc.ServerStream, info *grpc.StreamServerInfo, handler grpc.StreamHandler) error {
-			if !strings.HasPrefix(info.FullMethod, "/grpc.health.") {
-				if err := options.Authenticate(newCall(stream.Context(), "")); err != nil {
-					return err
-				}
-			}
-			return handler(srv, stream)
-		}),
+		grpc.StreamInterceptor(options.interceptStream),
 	}
 	if options.TLS != nil {
 		serverOptions = append(serverOptions, grpc.Creds(credentials.NewTLS(options.TLS)))
@@ -73,6 +70,23 @@ func NewServer(path call.Path, svc krmdv1.KRMServiceServer, options Options) *gr
 	grpc_health_v1.RegisterHealthServer(server, options.Health)
 	reflection.Register(server)
 	return server
+}
+
+// interceptStream serves health watches and reflection, which never end by themselves and must not hold up a shutdown.
+func (o Options) interceptStream(srv any, stream grpc.ServerStream, info *grpc.StreamServerInfo, handler grpc.StreamHandler) error {
+	if !strings.HasPrefix(info.FullMethod, "/grpc.health.") {
+		if err := o.Authenticate(newCall(stream.Context(), "")); err != nil {
+			return err
+		}
+	}
+	ended := make(chan error, 1)
+	go func() { ended <- handler(srv, stream) }()
+	select {
+	case err := <-ended:
+		return err
+	case <-o.Draining:
+		return status.Error(codes.Unavailable, "the server is stopping")
+	}
 }
 
 func newCall(ctx context.Context, method string) *call.Call {

@@ -1,0 +1,81 @@
+VERSION   ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
+PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
+DIST      ?= dist
+FUZZTIME  ?= 2m
+# Optional material that may not be committed: real manifests, OSM's patch.nu and the conformance runner.
+SHARED    ?= $(abspath ../shared)
+
+PROGRAMS := ./server/cmd/krmd ./client/cmd/krmctl
+BUILD    := CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X main.version=$(VERSION)'
+BUF      := go tool -modfile=proto/tools/go.mod buf
+LINT     := go tool -modfile=.ci/lint/go.mod golangci-lint
+TAGS     := e2e,load
+
+export PATH := $(CURDIR)/.tools/bin:$(PATH)
+
+.PHONY: help run build test race lint generate breaking tools e2e load conformance bench fuzz image dist clean
+
+help: ## List the targets
+	@sed -n 's/^\([a-z0-9]*\):.*## /\1\t/p' Makefile | expand -t 14
+
+run: ## Serve REST on 127.0.0.1:8080 and gRPC on 127.0.0.1:9090
+	go run ./server/cmd/krmd $(ARGS)
+
+build: ## Build krmd and krmctl into bin/
+	$(BUILD) -o bin/ $(PROGRAMS)
+
+test: ## Run the tests that need only Go
+	go test ./...
+
+race: ## The same with the race detector, which needs a C compiler
+	go test -race ./...
+
+lint: ## Check the Go code and the protos
+	go vet -tags $(TAGS) ./...
+	$(LINT) run --build-tags $(TAGS)
+	$(BUF) lint
+	$(BUF) format --diff --exit-code
+
+generate: ## Regenerate the stubs, the gateway and the OpenAPI file
+	$(BUF) generate --template proto/buf.gen.yaml
+
+breaking: ## Check that the API still serves callers of the commit AGAINST
+	$(BUF) breaking --against '.git#ref=$(or $(AGAINST),HEAD)'
+
+tools: ## Install what e2e and bench need into .tools/, with micromamba
+	micromamba create --yes --quiet --prefix $(CURDIR)/.tools --channel conda-forge \
+		nushell=0.101.0 go-yq kustomize grpcurl kubernetes-client kubernetes-server etcd
+
+e2e: ## Test with real programs: those of `make tools`, and curl, git, python3 and buildah
+	SHARED=$(SHARED) go test -count=1 -tags e2e -timeout 30m ./tests/e2e
+
+load: ## Test failover and overload on loopback (Linux, about 4 GB of memory)
+	go test -count=1 -tags load -v ./tests/load
+
+conformance: ## Run the conformance runner in SHARED against a real krmd
+	SHARED=$(SHARED) go test -count=1 -tags e2e -v -run Conformance ./tests/e2e
+
+bench: ## Measure beside kyaml, yq and, if SHARED has it, patch.nu
+	go run ./tests/bench -manifests '$(wildcard $(SHARED)/public/manifests)' -patch-nu '$(wildcard $(SHARED)/peers/patch.nu)' $(ARGS)
+
+fuzz: ## Run each fuzz target for FUZZTIME
+	@git grep -E -o '^func Fuzz[A-Za-z]+' -- '*_test.go' | while IFS=': ' read -r file _ target; do \
+		go test "./$$(dirname $$file)" -run '^$$' -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 2s || exit 1; \
+	done
+
+image: ## Build the image krmd:VERSION with BUILDER (docker build, or buildah build)
+	GOOS=linux $(BUILD) -o $(DIST)/image/ $(PROGRAMS)
+	$(or $(BUILDER),docker build) --file deploy/Dockerfile --tag krmd:$(VERSION) $(DIST)/image
+
+dist: ## Build release archives and their checksums into dist/
+	@set -e; for platform in $(PLATFORMS); do \
+		os=$${platform%/*}; arch=$${platform#*/}; name=krmd_$(VERSION)_$${os}_$$arch; echo $(DIST)/$$name.tar.gz; \
+		GOOS=$$os GOARCH=$$arch $(BUILD) -o $(DIST)/$$name/ $(PROGRAMS); \
+		cp -R README.md docs deploy $(DIST)/$$name/; \
+		tar -C $(DIST) -czf $(DIST)/$$name.tar.gz $$name; \
+		rm -r $(DIST)/$$name; \
+	done
+	cd $(DIST) && $(if $(shell command -v sha256sum),sha256sum,shasum -a 256) krmd_$(VERSION)_*.tar.gz > SHA256SUMS
+
+clean: ## Remove what the other targets built
+	rm -rf bin dist .tools

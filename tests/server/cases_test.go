@@ -1,0 +1,205 @@
+package server_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	yaml "go.yaml.in/yaml/v2"
+	"google.golang.org/grpc"
+	"google.golang.org/protobuf/proto"
+
+	"github.com/krmd/krmd/client"
+	"github.com/krmd/krmd/proto/apierror"
+	"github.com/krmd/krmd/proto/restjson"
+	"github.com/krmd/krmd/service"
+	"github.com/krmd/krmd/tests/internal/harness"
+)
+
+// recordedCase is a line of testdata/cases. Its input is model-written. Its
+// expectation is recorded from the program that basis names, or else follows the manual.
+type recordedCase struct {
+	Name    string         `json:"name"`
+	Route   string         `json:"route"`
+	Request jsontext.Value `json:"request"`
+	Expect  expectation    `json:"expect"`
+}
+
+type expectation struct {
+	Reason    apierror.Reason `json:"reason"`
+	Mentions  []string        `json:"mentions"`
+	Hides     []string        `json:"hides"`
+	Line      int             `json:"line"`
+	Text      *string         `json:"text"`
+	JSON      jsontext.Value  `json:"json"`
+	Documents []any           `json:"documents"`
+	Keeps     []string        `json:"keeps"`
+	// Lists are outcomes, operations and plugins, with only the fields that matter.
+	Lists map[string][]map[string]any `json:",embed"`
+}
+
+// rpc calls one method in process and over gRPC. It returns nothing for a request that no message can hold.
+type rpc func(request []byte) (answers []string, errs []error)
+
+func both[R any, Request interface {
+	*R
+	proto.Message
+}, Response proto.Message](
+	local func(context.Context, Request) (Response, error),
+	remote func(context.Context, Request, ...grpc.CallOption) (Response, error),
+) rpc {
+	return func(text []byte) ([]string, []error) {
+		request := Request(new(R))
+		if restjson.Unmarshal(text, request) != nil {
+			return nil, nil
+		}
+		first, localErr := local(context.Background(), request)
+		second, remoteErr := remote(context.Background(), request)
+		return []string{string(restjson.Marshal(first)), string(restjson.Marshal(second))}, []error{localErr, remoteErr}
+	}
+}
+
+func TestRecordedCasesGetOneAnswerOnEveryTransport(t *testing.T) {
+	t.Parallel()
+	s, svc := programs.Serve(t), service.New(service.Limits{})
+	c := harness.Dial(t, s.GRPC)
+	rpcs := map[string]rpc{
+		"/v1/patch": both(svc.Patch, c.Patch), "/v1/filter": both(svc.Filter, c.Filter), "/v1/sort": both(svc.Sort, c.Sort),
+		"/v1/apply-defaults": both(svc.ApplyDefaults, c.ApplyDefaults), "/v1/run": both(svc.Run, c.Run),
+		"/v1/parse-operation": both(svc.ParseOperation, c.ParseOperation), "/v1/parse-template": both(svc.ParseTemplate, c.ParseTemplate),
+	}
+	suites, err := filepath.Glob("testdata/cases/*.jsonl")
+	if len(suites) == 0 {
+		t.Fatal("no cases", err)
+	}
+	for _, suite := range suites {
+		text, err := os.ReadFile(suite)
+		harness.Check(t, err)
+		for line := range strings.Lines(string(text)) {
+			var recorded recordedCase
+			harness.Check(t, json.Unmarshal([]byte(line), &recorded))
+			t.Run(strings.TrimSuffix(filepath.Base(suite), ".jsonl")+"/"+recorded.Name, func(t *testing.T) {
+				reply := s.Post(t, recorded.Route, string(recorded.Request))
+				refusal := refusalOf(reply)
+				recorded.Expect.check(t, reply.Body, refusal)
+				answers, errs := rpcs[recorded.Route](recorded.Request)
+				if answers == nil {
+					wantReason(t, refusal, apierror.InvalidRequest)
+				}
+				for i, answer := range answers {
+					if !reflect.DeepEqual(errs[i], refusal) || refusal == nil && answer+"\n" != reply.Body {
+						t.Errorf("%s gave %s %#v\nREST gave %s", []string{"in process", "gRPC"}[i], answer, errs[i], reply.Body)
+					}
+				}
+			})
+		}
+	}
+}
+
+func (e *expectation) check(t *testing.T, body string, err error) {
+	if e.Reason != "" {
+		wantReason(t, err, e.Reason, e.Mentions...)
+		for _, text := range e.Hides {
+			if strings.Contains(body, text) {
+				t.Errorf("the error shows %q", text)
+			}
+		}
+		if refusal, _ := errors.AsType[*client.Error](err); e.Line > 0 && (refusal.Line < e.Line-1 || refusal.Line > e.Line+1) {
+			t.Errorf("line %d, want about %d", refusal.Line, e.Line)
+		}
+		return
+	}
+	harness.Check(t, err)
+	var answer struct {
+		ResourceList jsontext.Value   `json:"resourceList"`
+		Lists        map[string][]any `json:",embed"`
+	}
+	harness.Check(t, json.Unmarshal([]byte(body), &answer))
+	var text string
+	if json.Unmarshal(answer.ResourceList, &text) != nil {
+		text = string(answer.ResourceList)
+	}
+	if e.Text != nil && text != *e.Text {
+		t.Errorf("got\n%s\nwant\n%s", text, *e.Text)
+	}
+	if e.JSON != nil {
+		harness.Check(t, errors.Join(e.JSON.Format(), answer.ResourceList.Format()))
+		if string(e.JSON) != string(answer.ResourceList) {
+			t.Errorf("got\n%s\nwant\n%s", answer.ResourceList, e.JSON)
+		}
+	}
+	if e.Documents != nil && !reflect.DeepEqual(documentsOf(t, text), e.Documents) {
+		t.Errorf("got\n%v\nwant\n%v", documentsOf(t, text), e.Documents)
+	}
+	for _, kept := range e.Keeps {
+		if !strings.Contains(text, kept) {
+			t.Errorf("lost %q:\n%s", kept, text)
+		}
+	}
+	for name, want := range e.Lists {
+		got := answer.Lists[name]
+		if len(got) != len(want) {
+			t.Fatalf("%d %s, want %d", len(got), name, len(want))
+		}
+		for i := range want {
+			wantFields(t, fmt.Sprintf("%s[%d]", name, i), got[i], want[i])
+		}
+	}
+}
+
+// wantFields compares the fields that want names. An absent field equals an empty one.
+func wantFields(t *testing.T, where string, message any, want map[string]any) {
+	got, _ := message.(map[string]any)
+	empty := func(value any) bool {
+		v := reflect.ValueOf(value)
+		return value == nil || v.IsZero() || (v.Kind() == reflect.Map || v.Kind() == reflect.Slice) && v.Len() == 0
+	}
+	for key, value := range want {
+		if inner, ok := value.(map[string]any); ok && len(inner) > 0 && key != "configuration" && key != "inputs" {
+			wantFields(t, where+"."+key, got[key], inner)
+		} else if !reflect.DeepEqual(got[key], value) && (!empty(value) || !empty(got[key])) {
+			t.Errorf("%s.%s is %v, want %v", where, key, got[key], value)
+		}
+	}
+}
+
+// documentsOf reads a stream with the parser that Kubernetes uses, into the types that JSON has.
+func documentsOf(t *testing.T, text string) []any {
+	documents := []any{}
+	for decoder := yaml.NewDecoder(strings.NewReader(text)); ; {
+		var document any
+		err := decoder.Decode(&document)
+		if errors.Is(err, io.EOF) {
+			return documents
+		}
+		if harness.Check(t, err); document != nil {
+			documents = append(documents, asJSON(document))
+		}
+	}
+}
+
+func asJSON(value any) any {
+	switch value := value.(type) {
+	case map[any]any:
+		object := map[string]any{}
+		for key, member := range value {
+			object[fmt.Sprint(key)] = asJSON(member)
+		}
+		return object
+	case []any:
+		for i := range value {
+			value[i] = asJSON(value[i])
+		}
+	case int:
+		return float64(value)
+	}
+	return value
+}

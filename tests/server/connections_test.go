@@ -1,0 +1,218 @@
+package server_test
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"os"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/credentials/insecure"
+	"google.golang.org/grpc/health/grpc_health_v1"
+	"google.golang.org/grpc/status"
+
+	"github.com/krmd/krmd/client"
+	"github.com/krmd/krmd/proto/apierror"
+	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
+	"github.com/krmd/krmd/tests/internal/harness"
+)
+
+const sigterm = syscall.SIGTERM
+
+func isZero(value float64) bool     { return value == 0 }
+func isPositive(value float64) bool { return value > 0 }
+
+func connect(t *testing.T, addr string) net.Conn {
+	conn, err := net.Dial("tcp", addr)
+	harness.Check(t, err)
+	t.Cleanup(func() { _ = conn.Close() })
+	harness.Check(t, conn.SetDeadline(time.Now().Add(time.Minute)))
+	return conn
+}
+
+// startRequest sends the headers of a raw Sort, and none of its body.
+func startRequest(t *testing.T, s *harness.Server, length int, headers string) net.Conn {
+	conn := connect(t, s.HTTP)
+	_, err := fmt.Fprintf(conn, "POST /v1/sort HTTP/1.1\r\nHost: krmd\r\nContent-Type: %s\r\nContent-Length: %d\r\n%s\r\n", yamlType, length, headers)
+	harness.Check(t, err)
+	return conn
+}
+
+func readReply(t *testing.T, conn net.Conn) harness.Reply {
+	response, err := http.ReadResponse(bufio.NewReader(conn), nil)
+	harness.Check(t, err)
+	defer response.Body.Close()
+	body, err := io.ReadAll(response.Body)
+	harness.Check(t, err)
+	return harness.Reply{Status: response.StatusCode, Header: response.Header, Body: string(body)}
+}
+
+func plainConn(t *testing.T, s *harness.Server) *grpc.ClientConn {
+	conn, err := grpc.NewClient(s.GRPC, grpc.WithTransportCredentials(insecure.NewCredentials()), grpc.WithStaticStreamWindowSize(64<<10))
+	harness.Check(t, err)
+	t.Cleanup(func() { _ = conn.Close() })
+	return conn
+}
+
+// startStream opens a Patch call, and leaves sending and receiving to the test.
+func startStream(t *testing.T, s *harness.Server) grpc.ClientStream {
+	call, err := plainConn(t, s).NewStream(t.Context(), &grpc.StreamDesc{}, krmdv1.KRMService_Patch_FullMethodName)
+	harness.Check(t, err)
+	return call
+}
+
+func wantHealth(t *testing.T, conn *grpc.ClientConn, want grpc_health_v1.HealthCheckResponse_ServingStatus) {
+	t.Helper()
+	health, err := grpc_health_v1.NewHealthClient(conn).Check(context.Background(), &grpc_health_v1.HealthCheckRequest{Service: "krmd.v1.KRMService"})
+	if health.GetStatus() != want {
+		t.Errorf("gRPC health is %v (%v), want %v", health, err, want)
+	}
+}
+
+func TestSlowAndIdleClientsTimeOut(t *testing.T) {
+	t.Parallel()
+	s := programs.Serve(t, "--io-timeout=1s", "--queue-wait=0", "--idle-timeout=1s")
+	idle := startRequest(t, s, 0, "")
+	silent := map[string]net.Conn{"no headers": connect(t, s.HTTP), "no gRPC preface": connect(t, s.GRPC), "no second request": idle}
+	noBody, noMessage := startRequest(t, s, 100, ""), startStream(t, s)
+
+	wantReason(t, refusalOf(readReply(t, noBody)), apierror.LimitExceeded, "io-timeout")
+	wantReason(t, apierror.FromStatus(status.Convert(noMessage.RecvMsg(&krmdv1.PatchResponse{}))), apierror.LimitExceeded, "io-timeout")
+	for name, conn := range silent {
+		if _, err := io.Copy(io.Discard, conn); errors.Is(err, os.ErrDeadlineExceeded) {
+			t.Errorf("%s: the connection stays open", name)
+		}
+	}
+	s.Await(t, "krmd_calls_in_flight", isZero)
+}
+
+func TestAClientThatReadsNoAnswerLosesItsMemory(t *testing.T) {
+	t.Parallel()
+	s, large := programs.Serve(t, "--io-timeout=5s"), configMap+strings.Repeat("#"+strings.Repeat("x", 999)+"\n", 12_000)
+	_, err := io.WriteString(startRequest(t, s, len(large), ""), large)
+	harness.Check(t, errors.Join(err, startStream(t, s).SendMsg(patch(large[:1<<20], noEdit()))))
+	s.Await(t, `krmd_sent_bytes_total{method="Patch",transport="grpc"}`, isPositive)
+	s.Await(t, `krmd_sent_bytes_total{method="Sort",transport="rest"}`, isPositive)
+	s.Await(t, "krmd_memory_reserved_bytes", isZero)
+}
+
+func TestConnectionsBeyondTheLimitWait(t *testing.T) {
+	t.Parallel()
+	s := programs.Serve(t, "--max-connections=2")
+	first, second := startRequest(t, s, 0, ""), startRequest(t, s, 0, "")
+	harness.Check(t, errors.Join(refusalOf(readReply(t, first)), refusalOf(readReply(t, second))))
+	third := startRequest(t, s, 0, "")
+	harness.Check(t, third.SetReadDeadline(time.Now().Add(200*time.Millisecond)))
+	if _, err := third.Read(make([]byte, 1)); !errors.Is(err, os.ErrDeadlineExceeded) {
+		t.Fatalf("a third connection was served: %v", err)
+	}
+	harness.Check(t, errors.Join(first.Close(), third.SetReadDeadline(time.Now().Add(time.Minute))))
+	harness.Check(t, refusalOf(readReply(t, third)))
+}
+
+// fill takes all the memory of a server that has 40 MiB, until the connection closes.
+func fill(t *testing.T, s *harness.Server) net.Conn {
+	holder := startRequest(t, s, 4_000_000, "")
+	s.Await(t, "krmd_memory_reserved_bytes", func(bytes float64) bool { return bytes > 20e6 })
+	return holder
+}
+
+func TestAFullServerSaysOverloadedAndStaysHealthy(t *testing.T) {
+	t.Parallel()
+	w := serveWebhook(t, "- sort: {}", "--memory-limit=40Mi", "--queue-wait=20ms")
+	holder := fill(t, w.Server)
+	for name, send := range patchers(t, w.Server) {
+		_, err := send(patch(configMap, noEdit()))
+		wantReason(t, err, apierror.Overloaded)
+		if refusal, _ := errors.AsType[*client.Error](err); refusal.RetryAfter <= 0 {
+			t.Errorf("%s: no retry delay", name)
+		}
+	}
+	_, err := w.send(t, "/v1/admit", reviewOf("CREATE", "{}"))
+	wantReason(t, err, apierror.Overloaded)
+	if reply := w.Post(t, "/v1/sort", "{}"); reply.Status != http.StatusServiceUnavailable || reply.Header.Get("Retry-After") != "1" {
+		t.Errorf("got %+v", reply)
+	}
+	harness.Check(t, errors.Join(refusalOf(w.Get(t, "/healthz")), refusalOf(w.Get(t, "/readyz"))))
+	wantHealth(t, plainConn(t, w.Server), grpc_health_v1.HealthCheckResponse_SERVING)
+
+	c, retried := harness.Dial(t, w.GRPC), make(chan error)
+	go func() {
+		_, err := c.Sort(context.Background(), &krmdv1.SortRequest{ResourceList: client.YAML(configMap)})
+		retried <- err
+	}()
+	w.Await(t, `krmd_refusals_total{method="Sort",reason="OVERLOADED",transport="grpc"}`, isPositive)
+	harness.Check(t, holder.Close())
+	harness.Check(t, <-retried)
+}
+
+func TestAWaitingCallGoesOnWhenMemoryIsFree(t *testing.T) {
+	t.Parallel()
+	s := programs.Serve(t, "--memory-limit=40Mi", "--queue-wait=1m")
+	holder, waiter := fill(t, s), startRequest(t, s, len(configMap), "")
+	_, err := io.WriteString(waiter, configMap)
+	harness.Check(t, err)
+	s.Await(t, "krmd_calls_in_flight", func(calls float64) bool { return calls == 2 })
+	harness.Check(t, holder.Close())
+	if reply := readReply(t, waiter); reply.Body != configMap {
+		t.Errorf("got %+v", reply)
+	}
+}
+
+func TestSIGTERMFailsReadinessAndGoesOnServing(t *testing.T) {
+	t.Parallel()
+	s, err := programs.Start("--shutdown-delay=1h")
+	harness.Check(t, err)
+	defer s.Stop(os.Kill) //nolint:errcheck // being killed is its error
+	harness.Check(t, s.Process.Signal(sigterm))
+	awaitLog(t, s, `"stopping"`)
+	if ready, healthy := s.Get(t, "/readyz").Status, s.Get(t, "/healthz").Status; ready != http.StatusServiceUnavailable || healthy != http.StatusOK {
+		t.Errorf("ready %d, healthy %d", ready, healthy)
+	}
+	wantHealth(t, plainConn(t, s), grpc_health_v1.HealthCheckResponse_NOT_SERVING)
+	for _, send := range patchers(t, s) {
+		_, err := send(patch(configMap, noEdit()))
+		harness.Check(t, err)
+	}
+}
+
+func TestSIGTERMLetsCallsInFlightFinish(t *testing.T) {
+	t.Parallel()
+	s := programs.Serve(t)
+	overREST, overGRPC := startRequest(t, s, len(configMap), ""), startStream(t, s)
+	watch, err := grpc_health_v1.NewHealthClient(plainConn(t, s)).Watch(t.Context(), &grpc_health_v1.HealthCheckRequest{})
+	harness.Check(t, err)
+	_, err = watch.Recv()
+	harness.Check(t, err)
+	s.Await(t, "krmd_calls_in_flight", func(calls float64) bool { return calls == 2 })
+	exited := make(chan error)
+	go func() { exited <- s.Stop(sigterm) }()
+	awaitLog(t, s, `"stopping"`)
+
+	response := &krmdv1.PatchResponse{}
+	_, err = io.WriteString(overREST, configMap)
+	harness.Check(t, errors.Join(err, overGRPC.SendMsg(patch(configMap, noEdit())), overGRPC.RecvMsg(response)))
+	if rest := readReply(t, overREST).Body; rest != configMap || client.Text(response.GetResourceList()) != configMap {
+		t.Errorf("got %q and %v", rest, response)
+	}
+	// The open health watch must not hold it up: Stop would kill it, which is an error.
+	harness.Check(t, <-exited)
+}
+
+func awaitLog(t *testing.T, s *harness.Server, text string) {
+	t.Helper()
+	harness.Check(t, harness.Eventually(func() error {
+		if !strings.Contains(s.Log(), text) {
+			return fmt.Errorf("the log lacks %s:\n%s", text, s.Log())
+		}
+		return nil
+	}))
+}

@@ -1,0 +1,59 @@
+package server_test
+
+import (
+	"os/exec"
+	"strings"
+	"testing"
+
+	"github.com/krmd/krmd/client"
+	"github.com/krmd/krmd/proto/apierror"
+	"github.com/krmd/krmd/tests/internal/harness"
+)
+
+func TestBadConfigurationStopsTheStart(t *testing.T) {
+	t.Parallel()
+	id := harness.NewIdentity(t, t.TempDir())
+	admitting := func(steps string) []string {
+		return []string{"--admission-addr=127.0.0.1:0", "--tls-cert=" + id.Cert, "--tls-key=" + id.Key, "--admission-pipeline=" + writeFile(t, pipelineHeader+steps)}
+	}
+	for want, args := range map[string][]string{
+		"unknown flag: --prot":                  {"--prot=1"},
+		"KRMD_MAX_REQUEST_BYTES: expected":      {"KRMD_MAX_REQUEST_BYTES=lots"},
+		"--max-depth must be more than zero":    {"--max-depth=0"},
+		"--log-format must be json or text":     {"--log-format=xml"},
+		"--grpc-addr: listen tcp":               {"--grpc-addr=" + programs.Serve(t).GRPC},
+		"must be given together":                {"--tls-cert=" + id.Cert},
+		"a client CA needs a TLS certificate":   {"--tls-client-ca=" + id.Cert},
+		"holds no token":                        {"--token-file=" + writeFile(t, "# none\n")},
+		"--admission-addr needs":                {"--admission-addr=127.0.0.1:0"},
+		"file:6: step 1 adds or removes":        admitting("- sort: {}\n- configMap: {name: a}\n"),
+		"file:5: step 0 adds or removes":        admitting("- filter: {keep: {}}\n"),
+		`file:5: step 0: edit 0: the path "a["`: admitting("- patch: {edits: [{reject: {path: 'a['}}]}\n"),
+	} {
+		if s, err := programs.Start(args...); err == nil {
+			t.Errorf("%v started, and ended with %v", args, s.Stop(sigterm))
+		} else if !strings.Contains(err.Error(), want) || !strings.Contains(err.Error(), "exit status 1") {
+			t.Errorf("%v: got %v, want %q", args, err, want)
+		}
+	}
+}
+
+func TestFlagsWinOverVariables(t *testing.T) {
+	t.Parallel()
+	s := programs.Serve(t, "KRMD_MAX_EDITS=1", "KRMD_MAX_DEPTH=1", "--max-depth=9")
+	send := patchers(t, s)["rest"]
+	_, err := send(patch(configMap, client.Upsert("a", 1)))
+	harness.Check(t, err)
+	_, err = send(patch(configMap, client.Upsert("a", 1), client.Upsert("a", 2)))
+	wantReason(t, err, apierror.LimitExceeded, "max-edits")
+}
+
+func TestVersion(t *testing.T) {
+	t.Parallel()
+	for _, name := range []string{"krmd", "krmctl"} {
+		output, err := exec.Command(programs.Path(name), "--version").Output()
+		if fields := strings.Fields(string(output)); err != nil || len(fields) != 2 || fields[0] != name {
+			t.Errorf("%s --version: %v %q", name, err, output)
+		}
+	}
+}
