@@ -75,15 +75,15 @@ func (s *setting) node() *yaml.Node {
 }
 
 // readDependencies sorts dependencies into files, which go to op, and configuration.
-func (p *planner) readDependencies(op *krmdv1.Operation, implementation *yaml.Node, configures bool) (*yaml.Node, error) {
+func (p *planner) readDependencies(op *krmdv1.Operation, given implementation, configures bool) (*yaml.Node, error) {
 	var configuration setting
 	if edge := defaultEdge(op.GetOperationName()); configures && edge != "" {
 		configuration.assign([]string{edgeKey}, tree.String(edge))
 	}
-	if edge := strings.ToLower(tree.Text(tree.Get(implementation, "operation_host"))); edge == sourceEdge || edge == targetEdge {
+	if edge := strings.ToLower(tree.Text(given.field("operation_host").Node)); edge == sourceEdge || edge == targetEdge {
 		configuration.assign([]string{edgeKey}, tree.String(edge))
 	}
-	for i, dependency := range tree.Elements(tree.Get(implementation, "dependencies")) {
+	for i, dependency := range tree.Elements(given.field("dependencies").Node) {
 		key, text, configured := split(tree.Text(dependency))
 		if !configured {
 			op.Dependencies = append(op.Dependencies, text+artifactFile(dependency))
@@ -101,14 +101,14 @@ func (p *planner) readDependencies(op *krmdv1.Operation, implementation *yaml.No
 			p.warnf("the key of dependency %d has an empty part", i)
 		}
 		value, err := p.settingValue(text)
-		if fault.Is(err, apierror.InvalidDocument) {
-			err = invalid(dependency, "the value of dependency %d is not valid YAML; put it in quotes", i)
+		if fault.Is(err, apierror.InvalidDocument) || err == nil && checkData(value, "") != nil {
+			err = invalid(dependency, "the value of dependency %d is not YAML that JSON can hold; put it in quotes", i)
 		}
 		if err != nil {
 			return nil, fault.Amend(err, func(e *apierror.Error) { e.Line = dependency.Line })
 		}
 		if !configuration.assign(path, value) {
-			return nil, invalid(dependency, "dependency %d sets a key under one that an earlier dependency gave a value", i)
+			return nil, invalid(dependency, "dependency %d sets a key under one that already has a value", i)
 		}
 	}
 	if configuration.children["runs_on"] != nil {

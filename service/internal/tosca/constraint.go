@@ -26,36 +26,48 @@ type constraint struct {
 
 func (c constraint) holds(value *yaml.Node) bool { return !tree.IsUnset(value) && c.accepts(value) }
 
-// constant returns a value with concat worked out, or nil if it depends on another function.
+// largestValue bounds what is worked out and compared, since aliases could make it gigabytes.
+const largestValue = 1 << 16
+
+func isTooLarge(value *yaml.Node) bool { return tree.Weigh(value, largestValue).Bytes > largestValue }
+
+// functionName returns the function that a value calls, or "".
+func functionName(value *yaml.Node) string {
+	if pairs := tree.Pairs(value); len(pairs) == 2 {
+		if name := tree.Spelling(pairs[0]); strings.HasPrefix(name, "get_") || name == "concat" || name == "token" || name == "join" {
+			return name
+		}
+	}
+	return ""
+}
+
+// constant returns a value with concat worked out, or nil if it is too large or depends on another function.
 func constant(value *yaml.Node) *yaml.Node {
-	if tree.IsList(value) {
+	if value == nil || isTooLarge(value) {
+		return nil
+	}
+	return evaluate(value)
+}
+
+func evaluate(value *yaml.Node) *yaml.Node {
+	switch name := functionName(value); {
+	case tree.IsList(value):
 		list := tree.List()
 		for _, element := range tree.Elements(value) {
-			list.Content = append(list.Content, constant(element))
+			list.Content = append(list.Content, evaluate(element))
 		}
-		if slices.Contains(list.Content, nil) {
-			return nil
+		if !slices.Contains(list.Content, nil) {
+			return list
 		}
-		return list
-	}
-	pairs := tree.Pairs(value)
-	if len(pairs) != 2 {
-		return value
-	}
-	switch name := tree.Spelling(pairs[0]); {
 	case name == "concat":
-		parts := constant(pairs[1])
-		var text strings.Builder
-		for _, part := range tree.Elements(parts) {
-			const longest = 1 << 16 // aliases could make it gigabytes
-			if text.WriteString(tree.Spelling(part)); text.Len() > longest {
-				return nil
+		if parts := evaluate(tree.Get(value, name)); tree.IsList(parts) {
+			var text strings.Builder
+			for _, part := range tree.Elements(parts) {
+				text.WriteString(tree.Spelling(part))
 			}
-		}
-		if parts != nil {
 			return tree.String(text.String())
 		}
-	case !strings.HasPrefix(name, "get_") && name != "token" && name != "join":
+	case name == "":
 		return value
 	}
 	return nil
@@ -63,11 +75,15 @@ func constant(value *yaml.Node) *yaml.Node {
 
 // readConstraint returns known as false if the argument cannot be worked out.
 func (t *template) readConstraint(operator string, given written) (c constraint, known bool, err error) {
-	argument := constant(given.Node)
-	if argument == nil {
+	if isTooLarge(given.Node) {
+		return c, false, given.errorf("a value in node_filter is larger than %d bytes", largestValue)
+	}
+	argument := evaluate(given.Node)
+	if argument == nil || operator == "schema" {
 		return c, false, nil
 	}
-	if c.spelled, err = emit.YAML(t.budget, tree.Map(tree.F(operator, argument)), emit.Style{}, 0); err != nil {
+	c.spelled, err = emit.YAML(t.budget, tree.Map(tree.F(operator, argument)), emit.Style{}, 0)
+	if err = cmp.Or(err, t.budget.Err(), t.budget.Reserve(2*len(c.spelled))); err != nil {
 		return c, false, given.locate(err)
 	}
 	options := tree.Elements(argument)
@@ -76,16 +92,13 @@ func (t *template) readConstraint(operator string, given written) (c constraint,
 	}
 	switch operator {
 	case "equal":
-		c.only, options = argument, []*yaml.Node{argument}
-		fallthrough
+		c.only, c.accepts = argument, oneOf(argument)
 	case "valid_values":
-		if len(options) == 1 {
-			c.only = options[0]
+		if !tree.IsList(argument) {
+			return c, false, given.errorf("valid_values needs a list")
 		}
-		c.accepts = func(value *yaml.Node) bool {
-			return slices.ContainsFunc(options, func(option *yaml.Node) bool {
-				return canonical(value) == canonical(option) && (tree.IsScalar(value) || tree.Equal(value, option))
-			})
+		if c.accepts = oneOf(options...); len(options) == 1 {
+			c.only = options[0]
 		}
 	case "greater_than":
 		c.accepts = comparing(tree.Resolve, 1)
@@ -111,15 +124,35 @@ func (t *template) readConstraint(operator string, given written) (c constraint,
 		}
 	case "pattern":
 		const longest = 4096
-		pattern, err := regexp.Compile("^(?:" + tree.Spelling(argument)[:min(len(tree.Spelling(argument)), longest)] + ")$")
-		if err != nil || len(tree.Spelling(argument)) > longest {
+		var pattern *regexp.Regexp
+		if text := tree.Spelling(argument); tree.IsScalar(argument) && len(text) <= longest {
+			pattern, _ = regexp.Compile("^(?:" + text + ")$") // its error would quote the pattern
+		}
+		if pattern == nil {
 			return c, false, given.errorf("pattern is not an RE2 regular expression of at most %d bytes", longest)
 		}
-		c.accepts = func(value *yaml.Node) bool { return pattern.MatchString(tree.Spelling(value)) }
+		c.accepts = func(value *yaml.Node) bool { return tree.IsScalar(value) && pattern.MatchString(tree.Spelling(value)) }
 	default:
-		return c, false, given.errorf("node_filter has an unknown operator %q", operator)
+		return c, false, given.errorf("node_filter has an unknown operator %s", shown(operator))
 	}
 	return c, true, nil
+}
+
+func oneOf(options ...*yaml.Node) func(*yaml.Node) bool {
+	scalars, collections := map[string]bool{}, tree.NewBag(nil)
+	for _, option := range options {
+		if tree.IsScalar(option) {
+			scalars[canonical(option)] = true
+		} else {
+			collections.Add(option)
+		}
+	}
+	return func(value *yaml.Node) bool {
+		if tree.IsScalar(value) {
+			return scalars[canonical(value)]
+		}
+		return collections.Find(value) != nil
+	}
 }
 
 func length(value *yaml.Node) *yaml.Node {

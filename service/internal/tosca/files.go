@@ -84,6 +84,30 @@ func (w written) checkMapping(what string) error {
 	return nil
 }
 
+// checkEntries refuses what entries would pass over in silence.
+func (w written) checkEntries(what string) error {
+	if w.isSet() && tree.IsScalar(w.Node) {
+		return w.errorf("%s is %s; it must be a list or a mapping", what, tree.TypeOf(w.Node))
+	}
+	if !tree.IsList(w.Node) {
+		return w.checkMapping(what)
+	}
+	for _, element := range tree.Elements(w.Node) {
+		if err := (written{element, w.file}).checkMapping("an entry of " + what); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// checkName refuses anything but a scalar, or nothing.
+func (w written) checkName(what string) error {
+	if w.isSet() && !tree.IsScalar(w.Node) {
+		return w.errorf("%s is %s; it must be a name", what, tree.TypeOf(w.Node))
+	}
+	return nil
+}
+
 // namespace is the types that a file sees without a prefix.
 type namespace struct {
 	types    map[typeName]*entityType
@@ -106,10 +130,15 @@ type loader struct {
 	order []*file
 	// spaces holds the namespace of each file that is imported under a prefix.
 	spaces map[*file]*namespace
+	// builtin holds the normative types and ARIA's.
+	builtin *namespace
 }
 
 func newLoader(b *budget.Budget, fetch func(name string) (string, bool)) *loader {
-	return &loader{budget: b, parser: syntax.NewParser(b), fetch: fetch, files: map[string]*file{}, spaces: map[*file]*namespace{}}
+	return &loader{
+		budget: b, parser: syntax.NewParser(b), fetch: fetch,
+		files: map[string]*file{}, spaces: map[*file]*namespace{}, builtin: newNamespace(),
+	}
 }
 
 // fetchFrom finds texts by their names, as given or tidied.
@@ -122,7 +151,7 @@ func fetchFrom(texts map[string]string) func(string) (string, bool) {
 		if text, found := texts[name]; found {
 			return text, true
 		}
-		text, found := tidied[name]
+		text, found := tidied[path.Clean(name)]
 		return text, found
 	}
 }
@@ -161,7 +190,10 @@ func (l *loader) parse(name, text string) (*file, error) {
 			return nil, err
 		}
 		for name, definition := range section.entries() {
-			if err := definition.checkMapping("the " + string(kind) + " type " + name); err != nil {
+			what := "the " + string(kind) + " type " + name
+			if err := cmp.Or(definition.checkMapping(what), definition.get("derived_from").checkName("derived_from of "+what),
+				definition.get("requirements").checkEntries("requirements of "+what),
+				definition.get("capabilities").checkEntries("capabilities of "+what)); err != nil {
 				return nil, err
 			}
 			f.types = append(f.types, &entityType{typeName: typeName{kind, name}, written: definition})
@@ -207,6 +239,9 @@ func (l *loader) include(space *namespace, f *file, depth int) error {
 			return err
 		}
 		if imported == nil {
+			if prefix != "" {
+				space.prefixed[prefix] = append(space.prefixed[prefix], l.builtin)
+			}
 			continue
 		}
 		into := space
@@ -250,13 +285,13 @@ func withoutCredentials(name string) string {
 	return name
 }
 
-// builtins returns the normative types under each of their spellings.
-func (l *loader) builtins() (*namespace, error) {
+// loadBuiltins adds the normative types under each of their spellings.
+func (l *loader) loadBuiltins() error {
 	f, err := l.parse("", builtinText)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	f.home = newNamespace()
+	f.home, l.order = l.builtin, append(l.order, f)
 	for _, t := range f.types {
 		profile, rest, _ := strings.Cut(t.name, ".")
 		family := ""
@@ -276,7 +311,7 @@ func (l *loader) builtins() (*namespace, error) {
 			f.home.types[typeName{t.kind, name}] = cmp.Or(f.home.types[typeName{t.kind, name}], t)
 		}
 	}
-	return f.home, nil
+	return nil
 }
 
 // Imports follows the imports of entry, calling fetch for each name under which one might be found.

@@ -1,6 +1,7 @@
 package tosca
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -43,16 +44,19 @@ func (g *byName[T]) add(name string, thing T) {
 }
 
 // withInputs lays a layer's inputs over earlier ones.
-func (l layer) withInputs(earlier, inputs *yaml.Node) *yaml.Node {
-	return tree.Overlay(earlier, inputs, func(_ string, old, given *yaml.Node) *yaml.Node {
-		if l.template {
-			return given
+func (l layer) withInputs(earlier, inputs *yaml.Node) (*yaml.Node, error) {
+	if inputs == nil {
+		return earlier, nil
+	}
+	err := checkUnique(inputs, "inputs")
+	merged := tree.Overlay(earlier, inputs, func(_ string, old, given *yaml.Node) *yaml.Node {
+		if !l.template {
+			given = definedValue(given)
 		}
-		if value := definedValue(given); value != nil {
-			return value
-		}
-		return old
+		err = cmp.Or(err, checkData(given, "inputs"))
+		return cmp.Or(given, old)
 	})
+	return merged, l.locate(err)
 }
 
 // listOperations plans the operations of an actor, given its "interfaces" sections from the root type's on.
@@ -67,7 +71,7 @@ func (t *template) listOperations(actor *krmdv1.Actor, subject string, sections 
 		}
 	}
 	for _, name := range interfaces.names {
-		if err := t.listInterface(actor, subject, name, interfaces.things[name]); err != nil {
+		if err := cmp.Or(t.budget.Err(), t.listInterface(actor, subject, name, interfaces.things[name])); err != nil {
 			return fault.In(err, subject)
 		}
 	}
@@ -99,12 +103,14 @@ func (t *template) listInterface(actor *krmdv1.Actor, subject, name string, laye
 	inputs := tree.Map()
 	var operations byName[layer]
 	for i, l := range layers {
-		for _, part := range []written{l.written, l.get("inputs"), l.get("operations")} {
-			if err := part.checkMapping("a part of the interface " + name); err != nil {
-				return err
-			}
+		what := "the interface " + name
+		if err := cmp.Or(l.checkMapping(what), l.get("inputs").checkMapping("inputs of "+what),
+			l.get("operations").checkMapping("operations of "+what)); err != nil {
+			return err
 		}
-		inputs = l.withInputs(inputs, l.get("inputs").Node)
+		if inputs, err = l.withInputs(inputs, l.get("inputs").Node); err != nil {
+			return fault.In(err, "interface "+name)
+		}
 		for key, operation := range l.entries() {
 			if isOperationKey(key, i < ofKind) {
 				operations.add(key, layer{operation, l.template})
@@ -137,29 +143,29 @@ func (t *template) listOperation(op *krmdv1.Operation, subject string, layers []
 	if layers[0].template {
 		return layers[0].errorf("no type declares this operation")
 	}
-	merged, source := definition{inputs: interfaceInputs}, layers[0].written
+	merged := definition{inputs: interfaceInputs}
 	for _, l := range layers {
-		d, err := longForm(l.Node)
-		if err != nil {
+		d, err := longForm(l.written)
+		if err = cmp.Or(err, t.budget.Err()); err != nil {
 			return l.locate(err)
 		}
-		if d.inputs != nil {
-			merged.inputs = l.withInputs(merged.inputs, d.inputs)
+		if merged.inputs, err = l.withInputs(merged.inputs, d.inputs); err != nil {
+			return err
 		}
-		if d.implementation == nil {
-			continue
+		if l.template && d.implementation != nil {
+			merged.implementation = nil
 		}
-		if source = l.written; l.template || merged.implementation == nil {
-			merged.implementation = d.implementation
-		} else {
-			merged.implementation = mergeShallowly(merged.implementation, d.implementation)
-		}
+		merged.implementation = append(merged.implementation, d.implementation...)
 	}
-	if primary := tree.Get(merged.implementation, "primary"); tree.Text(primary) == "" && !tree.IsMap(primary) {
+	if merged.implementation == nil {
+		return nil
+	}
+	primary := merged.implementation.field("primary")
+	if tree.Text(primary.Node) == "" && !tree.IsMap(primary.Node) {
 		return nil
 	}
 	t.parser.Reset()
 	t.place = subject + ": operation " + op.GetInterfaceName() + "." + op.GetOperationName() + ": "
 	t.operations = append(t.operations, op)
-	return source.locate(t.plan(op, merged, configures))
+	return primary.locate(t.plan(op, merged, configures))
 }

@@ -3,6 +3,7 @@
 package tosca
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -40,45 +41,98 @@ func invalid(at *yaml.Node, format string, args ...any) error {
 	return fault.At(at.Line, apierror.InvalidOperation, format, args...)
 }
 
+// shown quotes a name. Other text in a name's place is more likely a mistyped
+// setting or a command with its arguments, so it is withheld.
+func shown(name string) string {
+	odd := func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_-.", r)
+	}
+	if strings.ContainsFunc(strings.TrimPrefix(name, ":"), odd) {
+		return "(not shown)"
+	}
+	return `"` + name + `"`
+}
+
 func onlyKeys(m *yaml.Node, what string, allowed ...string) error {
 	for key, value := range tree.Fields(m) {
 		if !slices.Contains(allowed, key) {
-			return invalid(value, "%s has an unknown key %q; it takes %s", what, key, strings.Join(allowed, ", "))
+			return invalid(value, "%s has an unknown key %s; it takes %s", what, shown(key), strings.Join(allowed, ", "))
 		}
 	}
+	return checkUnique(m, what)
+}
+
+func checkUnique(m *yaml.Node, what string) error {
+	if !tree.IsMap(m) {
+		return nil
+	}
 	if key := tree.AnyRepeated(m); key != nil {
-		return invalid(key, "%s has the key %q twice", what, tree.Spelling(key))
+		return invalid(key, "%s has the key %s twice", what, shown(tree.Spelling(key)))
 	}
 	return nil
 }
 
+// checkData refuses what YAML can say but the answer, which is JSON, cannot.
+func checkData(n *yaml.Node, what string) error {
+	if tree.TypeOf(n) == tree.NumberType {
+		if _, finite := tree.JSONNumber(n); !finite {
+			return invalid(n, "%s holds infinity or NaN, which JSON lacks; put it in quotes", what)
+		}
+	}
+	err := checkUnique(n, what)
+	for _, value := range tree.Fields(n) {
+		err = cmp.Or(err, checkData(value, what))
+	}
+	for _, element := range tree.Elements(n) {
+		err = cmp.Or(err, checkData(element, what))
+	}
+	return err
+}
+
+// implementation is the long forms that an operation's implementation is merged
+// from. They stay apart because an error has to name the file of its field.
+type implementation []written
+
+// field returns what the last of them has under key.
+func (layers implementation) field(key string) written {
+	for _, l := range slices.Backward(layers) {
+		if field := l.get(key); field.Node != nil {
+			return field
+		}
+	}
+	return layers[len(layers)-1].get(key)
+}
+
 // definition is an operation in the long form. Either field may be nil.
-type definition struct{ implementation, inputs *yaml.Node }
+type definition struct {
+	implementation implementation
+	inputs         *yaml.Node
+}
 
 // longForm checks the grammar of an operation.
-func longForm(operation *yaml.Node) (d definition, err error) {
-	implementation := operation
-	if tree.IsMap(operation) {
-		if err := onlyKeys(operation, "the operation", "description", "implementation", "inputs", "outputs"); err != nil {
+func longForm(operation written) (d definition, err error) {
+	given := operation
+	if tree.IsMap(operation.Node) {
+		if err := onlyKeys(operation.Node, "the operation", "description", "implementation", "inputs", "outputs"); err != nil {
 			return d, err
 		}
-		implementation = tree.Get(operation, "implementation")
-		if d.inputs = tree.Get(operation, "inputs"); !tree.IsUnset(d.inputs) && !tree.IsMap(d.inputs) {
+		given = operation.get("implementation")
+		if d.inputs = operation.get("inputs").Node; !tree.IsUnset(d.inputs) && !tree.IsMap(d.inputs) {
 			return d, invalid(d.inputs, "inputs is %s; it must be a mapping", tree.TypeOf(d.inputs))
 		}
 	}
-	switch kind := tree.TypeOf(implementation); kind {
+	switch kind := tree.TypeOf(given.Node); kind {
 	case tree.NullType:
 		return d, nil
 	case tree.StringType:
-		d.implementation = tree.InPlaceOf(implementation, tree.Map(tree.F("primary", implementation)))
-		return d, nil
+		given.Node = tree.InPlaceOf(given.Node, tree.Map(tree.F("primary", given.Node)))
 	case tree.MapType:
-		d.implementation = implementation
-		return d, checkImplementation(implementation)
+		err = checkImplementation(given.Node)
 	default:
-		return d, invalid(implementation, "the implementation is %s; it must be a string or a mapping", kind)
+		err = invalid(given.Node, "the implementation is %s; it must be a string or a mapping", kind)
 	}
+	d.implementation = implementation{given}
+	return d, err
 }
 
 func artifactFile(n *yaml.Node) string { return tree.Text(tree.Get(n, "file")) }
@@ -148,18 +202,21 @@ func (p *planner) plan(op *krmdv1.Operation, d definition, configures bool) erro
 	}
 	configuration := tree.Map()
 	if d.implementation != nil {
-		err := p.readPrimary(op, tree.Get(d.implementation, "primary"))
-		if err == nil {
-			configuration, err = p.readDependencies(op, d.implementation, configures)
-		}
+		primary := d.implementation.field("primary")
+		err := primary.locate(p.readPrimary(op, primary.Node))
 		if err != nil {
 			return err
 		}
-		if seconds, given := tree.Whole(tree.Get(d.implementation, "timeout")); given {
+		if configuration, err = p.readDependencies(op, d.implementation, configures); err != nil {
+			return d.implementation.field("dependencies").locate(err)
+		}
+		if seconds, given := tree.Whole(d.implementation.field("timeout").Node); given {
 			op.TimeoutSeconds = new(int32(seconds)) //nolint:gosec // longForm checked the range
 		}
 	}
-	configuration = mergeDeeply(configuration, p.configuration)
+	if tree.IsMap(p.configuration) {
+		configuration = mergeDeeply(configuration, p.configuration)
+	}
 	inputs := mergeShallowly(mergeShallowly(tree.Map(), d.inputs), p.inputs)
 
 	var err error
@@ -194,13 +251,8 @@ func (p *planner) readPrimary(op *krmdv1.Operation, primary *yaml.Node) error {
 	case op.Plugin == "":
 		return invalid(primary, `the plugin's name before > is empty; write \> for a > that is part of a command`)
 	case p.plugins != nil && !declared:
-		name := "that it names"
-		// With a space it is more likely a command before a redirection, arguments and all.
-		if !strings.ContainsFunc(op.Plugin, unicode.IsSpace) {
-			name = `"` + op.Plugin + `"`
-		}
 		return fault.At(primary.Line, apierror.UnknownPlugin,
-			`the plugin %s is not declared; declare it, or write \> for a > that is part of a command`, name)
+			`the plugin %s is not declared; declare it, or write \> for a > that is part of a command`, shown(op.Plugin))
 	case p.plugins != nil && !enabled:
 		p.warnf("the plugin %q is disabled", op.Plugin)
 	}
@@ -214,11 +266,22 @@ func mergeShallowly(base, over *yaml.Node) *yaml.Node {
 	return tree.Overlay(base, over, func(_ string, _, given *yaml.Node) *yaml.Node { return given })
 }
 
+// mergeDeeply is not built on tree.Overlay, which would give over's values the lines of base's.
 func mergeDeeply(base, over *yaml.Node) *yaml.Node {
-	return tree.Overlay(base, over, func(_ string, old, given *yaml.Node) *yaml.Node {
-		if tree.IsMap(old) && tree.IsMap(given) {
-			return mergeDeeply(old, given)
+	if !tree.IsMap(base) || !tree.IsMap(over) {
+		return over
+	}
+	old, given := tree.Index(base), tree.Index(over)
+	pairs := slices.Clone(tree.Pairs(base))
+	for i := 0; i < len(pairs); i += 2 {
+		if value := given[tree.Spelling(pairs[i])]; value != nil {
+			pairs[i+1] = mergeDeeply(pairs[i+1], value)
 		}
-		return given
-	})
+	}
+	for pair := range slices.Chunk(tree.Pairs(over), 2) {
+		if old[tree.Spelling(pair[0])] == nil {
+			pairs = append(pairs, pair...)
+		}
+	}
+	return tree.WithContent(over, pairs)
 }

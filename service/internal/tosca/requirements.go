@@ -25,6 +25,8 @@ type capability struct {
 	name        string
 	kind        *entityType
 	definitions []written
+	// sources are its valid_source_types, with nil for an unknown one. If there are none, any source will do.
+	sources []*entityType
 }
 
 // shortFor returns what a mapping has under key, or the string that stands for such a mapping.
@@ -60,14 +62,14 @@ func (t *template) capabilitiesOf(kind *entityType) []*capability {
 			for _, definition := range c.definitions {
 				c.kind = cmp.Or(t.find(capabilityKind, definition.shortFor("type"), nil), c.kind)
 			}
+			c.sources = t.sourcesOf(c)
 			kind.capabilities = append(kind.capabilities, c)
 		}
 	}
 	return kind.capabilities
 }
 
-// admits reports whether a capability's valid_source_types, if it has any, include source.
-func (t *template) admits(c *capability, source *entityType) bool {
+func (t *template) sourcesOf(c *capability) (sources []*entityType) {
 	var lists []written
 	if c.kind != nil {
 		lists = c.kind.inherited("valid_source_types")
@@ -78,15 +80,17 @@ func (t *template) admits(c *capability, source *entityType) bool {
 		}
 	}
 	if len(lists) == 0 {
-		return true
+		return nil
 	}
 	list := lists[len(lists)-1]
 	for _, name := range tree.Elements(list.Node) {
-		if source.derivesFrom(t.find(nodeKind, written{name, list.file}, nil)) {
-			return true
-		}
+		sources = append(sources, t.find(nodeKind, written{name, list.file}, nil))
 	}
-	return len(tree.Elements(list.Node)) == 0
+	return sources
+}
+
+func (c *capability) admits(source *entityType) bool {
+	return c.sources == nil || slices.ContainsFunc(c.sources, source.derivesFrom)
 }
 
 // wanted is what a requirement asks of a capability: a name, a type, or nothing.
@@ -110,7 +114,7 @@ func (w wanted) isMetBy(c *capability) bool {
 // offer returns the capability of a node type that meets a want and admits source, or nil.
 func (t *template) offer(kind *entityType, want wanted, source *entityType) *capability {
 	all := t.capabilitiesOf(kind)
-	if i := slices.IndexFunc(all, func(c *capability) bool { return want.isMetBy(c) && t.admits(c, source) }); i >= 0 {
+	if i := slices.IndexFunc(all, func(c *capability) bool { return want.isMetBy(c) && c.admits(source) }); i >= 0 {
 		return all[i]
 	}
 	return nil
@@ -127,8 +131,8 @@ func (t *template) fillRequirements() error {
 			return written{file: n.file}
 		}
 		assignments := n.get("requirements")
-		if assignments.isSet() && tree.IsScalar(assignments.Node) {
-			return assignments.errorf("node %s: requirements must be a list", n.name)
+		if err := cmp.Or(t.budget.Err(), assignments.checkEntries("requirements")); err != nil {
+			return fault.In(err, "node "+n.name)
 		}
 		assigned := map[string]bool{}
 		for name, assignment := range assignments.entries() {
@@ -153,14 +157,15 @@ func (t *template) fill(source *node, name string, definition, assignment writte
 	r := &relationship{name: name}
 	want := t.wanted(firstSet(assignment.get("capability"), definition.shortFor("capability")))
 	const relationshipBytes = 512
-	err := cmp.Or(t.budget.Err(), t.budget.Reserve(relationshipBytes), t.describe(r, definition, assignment))
-	if named := assignment.shortFor("node"); err == nil && named.isSet() {
+	err := cmp.Or(t.budget.Err(), t.budget.Reserve(relationshipBytes),
+		checkRequirement(definition), checkRequirement(assignment), t.describe(r, definition, assignment))
+	named := firstSet(assignment.shortFor("node"), definition.get("node"))
+	// A name that is both means the template in an assignment, and the type in a definition.
+	if assignment.shortFor("node").isSet() || named.isSet() && t.find(nodeKind, named, nil) == nil {
 		r.target = t.nodesByName[named.text()]
 	}
 	if err == nil && r.target == nil {
-		r.target, err = t.choose(source, subject, want,
-			firstSet(assignment.shortFor("node"), definition.get("node")),
-			firstSet(assignment.get("node_filter"), definition.get("node_filter")))
+		r.target, err = t.choose(source, subject, want, named, firstSet(assignment.get("node_filter"), definition.get("node_filter")))
 	}
 	if err != nil || r.target == nil {
 		return fault.In(err, subject)
@@ -175,6 +180,16 @@ func (t *template) fill(source *node, name string, definition, assignment writte
 	}
 	source.outbound = append(source.outbound, r)
 	return nil
+}
+
+// checkRequirement refuses shapes that would be read as no wish at all, and so be filled by the wrong node.
+func checkRequirement(requirement written) error {
+	for _, part := range []written{requirement, requirement.get("relationship")} {
+		if tree.IsList(part.Node) {
+			return part.errorf("a list stands where a name or a mapping belongs")
+		}
+	}
+	return cmp.Or(requirement.get("node").checkName("node"), requirement.get("capability").checkName("capability"))
 }
 
 // describe gives a relationship its type and the layers of its interfaces.
@@ -198,19 +213,22 @@ func (t *template) describe(r *relationship, definition, assignment written) (er
 
 // choose returns the first template that fits a requirement which names none, or nil.
 func (t *template) choose(source *node, subject string, want wanted, typeReference, filter written) (*node, error) {
-	query := search{want: want, source: source.kind}
+	asked := query{want: want, source: source.kind}
 	if typeReference.isSet() {
-		if query.kind = t.find(nodeKind, typeReference, nil); query.kind == nil {
+		if asked.kind = t.find(nodeKind, typeReference, nil); asked.kind == nil {
 			return nil, typeReference.errorf("%q is neither a node template nor a node type", typeReference.text())
 		}
 	}
-	tests, err := t.readFilter(filter)
+	tests, err := t.readFilter(subject, filter)
 	if err != nil {
 		return nil, err
 	}
 	var found []*node
-	if query.kind != nil || want.name != "" || filter.isSet() {
-		found = t.candidates(query).passing(tests, source)
+	if asked.kind != nil || want.name != "" || filter.isSet() {
+		if found, err = t.search(asked, tests); err != nil {
+			return nil, err
+		}
+		found = slices.DeleteFunc(slices.Clone(found), func(n *node) bool { return n == source })
 	}
 	switch len(found) {
 	case 0:

@@ -1,6 +1,8 @@
 package tosca
 
 import (
+	"cmp"
+
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
@@ -59,8 +61,8 @@ func (r *Request) Parse(operation *yaml.Node, resource *krmdv1.ResourceReference
 		Actor: r.spec.GetActor(), Resource: resource,
 	}
 	name := op.GetInterfaceName()
-	d, err := longForm(operation)
-	if err == nil {
+	d, err := longForm(written{operation, &file{}})
+	if err = cmp.Or(err, checkData(d.inputs, "inputs")); err == nil {
 		err = r.plan(op, d, name == "Configure" || name == "tosca:Configure" || name == configureInterface)
 	}
 	return op, err

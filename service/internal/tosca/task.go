@@ -8,6 +8,7 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"github.com/krmd/krmd/proto/apierror"
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
 	"github.com/krmd/krmd/service/internal/tree"
 )
@@ -18,9 +19,9 @@ const (
 )
 
 // task returns the plan of an operation, or nil if it needs none.
-func (p *planner) task(op *krmdv1.Operation, implementation, configuration, inputs *yaml.Node) (*krmdv1.Task, error) {
+func (p *planner) task(op *krmdv1.Operation, given implementation, configuration, inputs *yaml.Node) (*krmdv1.Task, error) {
 	node, relationship := op.GetActor().GetNode(), op.GetActor().GetRelationship()
-	if implementation == nil {
+	if given == nil {
 		return nil, nil
 	}
 	role, name, fitting := "node", node.GetName(), []string{"SELF", "HOST"}
@@ -29,9 +30,10 @@ func (p *planner) task(op *krmdv1.Operation, implementation, configuration, inpu
 	} else if node == nil {
 		return nil, nil
 	}
-	where := tree.Text(tree.Get(implementation, "operation_host"))
+	host := given.field("operation_host")
+	where := tree.Text(host.Node)
 	if where != "" && where != "ORCHESTRATOR" && !slices.Contains(fitting, where) {
-		return nil, invalid(implementation, "operation_host must be %s or ORCHESTRATOR for a %s", strings.Join(fitting, ", "), role)
+		return nil, host.locate(invalid(host.Node, "operation_host must be %s or ORCHESTRATOR for a %s", strings.Join(fitting, ", "), role))
 	}
 	if op.GetImplementation() == "" {
 		return nil, nil
@@ -46,7 +48,7 @@ func (p *planner) task(op *krmdv1.Operation, implementation, configuration, inpu
 		case tree.Text(edge) == targetEdge:
 			task.Host = relationship.GetTargetHost()
 		default:
-			return nil, invalid(implementation, "edge must be source or target")
+			return nil, given.field("dependencies").locate(apierror.Newf(apierror.InvalidOperation, "edge must be source or target"))
 		}
 		if where == "ORCHESTRATOR" {
 			task.Host = ""
@@ -86,7 +88,7 @@ func (p *planner) section(configuration *yaml.Node, name string, known ...string
 	}
 	for key := range tree.Fields(section) {
 		if !slices.Contains(known, key) {
-			p.warnf("%s.%s is not a known setting", name, key)
+			p.warnf("the setting %s is unknown", shown(name+"."+key))
 		}
 	}
 	return section

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
 	"github.com/krmd/krmd/service/internal/budget"
 	"github.com/krmd/krmd/service/internal/fault"
@@ -15,13 +17,12 @@ import (
 type template struct {
 	planner
 	*catalog
-	budget        *budget.Budget
 	topology      written
 	nodes         []*node
 	nodesByName   map[string]*node
 	relationships map[string]written
-	searches      map[search]*candidates
-	operations    []*krmdv1.Operation
+	*directory
+	operations []*krmdv1.Operation
 }
 
 // node is a node template.
@@ -53,8 +54,7 @@ func ParseTemplate(b *budget.Budget, req *krmdv1.ParseTemplateRequest) (*krmdv1.
 
 func load(b *budget.Budget, req *krmdv1.ParseTemplateRequest) (*template, error) {
 	l := newLoader(b, fetchFrom(req.GetFiles()))
-	builtin, err := l.builtins()
-	if err != nil {
+	if err := l.loadBuiltins(); err != nil {
 		return nil, err
 	}
 	entry, err := l.load(req.GetEntry())
@@ -70,28 +70,31 @@ func load(b *budget.Budget, req *krmdv1.ParseTemplateRequest) (*template, error)
 		return nil, version.errorf("tosca_definitions_version must be one of %s to %s, or %s", versions[0], versions[3], versions[4])
 	}
 	t := &template{
-		planner: planner{budget: b, parser: syntax.NewParser(b), yamlValues: req.GetYamlValues(), plugins: map[string]bool{}},
-		catalog: &catalog{b, entry.home, builtin},
-		budget:  b, topology: whole.get("topology_template"),
-		nodesByName: map[string]*node{}, searches: map[search]*candidates{},
-	}
-	for _, defined := range builtin.types {
-		err = cmp.Or(err, t.link(defined, nil))
+		planner:     planner{budget: b, parser: syntax.NewParser(b), yamlValues: req.GetYamlValues(), plugins: map[string]bool{}},
+		catalog:     &catalog{entry.home, l.builtin},
+		topology:    whole.get("topology_template"),
+		nodesByName: map[string]*node{},
 	}
 	for _, f := range l.order {
 		for _, defined := range f.types {
-			err = cmp.Or(err, t.link(defined, nil))
+			if err := cmp.Or(b.Err(), t.link(defined, nil)); err != nil {
+				return nil, err
+			}
 		}
 		if f != entry && tree.Get(f.root, "topology_template") != nil {
 			b.Warnf("the topology_template of the import %s is ignored", f.name)
 		}
 	}
-	return t, cmp.Or(err, t.topology.checkMapping("topology_template"))
+	return t, cmp.Or(t.topology.checkMapping("topology_template"),
+		t.topology.get("policies").checkEntries("policies"), t.topology.get("groups").checkEntries("groups"))
 }
 
 func (t *template) readPlugins() ([]*krmdv1.Plugin, error) {
 	var plugins []*krmdv1.Plugin
 	for name, policy := range t.topology.get("policies").entries() {
+		if err := cmp.Or(t.budget.Err(), policy.checkMapping("policy "+name)); err != nil {
+			return nil, err
+		}
 		kind := t.find(policyKind, policy.get("type"), nil)
 		if kind == nil || kind.broken != nil {
 			t.budget.Warnf("the policy %s is ignored, since its type is unknown", name)
@@ -99,14 +102,27 @@ func (t *template) readPlugins() ([]*krmdv1.Plugin, error) {
 		if !isA(kind, "aria.Plugin") {
 			continue
 		}
-		plugin := &krmdv1.Plugin{Name: name, Enabled: true}
-		if version := propertyOf(policy, kind, "version"); !tree.IsUnset(version) {
-			plugin.Version = tree.Spelling(version)
+		if _, repeated := t.plugins[name]; repeated {
+			return nil, policy.errorf("the plugin %s is declared twice; remove one", name)
 		}
-		if enabled := propertyOf(policy, kind, "enabled"); tree.TypeOf(enabled) == tree.BoolType {
-			plugin.Enabled = tree.IsTrue(enabled)
-		} else if !tree.IsUnset(enabled) {
-			return nil, policy.errorf("policy %s: enabled is %s; it must be true or false", name, tree.TypeOf(enabled))
+		setting := func(key string) *yaml.Node {
+			given := propertyOf(policy, kind, key)
+			value := constant(given)
+			if value == nil && given != nil {
+				t.budget.Warnf("policy %s: %s is ignored, since it depends on a function", name, key)
+			}
+			return value
+		}
+		plugin := &krmdv1.Plugin{Name: name, Enabled: true}
+		if version := setting("version"); !tree.IsUnset(version) {
+			if plugin.Version = tree.Spelling(version); !tree.IsScalar(version) {
+				return nil, policy.errorf("policy %s: version is %s; it must be text such as 1.10", name, tree.TypeOf(version))
+			}
+		}
+		if enabled := setting("enabled"); !tree.IsUnset(enabled) {
+			if plugin.Enabled = tree.IsTrue(enabled); tree.TypeOf(enabled) != tree.BoolType {
+				return nil, policy.errorf("policy %s: enabled is %s; it must be true or false", name, tree.TypeOf(enabled))
+			}
 		}
 		plugins, t.plugins[name] = append(plugins, plugin), plugin.GetEnabled()
 	}
@@ -125,10 +141,10 @@ func (t *template) readTemplates(section, role string) (map[string]written, erro
 		var chain []string
 		for waiting := map[string]bool{}; done[name].Node == nil; {
 			body := written{own[name], all.file}
-			if err := body.checkMapping(role + " " + name); err != nil {
+			source := body.get("copy")
+			if err := cmp.Or(body.checkMapping(role+" "+name), source.checkName("copy of "+role+" "+name)); err != nil {
 				return nil, err
 			}
-			source := body.get("copy")
 			switch waiting[name] = true; {
 			case !source.isSet():
 				done[name] = body
@@ -142,17 +158,20 @@ func (t *template) readTemplates(section, role string) (map[string]written, erro
 		}
 		for _, copier := range slices.Backward(chain) {
 			// A copy shares its nodes with the original, but for one pointer each.
-			if err := t.budget.Reserve(8 * tree.Weigh(done[name].Node, t.budget.ResultBytes).Nodes); err != nil {
+			if err := cmp.Or(t.budget.Err(), t.budget.Reserve(8*tree.Weigh(done[name].Node, t.budget.ResultBytes).Nodes)); err != nil {
 				return nil, err
 			}
-			done[copier] = written{tree.InPlaceOf(own[copier], mergeDeeply(done[name].Node, own[copier])), all.file}
+			done[copier] = written{mergeDeeply(done[name].Node, own[copier]), all.file}
 			name = copier
 		}
 	}
-	return done, t.budget.Err()
+	return done, nil
 }
 
 func (t *template) typeOf(kind typeKind, name string, body written) (*entityType, error) {
+	if err := cmp.Or(t.budget.Err(), body.checkMapping(string(kind)+" "+name)); err != nil {
+		return nil, err
+	}
 	if !body.get("type").isSet() {
 		return nil, body.errorf("%s %s has no type", kind, name)
 	}
@@ -205,7 +224,7 @@ func (t *template) listGroups() error {
 			actor := &krmdv1.Actor{Role: &krmdv1.Actor_Group{Group: &krmdv1.GroupActor{Name: name}}}
 			err = t.listOperations(actor, "group "+name, interfaceLayers(kind, group))
 		}
-		if err = cmp.Or(err, t.budget.Err()); err != nil {
+		if err != nil {
 			return err
 		}
 	}

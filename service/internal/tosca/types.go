@@ -6,7 +6,6 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"github.com/krmd/krmd/service/internal/budget"
 	"github.com/krmd/krmd/service/internal/tree"
 )
 
@@ -40,12 +39,23 @@ type entityType struct {
 	capabilities []*capability
 }
 
+// identity is the same for a normative type and a template's own copy of it.
+type identity struct {
+	normative typeName
+	other     *entityType
+}
+
+func (t *entityType) identity() identity {
+	if t != nil && strings.HasPrefix(t.name, "tosca.") {
+		return identity{normative: t.typeName}
+	}
+	return identity{other: t}
+}
+
 // derivesFrom reports whether t is ancestor or derives from it.
 func (t *entityType) derivesFrom(ancestor *entityType) bool {
-	if ancestor != nil && strings.HasPrefix(ancestor.name, "tosca.") {
-		return isA(t, ancestor.name)
-	}
-	return t != nil && slices.Contains(t.lineage, ancestor)
+	want := ancestor.identity()
+	return t != nil && slices.ContainsFunc(t.lineage, func(own *entityType) bool { return own.identity() == want })
 }
 
 // inherited returns what the types of the lineage write under keys, the root's first.
@@ -66,7 +76,7 @@ func definedValue(definition *yaml.Node) *yaml.Node {
 			return value
 		}
 	}
-	for _, key := range []string{"type", "description", "required", "constraints", "status", "entry_schema"} {
+	for _, key := range []string{"type", "description", "required", "constraints", "status", "entry_schema", "key_schema", "metadata"} {
 		if tree.Get(definition, key) != nil {
 			return nil
 		}
@@ -97,18 +107,29 @@ func propertyOf(template written, t *entityType, name string) *yaml.Node {
 
 // catalog finds types by the names that files use.
 type catalog struct {
-	budget         *budget.Budget
 	entry, builtin *namespace
 }
 
-func (space *namespace) find(name typeName, prefixesLeft int) *entityType {
-	if t := space.types[name]; t != nil || prefixesLeft == 0 {
-		return t
-	}
-	prefix, rest, _ := strings.Cut(name.name, ":")
-	for _, inner := range space.prefixed[prefix] {
-		if t := inner.find(typeName{name.kind, rest}, prefixesLeft-1); t != nil {
-			return t
+// find follows a name's prefixes. Imports may form a cycle, so it takes each namespace once per prefix.
+func (space *namespace) find(name typeName) *entityType {
+	const mostPrefixes = 8
+	spaces := []*namespace{space}
+	for range mostPrefixes + 1 {
+		prefix, rest, _ := strings.Cut(name.name, ":")
+		var inner []*namespace
+		seen := map[*namespace]bool{}
+		for _, outer := range spaces {
+			if t := outer.types[name]; t != nil {
+				return t
+			}
+			for _, next := range outer.prefixed[prefix] {
+				if !seen[next] {
+					seen[next], inner = true, append(inner, next)
+				}
+			}
+		}
+		if spaces, name.name = inner, rest; len(spaces) == 0 {
+			break
 		}
 	}
 	return nil
@@ -117,13 +138,12 @@ func (space *namespace) find(name typeName, prefixesLeft int) *entityType {
 // find returns the type that a reference names, other than except, or nil. A file
 // may also use what the entry imports, as in ARIA, where all files share one namespace.
 func (c *catalog) find(kind typeKind, reference written, except *entityType) *entityType {
-	const mostPrefixes = 2
 	spaces := []*namespace{reference.file.home, c.entry, c.builtin}
 	if reference.file.home == c.builtin {
 		spaces = spaces[:1]
 	}
 	for _, space := range spaces {
-		if t := space.find(typeName{kind, reference.text()}, mostPrefixes); t != nil && (t != except || space == c.builtin) {
+		if t := space.find(typeName{kind, reference.text()}); t != nil && (t != except || space == c.builtin) {
 			return t
 		}
 	}
@@ -145,6 +165,9 @@ func isA(t *entityType, fullName string) bool {
 
 // require returns the type that a reference names.
 func (c *catalog) require(kind typeKind, reference written) (*entityType, error) {
+	if err := reference.checkName("the " + string(kind) + " type"); err != nil {
+		return nil, err
+	}
 	t := c.find(kind, reference, nil)
 	if t == nil {
 		return nil, reference.errorf("the %s type %q is unknown; define or import it", kind, reference.text())
@@ -153,32 +176,32 @@ func (c *catalog) require(kind typeKind, reference written) (*entityType, error)
 }
 
 // link works out the lineage of a type. below holds the types that wait for it.
-func (c *catalog) link(t *entityType, below []*entityType) error {
-	switch reference := t.get("derived_from"); {
-	case t.lineage != nil:
+func (t *template) link(kind *entityType, below []*entityType) error {
+	reference := kind.get("derived_from")
+	switch {
+	case kind.lineage != nil:
 		return nil
-	case slices.Contains(below, t):
-		return reference.errorf("the %s type %q derives from itself", t.kind, t.name)
-	case len(below) > c.budget.Depth:
-		return t.locate(c.budget.TooDeep())
-	default:
-		var parent *entityType
-		if reference.isSet() {
-			if parent = c.find(t.kind, reference, t); parent == nil {
-				t.broken = reference.errorf("the %s type %q derives from %q, which is unknown", t.kind, t.name, reference.text())
-			}
-		} else if t.file.home != c.builtin {
-			parent = c.normative(t.kind, "Root")
-		}
-		if parent != nil {
-			if err := c.link(parent, append(below, t)); err != nil {
-				return err
-			}
-			t.lineage, t.broken = parent.lineage, parent.broken
-		}
-		if t.lineage = append(slices.Clip(t.lineage), t); len(t.lineage) > c.budget.Depth {
-			return t.locate(c.budget.TooDeep())
-		}
-		return c.budget.Reserve(16 * len(t.lineage))
+	case slices.Contains(below, kind):
+		return reference.errorf("the %s type %q derives from itself", kind.kind, kind.name)
+	case len(below) > t.budget.Depth:
+		return kind.locate(t.budget.TooDeep())
 	}
+	var parent *entityType
+	if reference.isSet() {
+		if parent = t.find(kind.kind, reference, kind); parent == nil {
+			kind.broken = reference.errorf("the %s type %q derives from %q, which is unknown", kind.kind, kind.name, reference.text())
+		}
+	} else if kind.file.home != t.builtin {
+		parent = t.normative(kind.kind, "Root")
+	}
+	if parent != nil {
+		if err := t.link(parent, append(below, kind)); err != nil {
+			return err
+		}
+		kind.lineage, kind.broken = parent.lineage, parent.broken
+	}
+	if kind.lineage = append(slices.Clip(kind.lineage), kind); len(kind.lineage) > t.budget.Depth {
+		return kind.locate(t.budget.TooDeep())
+	}
+	return t.budget.Reserve(16 * len(kind.lineage))
 }
