@@ -99,10 +99,6 @@ func (c cluster) networkPolicy(policy *profile.Object) {
 				return name
 			}
 			unqualified = true
-			policy.Spend(tree.String(c.namespace))
-			if policy.Failed() {
-				return name
-			}
 			return c.namespace + "/" + name
 		})
 	}

@@ -2,9 +2,7 @@ package aerospike
 
 import (
 	"fmt"
-	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -43,6 +41,10 @@ func (c cluster) config(config *profile.Object, rackID *yaml.Node) {
 	logging(config)
 	if config.Get("security") != nil {
 		required(config, "security", func(security *profile.Object) {
+			// A rack's copy is accounted for as a whole.
+			if rackID == nil {
+				security.Spend(security.Get("ldap"))
+			}
 			security.Change("ldap", func(ldap *yaml.Node) (*yaml.Node, error) { return escapePlaceholders(ldap), nil })
 		})
 	}
@@ -69,47 +71,23 @@ func (c cluster) namespaces(config *profile.Object, rackID *yaml.Node) {
 }
 
 func ports(service *profile.Object) {
-	plain := port(service, "port")
-	var secure *yaml.Node
-	if service.Get("tls-name") != nil {
-		secure = port(service, "tls-port")
-		if tree.Text(service.Require("tls-name", tree.StringType)) == "" {
-			secure = nil
-		}
+	has := func(key string, kind tree.Type) bool {
+		return service.Get(key) != nil && service.Require(key, kind) != nil
 	}
+	plain := has("port", tree.NumberType)
+	secure := has("tls-name", tree.StringType) && has("tls-port", tree.NumberType) && service.Text("tls-name") != ""
 	pinAccess(service, "", plain)
 	pinAccess(service, "tls-", secure)
 }
 
-// port returns the whole part of the number under key, or nil if there is none.
-func port(service *profile.Object, key string) *yaml.Node {
-	if service.Get(key) == nil {
-		return nil
-	}
-	given := service.Require(key, tree.NumberType)
-	if given == nil {
-		return nil
-	}
-	if whole, ok := tree.Whole(given); ok {
-		return tree.Int(whole)
-	}
-	if number := tree.Float(given); math.IsInf(number, 0) || math.IsNaN(number) {
-		service.Deny(key, "must be a whole number")
-	}
-	return tree.Plain(strconv.FormatFloat(math.Trunc(tree.Float(given)), 'f', 0, 64))
-}
-
-func pinAccess(service *profile.Object, prefix string, port *yaml.Node) {
-	if port != nil {
-		service.Pin(prefix+"port", port, "a whole number")
-	}
+func pinAccess(service *profile.Object, prefix string, listens bool) {
 	for _, access := range []string{prefix + "access", prefix + "alternate-access"} {
-		if port == nil {
+		if !listens {
 			service.Remove(access+"-port", access+"-addresses")
 			continue
 		}
 		placeholder := "<" + access + "-address>"
-		service.Pin(access+"-port", port, "equal to "+prefix+"port")
+		service.Pin(access+"-port", tree.Int(service.Int(prefix+"port")), "equal to "+prefix+"port")
 		service.Pin(access+"-addresses", tree.List(tree.String(placeholder)), "["+placeholder+"]")
 	}
 }

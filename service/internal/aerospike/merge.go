@@ -24,7 +24,17 @@ func mergeMappings(own *profile.Object, global *yaml.Node) *yaml.Node {
 			merged[key] = mergeValues(own, key, inherited[key], merged[key])
 		}
 	}
-	return tree.Overlay(global, own.Node(), func(key string, _, _ *yaml.Node) *yaml.Node { return merged[key] })
+	// Not tree.Overlay: a denial has to give the line of the rack's value, not of the global one.
+	var fields []tree.Field
+	for key, value := range tree.Fields(global) {
+		fields = append(fields, tree.F(key, cmp.Or(merged[key], value)))
+	}
+	for key, value := range tree.Fields(own.Node()) {
+		if inherited[key] == nil {
+			fields = append(fields, tree.F(key, value))
+		}
+	}
+	return tree.InPlaceOf(own.Node(), tree.Map(fields...))
 }
 
 func mergeValues(parent *profile.Object, key string, global, own *yaml.Node) *yaml.Node {

@@ -25,6 +25,10 @@ func New(apiVersion, kind string, rules func(resource *Object)) edit.Action {
 			if err != nil {
 				return false, err
 			}
+			// Rules read through aliases, which could stand for gigabytes.
+			if b := c.Budget(); tree.Weigh(root, b.ResultBytes).Bytes > b.ResultBytes {
+				return false, b.TooLarge()
+			}
 			resource := &Object{pass: &pass{cursor: c}, node: root}
 			if rules(resource); resource.err != nil {
 				return false, resource.err
@@ -46,8 +50,10 @@ type Object struct {
 	*pass
 	// node is nil or null while the mapping does not exist.
 	node *yaml.Node
-	// subject, such as "rack 2", and path place it in messages.
-	subject, path string
+	path string
+	// subject, such as "rack 2: ", stands in messages for the first bytes of path, as many as hidden.
+	subject string
+	hidden  int
 }
 
 // Node returns the mapping as it now is, or nil or null if it does not exist.
@@ -69,7 +75,7 @@ func (o *Object) Spend(values ...*yaml.Node) {
 }
 
 // Describe names the object in the messages about it and all below it.
-func (o *Object) Describe(subject string) { o.subject, o.path = subject+": ", "" }
+func (o *Object) Describe(subject string) { o.subject, o.hidden = subject+": ", len(o.path+".") }
 
 func (o *Object) pathTo(key string) string {
 	if o.path == "" || key == "" {
@@ -83,8 +89,9 @@ func (o *Object) Deny(key, problem string) {
 	if o.err != nil {
 		return
 	}
-	denial := apierror.Newf(apierror.Denied, "%s%s %s", o.subject, o.pathTo(key), problem)
-	denial.Path = o.pathTo(key)
+	path := o.pathTo(key)
+	denial := apierror.Newf(apierror.Denied, "%s%s %s", o.subject, path[min(o.hidden, len(path)):], problem)
+	denial.Path = path
 	if at := tree.Get(o.node, key); at != nil && at.Line > 0 {
 		denial.Line = at.Line
 	} else if o.node != nil {
@@ -191,7 +198,11 @@ func (o *Object) Pin(key string, value *yaml.Node, expected string) {
 func (o *Object) MapTexts(key string, replace func(string) string) {
 	elements := slices.Clone(tree.Elements(o.Get(key)))
 	for i, text := range o.Texts(key) {
-		elements[i] = tree.Replace(elements[i], tree.String(replace(text)))
+		value := tree.String(replace(text))
+		if o.Spend(value); o.err != nil {
+			return
+		}
+		elements[i] = tree.Replace(elements[i], value)
 	}
 	o.setElements(key, elements)
 }
@@ -208,7 +219,7 @@ func (o *Object) put(key string, value *yaml.Node) {
 
 // Detached returns an object for node that is called key in messages. Changes to it go nowhere else.
 func (o *Object) Detached(key string, node *yaml.Node) *Object {
-	return &Object{o.pass, node, o.subject, o.pathTo(key)}
+	return &Object{o.pass, node, o.pathTo(key), o.subject, o.hidden}
 }
 
 // Peek returns the mapping under key for reading.
