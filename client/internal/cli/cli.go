@@ -87,7 +87,9 @@ func describe(err error) string {
 	if failure, ok := errors.AsType[*fs.PathError](err); ok {
 		return failure.Path + ": " + failure.Err.Error()
 	}
-	if s, ok := status.FromError(err); ok {
+	if s, ok := status.FromError(err); ok && strings.Contains(s.Message(), "server preface") {
+		return "krmctl: calling the server: " + s.Message() + "; is that its gRPC port, and does it need --tls?"
+	} else if ok {
 		return "krmctl: calling the server: " + s.Message()
 	}
 	return "krmctl: " + err.Error()

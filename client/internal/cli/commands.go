@@ -53,16 +53,15 @@ func complete(cmd *cobra.Command, flag string, choices ...string) {
 	_ = cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp))
 }
 
-// stepCommand makes cmd run one step on its files.
-func (a *app) stepCommand(cmd *cobra.Command, step func() (*krmdv1.Step, error)) *cobra.Command {
-	job := a.newJob(cmd)
+// runStep makes cmd run one step on its files.
+func (j *job) runStep(cmd *cobra.Command, step func() (*krmdv1.Step, error)) *cobra.Command {
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		one, err := step()
 		if err != nil {
 			return err
 		}
-		job.steps = []*krmdv1.Step{one}
-		return job.do(cmd.Context(), paths)
+		j.steps = []*krmdv1.Step{one}
+		return j.do(cmd.Context(), paths)
 	}
 	return cmd
 }
@@ -77,9 +76,11 @@ func (a *app) filter() *cobra.Command {
 	selected := selectorFlags(cmd.Flags())
 	cmd.Flags().Bool("keep", false, "keep only the selected resources (the default)")
 	remove := cmd.Flags().Bool("delete", false, "delete the selected resources")
-	all := cmd.Flags().Bool("all", false, "allow --delete with no selector")
+	all := cmd.Flags().Bool("all", false, "allow deleting everything: --delete with no selector, or --in-place with a --keep that matches nothing")
 	cmd.MarkFlagsMutuallyExclusive("keep", "delete")
-	return a.stepCommand(cmd, func() (*krmdv1.Step, error) {
+	job := a.newJob(cmd)
+	return job.runStep(cmd, func() (*krmdv1.Step, error) {
+		job.needsMatch = job.inPlace && !*remove && !*all
 		selector, err := selected()
 		filter := &krmdv1.FilterStep{Mode: &krmdv1.FilterStep_Keep{Keep: selector}}
 		if *remove {
@@ -106,7 +107,7 @@ func (a *app) sort() *cobra.Command {
 	cmd.Flags().StringSliceVar(&sort.Kinds, "kinds", nil, "your own order of kinds; the others come last")
 	cmd.Flags().BoolVar(&sort.ByName, "by-name", false, "order what is still tied by namespace and name")
 	complete(cmd, "order", orders...)
-	return a.stepCommand(cmd, func() (*krmdv1.Step, error) { return &krmdv1.Step{Action: &krmdv1.Step_Sort{Sort: sort}}, nil })
+	return a.newJob(cmd).runStep(cmd, func() (*krmdv1.Step, error) { return &krmdv1.Step{Action: &krmdv1.Step_Sort{Sort: sort}}, nil })
 }
 
 func (a *app) defaults() *cobra.Command {
@@ -118,7 +119,7 @@ func (a *app) defaults() *cobra.Command {
 	profile := cmd.Flags().String("profile", "aerospike", "the set of rules")
 	complete(cmd, "profile", "aerospike")
 	selected := selectorFlags(cmd.Flags())
-	return a.stepCommand(cmd, func() (*krmdv1.Step, error) {
+	return a.newJob(cmd).runStep(cmd, func() (*krmdv1.Step, error) {
 		selector, err := selected()
 		step := &krmdv1.ApplyDefaultsStep{Profile: *profile, Selector: selector}
 		return &krmdv1.Step{Action: &krmdv1.Step_ApplyDefaults{ApplyDefaults: step}}, err

@@ -20,7 +20,9 @@ import (
 type job struct {
 	*app
 	inPlace, diff, check bool
-	steps                []*krmdv1.Step
+	// needsMatch keeps a mistyped selector from deleting every file.
+	needsMatch bool
+	steps      []*krmdv1.Step
 	// pipeline is where the steps came from, or nil for a command's own single step.
 	pipeline     *service.Pipeline
 	pipelinePath string
@@ -88,6 +90,9 @@ func (j *job) call(ctx context.Context, request *krmdv1.RunRequest, place func(*
 		if refusal, ok := errors.AsType[*apierror.Error](err); ok {
 			refusal.Message = strings.Replace(refusal.Message, "step 0: ", "", 1)
 		}
+	}
+	if err == nil && j.needsMatch && response.GetOutcomes()[0].GetMatched() == 0 {
+		return nil, errors.New("the selector matches nothing, so every resource would be deleted; add --all if you mean that")
 	}
 	j.warn(response.GetWarnings())
 	return response, relocate(err, func(e *apierror.Error) (string, int) {

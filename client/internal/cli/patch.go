@@ -19,7 +19,8 @@ func (a *app) patch() *cobra.Command {
 		Short: "Edit the selected resources",
 		Long: "patch applies the edits in the order given.\n\n" +
 			"A VALUE is a string, unless it is a JSON number, true, false or null, or starts with {, [ or a quote,\n" +
-			"which makes it YAML. The value of a label or an annotation is always a string.",
+			"which makes it YAML. So write tag='\"1.10\"' for a string of digits. The value of one label, annotation,\n" +
+			"nodeSelector or entry of data is always a string.",
 		Example: `  krmctl patch --kind Deployment --upsert spec.replicas=3 app.yaml
   krmctl patch --upsert 'metadata.labels."example.org/team"=core' --in-place manifests/
   krmctl patch --name web --update 'spec.template.spec.containers[name=app].image=web:2' --diff app.yaml
@@ -74,7 +75,7 @@ func (a *app) patch() *cobra.Command {
 	})
 	requireMatch := f.Bool("require-match", false, "fail if the selector matches nothing")
 
-	return a.stepCommand(cmd, func() (*krmdv1.Step, error) {
+	return a.newJob(cmd).runStep(cmd, func() (*krmdv1.Step, error) {
 		if len(edits) == 0 {
 			return nil, errors.New("give at least one edit, such as --upsert spec.replicas=3")
 		}
@@ -109,8 +110,8 @@ func cutAssignment(argument string) (path, value string, err error) {
 	return "", "", errors.New("expected a path, then = and a value")
 }
 
-// stringsOnly matches the path of one label or annotation.
-var stringsOnly = regexp.MustCompile(`(?:(?:^|\.)metadata\.(?:labels|annotations)|\.matchLabels)[.\[]`)
+// stringsOnly matches the path of an entry that Kubernetes takes only as a string.
+var stringsOnly = regexp.MustCompile(`(?:(?:^|\.)metadata\.(?:labels|annotations)|\.matchLabels|\.nodeSelector|^\$?\.?(?:data|stringData))[.\[]`)
 
 func (a *app) parseValue(ctx context.Context, path, text string) (json.RawMessage, error) {
 	quoted := strings.HasPrefix(text, `"`) || strings.HasPrefix(text, "'")

@@ -53,6 +53,9 @@ func invoke[Request, Response any](ctx context.Context, r *remote, request Reque
 }
 
 func (r *remote) options() ([]client.Option, error) {
+	if strings.HasPrefix(r.server, "http://") || strings.HasPrefix(r.server, "https://") {
+		return nil, errors.New("--server takes the gRPC address, such as localhost:9090, and no URL")
+	}
 	var options []client.Option
 	if r.gzip {
 		options = append(options, client.WithGzip())

@@ -80,6 +80,13 @@ func permute[T any](things []T, order func([]ID) []int, id func(T) ID) (changed 
 func (l *List) ReadAddition(in Input) (*List, error) {
 	addition := newList(l.budget)
 	f, err := addition.readFile(in, false)
+	shared := false
+	if err == nil {
+		in.Text, shared, err = addition.withSeparateItems(f)
+	}
+	if shared {
+		f, err = addition.readFile(in, false)
+	}
 	addition.files, addition.folder = []*file{f}, l.folder
 	return addition, err
 }

@@ -1,15 +1,12 @@
 package document
 
 import (
-	"errors"
 	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/krmd/krmd/proto/apierror"
 	"github.com/krmd/krmd/service/internal/budget"
-	"github.com/krmd/krmd/service/internal/emit"
-	"github.com/krmd/krmd/service/internal/fault"
 	"github.com/krmd/krmd/service/internal/syntax"
 	"github.com/krmd/krmd/service/internal/tree"
 )
@@ -25,6 +22,7 @@ type Cursor struct {
 	parsed         syntax.Tree
 	original, root *yaml.Node
 	written        int
+	respell        func(text string) string
 }
 
 // Each visits every resource, several at once, and keeps what the visits changed.
@@ -57,8 +55,6 @@ func (l *List) each(resources []*Resource, bytes int, visit func(*Cursor) error)
 	return err
 }
 
-const relaidWarning = "it was written afresh, without its comments and layout, since its text could not be edited in place"
-
 // Warn adds a warning about the resource.
 func (c *Cursor) Warn(warning string) { c.warnings = append(c.warnings, warning) }
 
@@ -69,6 +65,9 @@ func (c *Cursor) MayContain(text string) bool {
 
 // Discard forgets the changes of this visit.
 func (c *Cursor) Discard() { c.root = c.original }
+
+// RespellWith gives a function that makes this visit's changes in the text of a scalar, so that its wrapping and escapes can stay.
+func (c *Cursor) RespellWith(respell func(text string) string) { c.respell = respell }
 
 // Budget is that of the call.
 func (c *Cursor) Budget() *budget.Budget { return c.list.budget }
@@ -124,7 +123,7 @@ func (c *Cursor) Set(root *yaml.Node) (changed bool, err error) {
 	if metadata := tree.Get(root, yaml.MetadataField); !tree.IsUnset(metadata) && !tree.IsMap(metadata) {
 		return false, apierror.Newf(apierror.TypeMismatch, "metadata would be %s; it must stay a mapping", tree.TypeOf(metadata))
 	}
-	if tree.IsMap(tree.Get(c.original, "sops")) {
+	if isEncrypted(c.original) {
 		if err := checkEncrypted(c.original, root, ""); err != nil {
 			return false, err
 		}
@@ -142,6 +141,7 @@ func (c *Cursor) commit() error {
 		return nil
 	}
 	c.changed = true
+	c.warnOfMistakes()
 	if c.form == asNode {
 		c.node = tree.InPlaceOf(c.node, c.root)
 		return nil
@@ -150,7 +150,7 @@ func (c *Cursor) commit() error {
 	if c.form == asItem {
 		root = tree.WithContent(c.parsed.Root, []*yaml.Node{tree.InPlaceOf(c.original, root)})
 	}
-	text, relaid, err := c.list.rewrite(c.parser, c.from, c.source, c.parsed, root)
+	text, relaid, err := c.list.rewrite(c.parser, c.from, c.source, c.parsed, root, c.respell)
 	if err != nil {
 		return err
 	}
@@ -159,38 +159,4 @@ func (c *Cursor) commit() error {
 		c.Warn(relaidWarning)
 	}
 	return c.list.budget.Grow(growth)
-}
-
-// rewrite splices root into src and reads the result back. Should that not give
-// root, it renders root afresh: layout may suffer, data never.
-func (l *List) rewrite(parser *syntax.Parser, f *file, src syntax.Source, parsed syntax.Tree, root *yaml.Node) (text string, relaid bool, err error) {
-	readsBack := func(text string, err error) error {
-		if err != nil {
-			return err
-		}
-		again, err := parser.Parse(syntax.Source{Text: text, Line: src.Line, Depth: src.Depth, JSON: src.JSON})
-		if fault.Is(err, apierror.InvalidDocument) || err == nil && !tree.Equal(again.Root, root) {
-			return emit.ErrLayout
-		}
-		return err
-	}
-	original := emit.Original{Text: src.Text, Root: parsed.Root, JSON: src.JSON, Aliased: parsed.Aliased > 0, Style: f.fileStyle}
-	text, err = emit.Splice(l.budget, original, root)
-	if err = readsBack(text, err); !errors.Is(err, emit.ErrLayout) {
-		return text, false, err
-	}
-	switch {
-	case src.JSON:
-		text, err = emit.JSON(l.budget, root)
-	case tree.IsList(root):
-		text, err = emit.YAML(l.budget, root, f.fileStyle(), strings.IndexByte(src.Text, '-'))
-	default:
-		if text, err = emit.YAML(l.budget, root, f.fileStyle(), 0); isMarked(src.Text) {
-			text = marker + f.eol() + text
-		}
-	}
-	if err = readsBack(text, err); errors.Is(err, emit.ErrLayout) {
-		err = apierror.Newf(apierror.InvalidDocument, "the edited resource cannot be written so that it reads back the same; an edit may have made two keys alike")
-	}
-	return text, true, err
 }

@@ -56,6 +56,9 @@ type file struct {
 	// skipped is set for an optional file that holds something other than resources.
 	skipped bool
 
+	// anchors holds the anchors in use, each with the last number tried as its suffix.
+	anchors map[string]int
+
 	styleOnce sync.Once
 	style     emit.Style
 }

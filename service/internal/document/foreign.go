@@ -17,6 +17,9 @@ func (l *List) asElement(r *Resource, f *file) (*yaml.Node, error) {
 		return emit.Foreign("", root), err
 	}
 	text, err := l.asDocument(r, f)
+	if err == nil {
+		text, err = l.withFreeAnchors(text, f)
+	}
 	return emit.Foreign(text, root), err
 }
 
@@ -41,6 +44,9 @@ func (l *List) asDocument(r *Resource, f *file) (string, error) {
 		if parsed, err := parser.Parse(syntax.Source{Text: text}); err == nil && tree.Equal(parsed.Root, root) {
 			return text, nil
 		}
+	}
+	if !r.from.json && strings.Contains(r.from.text, "#") {
+		l.budget.Warnf("%s: %s", r.String(), relaidWarning)
 	}
 	return emit.YAML(l.budget, root, emit.Style{EOL: f.eol()}.Or(f.fileStyle()), 0)
 }

@@ -1,6 +1,8 @@
 package document
 
 import (
+	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -11,14 +13,46 @@ import (
 	"github.com/krmd/krmd/service/internal/tree"
 )
 
-func isCiphertext(n *yaml.Node) bool { return strings.HasPrefix(tree.Text(n), "ENC[") }
+func isEncrypted(root *yaml.Node) bool { return tree.IsMap(tree.Get(root, "sops")) }
+
+func holdsCiphertext(n *yaml.Node) bool {
+	return strings.HasPrefix(tree.Text(n), "ENC[") || slices.ContainsFunc(tree.Resolve(n).Content, holdsCiphertext)
+}
+
+// warnOfMistakes points out changes that are allowed, and that Kubernetes or Flux will refuse.
+func (c *Cursor) warnOfMistakes() {
+	if isEncrypted(c.original) && isEncrypted(c.root) {
+		c.Warn("it is encrypted with SOPS; what was written is plain text, and the MAC no longer matches, so encrypt it again")
+	}
+	if before := idOf(c.original); before.APIVersion != "" && c.APIVersion == "" || before.Kind != "" && c.Kind == "" {
+		c.Warn("it has lost its apiVersion or kind")
+	}
+	for _, field := range []string{yaml.LabelsField, yaml.AnnotationsField} {
+		before, after := tree.Get(c.original, yaml.MetadataField, field), tree.Get(c.root, yaml.MetadataField, field)
+		if before == after {
+			continue
+		}
+		if key, kind := firstNonString(after); key != "" && tree.TypeOf(tree.Get(before, key)) != kind {
+			c.Warn(fmt.Sprintf("metadata.%s.%s is %s, where Kubernetes needs a string; quote the value, or a key that has dots", field, key, kind))
+		}
+	}
+}
+
+func firstNonString(mapping *yaml.Node) (key string, kind tree.Type) {
+	for key, value := range tree.Fields(mapping) {
+		if kind := tree.TypeOf(value); kind != tree.StringType && kind != tree.NullType {
+			return key, kind
+		}
+	}
+	return "", tree.StringType
+}
 
 // checkEncrypted refuses plain text where SOPS had a value encrypted, since it would be committed as it is.
 func checkEncrypted(old, value *yaml.Node, path string) error {
 	switch {
 	case old == value || old == nil || value == nil:
-	case isCiphertext(old):
-		if !isCiphertext(value) && !tree.IsUnset(value) {
+	case tree.IsScalar(old) || tree.TypeOf(old) != tree.TypeOf(value):
+		if holdsCiphertext(old) && !holdsCiphertext(value) && !tree.IsUnset(value) {
 			return fault.Amend(fault.At(old.Line, apierror.Encrypted,
 				"%s is encrypted with SOPS, and plain text would replace it; decrypt, edit and encrypt again", path[1:]),
 				func(e *apierror.Error) { e.Path = path[1:] })

@@ -46,7 +46,9 @@ func (l *List) readFile(in Input, keepHeader bool) (*file, error) {
 	} else {
 		err = l.readYAML(f, keepHeader)
 	}
-	if in.Optional && fault.Is(err, apierror.NotAResourceList) {
+	// A file with some resources is meant to be edited, so a stray document in it is an error.
+	isResource := func(r *Resource) bool { return r.APIVersion != "" && r.Kind != "" && r.Group() != listGroup }
+	if in.Optional && fault.Is(err, apierror.NotAResourceList) && !slices.ContainsFunc(f.resources(nil), isResource) {
 		l.budget.Warnf("%s was skipped: it is not a file of Kubernetes resources", in.Name)
 		return &file{name: in.Name, source: in.Text, skipped: true}, nil
 	}

@@ -186,7 +186,7 @@ func (l *List) writeWhole(f *file, d *doc) (string, error) {
 		}
 	}
 	root := d.list.withResults(tree.Put(d.list.whole.Root, itemsField, tree.List(elements...)))
-	text, relaid, err := l.rewrite(l.keeper, f, d.Source, d.list.whole, root)
+	text, relaid, err := l.rewrite(l.keeper, f, d.Source, d.list.whole, root, nil)
 	if relaid {
 		l.budget.Warnf("the list: %s", relaidWarning)
 	}

@@ -1,7 +1,9 @@
 package edit
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -69,7 +71,8 @@ func (k *compiler) operation(operation *yaml.Node) (transform, error) {
 		if fault.Is(err, apierror.InvalidDocument) || tree.Equal(found, value) {
 			return root, err
 		}
-		return nil, fault.InPath(apierror.Newf(apierror.Conflict, "the test failed: another value is there, or none"), path.String())
+		err = fault.InPath(apierror.Newf(apierror.Conflict, "the test failed: another value is there, or none"), path.String())
+		return nil, fault.OnLine(err, cmp.Or(found, root).Line)
 	}, nil
 }
 
@@ -87,11 +90,28 @@ func (k *compiler) transfer(from, to keypath.Path, move bool) transform {
 		if err != nil || move && from.String() == to.String() {
 			return root, err
 		}
+		result := root
 		if move {
-			if root, err = from.Rewrite(root, keypath.Require, Remove); err != nil {
+			if result, err = from.Rewrite(root, keypath.Require, Remove); err != nil {
 				return nil, err
 			}
 		}
-		return along(to, keypath.Insert, Upsert(value), k.weigh(value))(c, root)
+		result, err = along(to, keypath.Insert, Upsert(value), k.weigh(value))(c, result)
+		if parent := to.Parent(); err == nil && move && to.Len() > 0 && parent.String() == from.Parent().String() {
+			before, _ := read(parent, root) // from was found under it
+			return parent.Rewrite(result, keypath.Require, func(after *yaml.Node) (*yaml.Node, error) { return renamed(before, after, value), nil })
+		}
+		return result, err
 	}
+}
+
+// renamed gives a new last key the origin of the key that held value before, so that its text and comments move along.
+func renamed(before, after, value *yaml.Node) *yaml.Node {
+	old, last := slices.Index(tree.Pairs(before), value)-1, len(after.Content)-2
+	if old < 0 || last < 0 || after.Content[last+1] != value {
+		return after
+	}
+	content := slices.Clone(after.Content)
+	content[last] = tree.InPlaceOf(tree.Pairs(before)[old], content[last])
+	return tree.WithContent(after, content)
 }

@@ -39,6 +39,9 @@ func (k *compiler) strategicMerge(spec *krmdv1.StrategicMerge) transform {
 		if err != nil {
 			return nil, err
 		}
+		if err := auditMerge(c, patch, merged); err != nil {
+			return nil, err
+		}
 		return withIdentity(restore(root, patch, merged), root), nil
 	}
 }

@@ -1,6 +1,7 @@
 package emit
 
 import (
+	"slices"
 	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -145,9 +146,39 @@ func (w *writer) arrange(layout blockLayout, before, after []member) {
 			next++
 		}
 		gapsUpTo(next + 1)
+		if w.Separate != nil && before[0].value == w.Separate.Content[0] {
+			clear(w.anchors)
+		}
+		if w.spellOutMerge(layout.entries[sources[i]], m, after, layout.column) {
+			continue
+		}
 		w.blockMember(layout.entries[sources[i]], m, layout.column, layout.inline && sources[i] == 0)
 	}
 	gapsUpTo(len(before))
+}
+
+// spellOutMerge writes the keys that a "<<: *alias" supplied as plain keys, if its anchor has changed or gone.
+func (w *writer) spellOutMerge(e blockEntry, m member, siblings []member, column int) bool {
+	if m.key == nil || m.key.Tag != tree.MergeTag || e.value.Kind != yaml.AliasNode ||
+		w.unchanged(e.value, m.value) || strings.Contains(w.slice(e.head, e.end), "#") {
+		return false
+	}
+	own := map[string]bool{}
+	for _, sibling := range siblings {
+		if sibling.key.Tag == tree.MergeTag && sibling != m {
+			return false
+		}
+		own[tree.Spelling(sibling.key)] = true
+	}
+	supplied := slices.DeleteFunc(content(m.value), func(merged member) bool { return merged.key == nil || own[tree.Spelling(merged.key)] })
+	if len(supplied) == 0 {
+		return false
+	}
+	w.copyLines(e.lead, e.head)
+	for _, merged := range supplied {
+		w.renderMember(merged, column)
+	}
+	return true
 }
 
 // copyLines copies text that began a line, to a place that may follow a dash.
@@ -207,9 +238,37 @@ func (w *writer) blockMember(e blockEntry, m member, column int, wasInline bool)
 		w.copy(indicator, w.start(old))
 		w.flowValue(old, value, flowStyle{})
 		w.copy(w.end(old), e.end)
-	default:
+	case !w.respell(e, value, column, indicator):
 		w.replaceInBlock(e, value, column, indicator)
 	}
+}
+
+// respell writes a changed scalar by way of Respell, and reports whether it could.
+func (w *writer) respell(e blockEntry, value *yaml.Node, column, indicator int) bool {
+	old := e.value
+	if w.Respell == nil || old.Kind != yaml.ScalarNode || value.Tag != tree.StringTag {
+		return false
+	}
+	from, to, special := w.body(old), w.end(old), "\n\"'\\"
+	if isBlockScalar(old) {
+		from, special = nextLine(w.Text, from), "\n"
+	}
+	before := w.slice(from, to)
+	if before == old.Value {
+		return false // a plain word, which may now need quotes
+	}
+	after := w.Respell(before)
+	for _, c := range special {
+		if strings.Count(before, string(c)) != strings.Count(after, string(c)) {
+			return false
+		}
+	}
+	w.copy(indicator, from)
+	w.append(after)
+	w.copy(to, e.end)
+	w.noteTail(old, column, e.end)
+	w.noteAnchor(old, value)
+	return true
 }
 
 // commentAfter returns the comment, with the spaces before it, on the line of an indicator.

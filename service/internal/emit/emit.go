@@ -45,6 +45,11 @@ type Original struct {
 	Aliased bool
 	// Style is consulted for what Text itself does not show.
 	Style func() Style
+	// Respell, if set, makes a scalar's change in its text, which keeps its wrapping and escapes.
+	// The result may read differently, so the caller has to read it back.
+	Respell func(text string) string
+	// Separate, if set, is a block list in Root whose elements are to share no anchor.
+	Separate *yaml.Node
 }
 
 // writer collects output. After its first error it writes nothing more.

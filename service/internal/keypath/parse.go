@@ -41,6 +41,15 @@ func (p Path) String() string { return p.text }
 // Len is the number of members.
 func (p Path) Len() int { return len(p.members) }
 
+// Parent returns the path without its last member.
+func (p Path) Parent() Path {
+	if len(p.members) < 2 {
+		return Path{}
+	}
+	members := p.members[:len(p.members)-1]
+	return Path{p.text[:members[len(members)-1].end], members}
+}
+
 // Keys returns the path through the given keys.
 func Keys(keys ...string) Path {
 	var p Path
@@ -167,6 +176,8 @@ func (p *parser) bracketed() (member, error) {
 	m := member{key: word}
 	switch {
 	case err != nil:
+	case !quoted && (word == "" && strings.HasPrefix(p.text[p.pos:], "]") || strings.HasPrefix(word, "?(")):
+		return m, p.errorf("write [*] for every element, or [field=value] for some")
 	case p.accept('='):
 		if !quoted && (word == "" || strings.TrimSpace(word) != word) {
 			return m, p.errorf("expected a field's name directly before =")

@@ -47,13 +47,23 @@ func (k *Compiler) Config(root *yaml.Node) (*Config, error) {
 			err = restjson.Unmarshal([]byte(text), step)
 		}
 		if err != nil {
-			return nil, fault.OnLine(fault.InStep(err, i), node.Line)
+			return nil, fault.OnLine(fault.InStep(err, i), k.unreadablePart(node).Line)
 		}
 		config.Steps = append(config.Steps, step)
 	}
 	var err error
 	config.run, err = k.Sequence(config.Steps)
 	return config, fault.Amend(err, func(e *apierror.Error) { e.Line = config.Line(e) })
+}
+
+// unreadablePart returns the first edit of a step that cannot be read, or else the step.
+func (k *Compiler) unreadablePart(step *yaml.Node) *yaml.Node {
+	for _, node := range tree.Elements(tree.Get(step, "patch", "edits")) {
+		if text, err := emit.JSON(k.Budget, node); err != nil || restjson.Unmarshal([]byte(text), &krmdv1.Edit{}) != nil {
+			return node
+		}
+	}
+	return step
 }
 
 // Line returns the line of the step or edit that an error names.

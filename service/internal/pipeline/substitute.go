@@ -45,6 +45,7 @@ func (k *Compiler) substitute(spec *krmdv1.SubstituteStep) (Step, error) {
 		if root = s.in(root); s.err != nil {
 			return false, s.err
 		}
+		c.RespellWith(s.inText)
 		return c.Set(root)
 	}}}
 	return func(list *document.List) ([]*krmdv1.Outcome, error) {
@@ -104,29 +105,33 @@ func (s *substitution) inCollection(n *yaml.Node) *yaml.Node {
 	return result
 }
 
-func (s *substitution) inScalar(n *yaml.Node) *yaml.Node {
+func (s *substitution) inText(text string) string {
 	var out strings.Builder
 	copied := 0
 	for at := 0; s.err == nil; {
-		dollar := strings.IndexByte(n.Value[at:], '$')
+		dollar := strings.IndexByte(text[at:], '$')
 		if dollar < 0 {
 			break
 		}
 		dollar += at
 		at = dollar + 1
-		name, length := reference(n.Value[at:])
+		name, length := reference(text[at:])
 		if value, listed := s.variables[name]; listed {
 			s.err = s.cursor.Spend(tree.Weight{Nodes: len(value) / 64, Bytes: len(value)})
-			out.WriteString(n.Value[copied:dollar])
+			out.WriteString(text[copied:dollar])
 			out.WriteString(value)
 			at += length
 			copied = at
 		}
 	}
-	text := n.Value
-	if copied > 0 {
-		text = out.String() + n.Value[copied:]
+	if copied == 0 {
+		return text
 	}
+	return out.String() + text[copied:]
+}
+
+func (s *substitution) inScalar(n *yaml.Node) *yaml.Node {
+	text := s.inText(n.Value)
 	switch {
 	case text == n.Value:
 		return n
