@@ -190,7 +190,7 @@ func TestToscaOperationErrors(t *testing.T) {
 		"operation: {implementation: {timeout: -1}}":        "INVALID_OPERATION timeout must be a whole number",
 		"operation: {implementation: {pw > hunter2}}":       "INVALID_OPERATION implementation has an unknown key (not shown)",
 		"operation: chef > x\ndeclaredPlugins: {}":          `UNKNOWN_PLUGIN the plugin "chef" is not declared`,
-		"operation: sql -phunter2 > x\ndeclaredPlugins: {}": "UNKNOWN_PLUGIN the plugin (not shown) is not declared",
+		"operation: sql -phunter2 > x\ndeclaredPlugins: {}": "UNKNOWN_PLUGIN the plugin that it names is not declared",
 
 		toscaScript(`a > hunter2, a > hunter2`):                "INVALID_OPERATION dependency 1 repeats dependency 0",
 		toscaScript(`a > hunter2, a.b > 1`):                    "INVALID_OPERATION dependency 1 sets a key under one that already has a value",

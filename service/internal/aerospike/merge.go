@@ -48,7 +48,7 @@ func mergeValues(parent *profile.Object, key string, global, own *yaml.Node) *ya
 		if key != "storage-engine" || !switchesMedium {
 			return mergeMappings(parent.Detached(key, own), global)
 		}
-	case kind == tree.ListType && !(holdsOnlyScalars(global) && holdsOnlyScalars(own)):
+	case kind == tree.ListType && (!holdsOnlyScalars(global) || !holdsOnlyScalars(own)):
 		return mergeByName(parent, key, tree.Elements(global), tree.Elements(own))
 	}
 	return own

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -41,16 +42,12 @@ func invalid(at *yaml.Node, format string, args ...any) error {
 	return fault.At(at.Line, apierror.InvalidOperation, format, args...)
 }
 
-// shown quotes a name. Other text in a name's place is more likely a mistyped
-// setting or a command with its arguments, so it is withheld.
-func shown(name string) string {
-	odd := func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_-.", r)
-	}
-	if strings.ContainsFunc(strings.TrimPrefix(name, ":"), odd) {
+// shown quotes a key, unless it looks like a mistyped setting with its value.
+func shown(key string) string {
+	if strings.ContainsAny(key, ">:= ") {
 		return "(not shown)"
 	}
-	return `"` + name + `"`
+	return strconv.Quote(key)
 }
 
 func onlyKeys(m *yaml.Node, what string, allowed ...string) error {
@@ -251,8 +248,13 @@ func (p *planner) readPrimary(op *krmdv1.Operation, primary *yaml.Node) error {
 	case op.Plugin == "":
 		return invalid(primary, `the plugin's name before > is empty; write \> for a > that is part of a command`)
 	case p.plugins != nil && !declared:
+		name := `"` + op.Plugin + `"`
+		// With a space it is more likely a command before a redirection, arguments and all.
+		if strings.ContainsFunc(op.Plugin, unicode.IsSpace) {
+			name = "that it names"
+		}
 		return fault.At(primary.Line, apierror.UnknownPlugin,
-			`the plugin %s is not declared; declare it, or write \> for a > that is part of a command`, shown(op.Plugin))
+			`the plugin %s is not declared; declare it, or write \> for a > that is part of a command`, name)
 	case p.plugins != nil && !enabled:
 		p.warnf("the plugin %q is disabled", op.Plugin)
 	}
