@@ -45,13 +45,11 @@ func DefaultLimits() Limits {
 
 // Service implements krmdv1.KRMServiceServer. It is safe for concurrent use.
 type Service struct {
-	unimplemented
+	krmdv1.UnimplementedKRMServiceServer
 	limits      budget.Limits
 	timeout     time.Duration
 	expressions *expr.Compiler
 }
-
-type unimplemented = krmdv1.UnimplementedKRMServiceServer
 
 // New returns a Service.
 func New(limits Limits) *Service {

@@ -62,7 +62,7 @@ func appendString(out []byte, text string) []byte {
 		text = strings.ToValidUTF8(text, "\ufffd")
 	}
 	out = append(out, '"')
-	for rest := unsafe.Slice(unsafe.StringData(text), len(text)); ; rest = rest[1:] {
+	for rest := unsafe.Slice(unsafe.StringData(text), len(text)); ; rest = rest[1:] { //nolint:gosec // it is only read
 		run := needsEscape(rest)
 		if out, rest = append(out, rest[:run]...), rest[run:]; len(rest) == 0 {
 			return append(out, '"')

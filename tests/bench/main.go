@@ -92,8 +92,8 @@ func (b *bench) run() (err error) {
 
 func (b *bench) inputs() ([]input, error) {
 	var all []input
-	add := func(name, text string, real bool, tasks ...task) {
-		all = append(all, input{name, "yaml", text, tasks, real}, input{name, "json", workload.AsJSON(text), tasks, real})
+	add := func(name, text string, isReal bool, tasks ...task) {
+		all = append(all, input{name, "yaml", text, tasks, isReal}, input{name, "json", workload.AsJSON(text), tasks, isReal})
 	}
 	for _, count := range []int{20, 1000, 10000} {
 		add(fmt.Sprint(count), workload.YAML(count), false, oneEdit("app-00002"), tenEdits(false), sorting(), filtering())

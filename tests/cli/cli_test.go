@@ -29,8 +29,10 @@ func TestScripts(t *testing.T) {
 				},
 				Cmds: map[string]func(*testscript.TestScript, bool, []string){
 					"krmctl": func(ts *testscript.TestScript, _ bool, args []string) { krmctl(ts, "0", append(args, flags...)) },
-					"exits":  func(ts *testscript.TestScript, _ bool, args []string) { krmctl(ts, args[0], append(args[1:], flags...)) },
-					"stat":   stat,
+					"exits": func(ts *testscript.TestScript, _ bool, args []string) {
+						krmctl(ts, args[0], append(args[1:], flags...))
+					},
+					"stat": stat,
 				},
 			})
 		})

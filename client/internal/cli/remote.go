@@ -48,7 +48,7 @@ func invoke[Request, Response any](ctx context.Context, r *remote, request Reque
 	if err != nil {
 		return none, err
 	}
-	defer c.Close() //nolint:errcheck // the answer is in by then
+	defer c.Close()
 	return onServer(c, ctx, request)
 }
 

@@ -76,7 +76,7 @@ func (d *daemon) serve(ctx context.Context, endpoints []*endpoint) error {
 		if err != nil {
 			return fmt.Errorf("--%s-addr: %w", e.name, err)
 		}
-		defer listener.Close() //nolint:errcheck // usually closed by its server already
+		defer listener.Close()
 		if addr, ok := listener.Addr().(*net.TCPAddr); ok && e.open && !addr.IP.IsLoopback() {
 			d.log.Warn("listening beyond loopback with neither TLS nor tokens", "listener", e.name, "addr", addr.String())
 		}

@@ -107,7 +107,7 @@ func newCall(ctx context.Context, method string) *call.Call {
 // onPath runs a generated handler inside the interceptors. gRPC's own would run
 // only after the whole request is in memory, which is too late to refuse it.
 func onPath(path call.Path, method grpc.MethodDesc) grpc.MethodHandler {
-	return func(svc any, ctx context.Context, _ func(any) error, _ grpc.UnaryServerInterceptor) (any, error) { //nolint:revive // gRPC's signature
+	return func(svc any, ctx context.Context, _ func(any) error, _ grpc.UnaryServerInterceptor) (any, error) {
 		c := newCall(ctx, method.MethodName)
 		var reply *answer
 		err := path.Do(ctx, c, func(ctx context.Context) error {

@@ -140,7 +140,7 @@ func (w *writer) result() (string, error) {
 		return "", w.err
 	}
 	// Nothing else refers to out, so it can become the string without a copy.
-	return unsafe.String(unsafe.SliceData(w.out), len(w.out)), nil
+	return unsafe.String(unsafe.SliceData(w.out), len(w.out)), nil //nolint:gosec // see above
 }
 
 func (w *writer) fail(err error) {

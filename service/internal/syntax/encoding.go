@@ -48,7 +48,7 @@ func IsOrdinaryText(text string) bool {
 // checkEncoding refuses what kyaml would, and unlike kyaml names the line.
 func checkEncoding(src Source) error {
 	for i, r := range src.Text {
-		problem := ""
+		var problem string
 		switch {
 		case r == utf8.RuneError && !strings.HasPrefix(src.Text[i:], "\ufffd"):
 			problem = "the text is not valid UTF-8; save the file as UTF-8"

@@ -40,7 +40,7 @@ func (p *Parser) decode(src Source) (Tree, error) {
 		return Tree{}, fault.OnLine(p.budget.TooDeep(), src.Line+line-1)
 	case problem != "":
 		line = p.lineOfProblem(text, line, problem)
-		return Tree{}, fault.At(src.Line+line-1, apierror.InvalidDocument, "invalid YAML: %s%s", problem, advice(text, line))
+		return Tree{}, fault.At(src.Line+line-1, apierror.InvalidDocument, "invalid YAML: %s%s", problem, advice(text, line, problem))
 	case root == nil:
 		return Tree{}, nil
 	}
@@ -49,23 +49,6 @@ func (p *Parser) decode(src Source) (Tree, error) {
 		return Tree{}, err
 	}
 	return Tree{Root: root, Aliased: n.aliased}, nil
-}
-
-// advice names the usual causes that kyaml's words do not, if the faulty line or the one before it shows them.
-func advice(text string, faulty int) string {
-	number := 0
-	for line := range strings.Lines(text) {
-		switch number++; {
-		case number < faulty-1:
-		case number > faulty:
-			return ""
-		case strings.Contains(line, "{{"):
-			return "; if this is a {{ template }}, render it first"
-		case strings.HasPrefix(strings.TrimLeft(line, " "), "\t"):
-			return "; indent with spaces, not tabs"
-		}
-	}
-	return ""
 }
 
 // mostNodes estimates from above how many nodes a text parses to.

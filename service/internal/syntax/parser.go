@@ -132,12 +132,11 @@ func (p *Parser) node() *yaml.Node {
 
 // add makes a node the next child of the collection being read. It sets just
 // the fields that a parser's node can have, which is cheaper than clearing all.
-func (p *Parser) add(kind yaml.Kind, style yaml.Style, tag, value string, line, offset int) *yaml.Node {
+func (p *Parser) add(kind yaml.Kind, style yaml.Style, tag, value string, line, offset int) {
 	n := p.node()
 	n.Kind, n.Style, n.Tag, n.Value, n.Content, n.Line = kind, style, tag, value, nil, line
 	tree.SetOrigin(n, offset)
 	p.pending = append(p.pending, n)
-	return n
 }
 
 // finish gives the collection at p.pending[at] the nodes added since.

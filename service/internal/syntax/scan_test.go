@@ -26,11 +26,12 @@ func dump(n *yaml.Node, depth int) string {
 	}
 	text := fmt.Sprintf("(kind %d, style %d, %s %q, line %d, origin %d", n.Kind, n.Style, n.Tag, n.Value, n.Line, n.Column)
 	for i, child := range n.Content {
-		if depth > 0 {
+		switch {
+		case depth > 0:
 			text += "\n" + dump(child, depth-1)
-		} else if depth == 0 && i > 0 && n.Content[i-1].Value == "metadata" {
+		case depth == 0 && i > 0 && n.Content[i-1].Value == "metadata":
 			text += "\n" + dump(child, -2)
-		} else if depth == 0 || depth == -2 {
+		case depth == 0 || depth == -2:
 			text += "\n" + dump(child, -1)
 		}
 	}

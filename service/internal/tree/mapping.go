@@ -2,6 +2,7 @@ package tree
 
 import (
 	"iter"
+	"maps"
 	"slices"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -74,13 +75,7 @@ func Fields(m *yaml.Node) iter.Seq2[string, *yaml.Node] {
 }
 
 // Index returns a mapping's values by key.
-func Index(m *yaml.Node) map[string]*yaml.Node {
-	index := map[string]*yaml.Node{}
-	for key, value := range Fields(m) {
-		index[key] = value
-	}
-	return index
-}
+func Index(m *yaml.Node) map[string]*yaml.Node { return maps.Collect(Fields(m)) }
 
 // find returns the position of key among pairs, or -1. Of duplicates it finds
 // the last, which is the one that Kubernetes reads.

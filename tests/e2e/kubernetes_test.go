@@ -1,0 +1,105 @@
+//go:build e2e
+
+package e2e_test
+
+import (
+	"encoding/base64"
+	"testing"
+
+	"github.com/krmd/krmd/tests/internal/harness"
+)
+
+// newCluster returns a shell whose kubectl reaches a new kube-apiserver on loopback.
+func newCluster(t *testing.T) *shell {
+	sh, id := newShell(t), harness.NewIdentity(t, t.TempDir())
+	for _, name := range []string{"ETCD", "PEER", "API"} {
+		sh.setFreePort(name)
+	}
+	sh.set("CERT", id.Cert)
+	sh.set("KEY", id.Key)
+	sh.set("HOME", sh.dir)
+	sh.set("KUBECONFIG", sh.write("kubeconfig", ""))
+	sh.write("tokens.csv", "test,admin,1,system:masters\n")
+	sh.background(`etcd --data-dir etcd --unsafe-no-fsync --listen-client-urls http://127.0.0.1:$ETCD --advertise-client-urls http://127.0.0.1:$ETCD \
+		--listen-peer-urls http://127.0.0.1:$PEER --initial-advertise-peer-urls http://127.0.0.1:$PEER --initial-cluster default=http://127.0.0.1:$PEER`)
+	sh.background(`kube-apiserver --etcd-servers http://127.0.0.1:$ETCD --bind-address 127.0.0.1 --advertise-address 127.0.0.1 --secure-port $API \
+		--endpoint-reconciler-type none --tls-cert-file $CERT --tls-private-key-file $KEY --token-auth-file tokens.csv \
+		--service-account-key-file $KEY --service-account-signing-key-file $KEY --service-account-issuer https://127.0.0.1 \
+		--service-cluster-ip-range 10.0.0.0/24 --disable-admission-plugins ServiceAccount`)
+	sh.run(`kubectl config set-cluster test --server https://127.0.0.1:$API --certificate-authority $CERT
+		kubectl config set-credentials test --token test
+		kubectl config set-context test --cluster test --user test
+		kubectl config use-context test`)
+	sh.await(`kubectl get --raw /readyz && kubectl get namespace default`)
+	return sh
+}
+
+// register starts krmd, and registers the webhook of deploy/ with a URL in place of its Service.
+func register(sh *shell, route, edits string, args ...string) {
+	id := harness.NewIdentity(sh, sh.TempDir())
+	s := programs.Serve(sh, append(args, "--admission-addr=127.0.0.1:0", "--admission-tls-cert="+id.Cert, "--admission-tls-key="+id.Key)...)
+	sh.set("URL", "https://"+s.Admission)
+	sh.set("CA", base64.StdEncoding.EncodeToString(id.PEM))
+	sh.run(`krmctl filter --kind MutatingWebhookConfiguration "$ROOT/deploy/webhook/webhook.yaml" |
+		krmctl patch --custom "webhooks.0.clientConfig={'url': '$URL' + ` + route + `, 'caBundle': '$CA'}" ` + edits + ` | kubectl create -f -`)
+}
+
+func newAerospikeCluster(t *testing.T, crd string) *shell {
+	sh := newCluster(t)
+	register(sh, "self.service.path", "")
+	sh.run(`kubectl create -f "` + crd + `"; cp "$ROOT/tests/e2e/testdata/cluster.yaml" .`)
+	// Until the webhook is in force, this one passes or fails for another reason.
+	sh.await(`(krmctl patch --reject spec.aerospikeConfig cluster.yaml | kubectl create --dry-run=server -f - 2>&1 || true) | grep 'denied the request'`)
+	return sh
+}
+
+func TestTheAPIServerStoresAnAerospikeClusterDefaulted(t *testing.T) {
+	sh := newAerospikeCluster(t, "$ROOT/tests/e2e/testdata/crd.yaml")
+	const fields = ` | yq -o json -I 0 '[.metadata.labels, .spec] | sort_keys(..)'`
+	sh.want(`kubectl create -f cluster.yaml >&2; kubectl get aerospikecluster db -o yaml`+fields, sh.run(`krmctl defaults cluster.yaml`+fields))
+	sh.want(`kubectl patch aerospikecluster db --type merge -p '{"spec": {"size": 3, "maxUnavailable": null}}' \
+		-o 'jsonpath={.spec.size} {.spec.maxUnavailable} {.spec.rackConfig.racks[0].effectiveAerospikeConfig.service.cluster-name}'`, "3 1 db")
+	sh.refuses(`krmctl patch --update metadata.name=bad --upsert spec.aerospikeConfig.service.cluster-name=other cluster.yaml | kubectl create -f -`,
+		"denied the request: AerospikeCluster default/bad: ")
+	sh.want(`kubectl get aerospikeclusters -o name`, "aerospikecluster.asdb.aerospike.com/db")
+}
+
+func TestTheRealCRDTakesTheOperatorsSamplesDefaulted(t *testing.T) {
+	needShared(t)
+	sh := newAerospikeCluster(t, "$SHARED/public/aerospike/crd")
+	sh.want(`kubectl create namespace aerospike >&2
+		for sample in "$SHARED"/public/aerospike/*.yaml; do
+			kubectl create -f "$sample" >&2
+			kubectl label -f "$sample" updated=yes \
+				-o 'jsonpath={.spec.maxUnavailable} {.spec.rackConfig.racks[0].effectiveAerospikeConfig.network.heartbeat.mode}{"\n"}'
+			kubectl delete --wait=false -f "$sample" >&2
+		done | uniq -c`, "16 1 mesh")
+}
+
+func TestTheAPIServerStoresWhatAdmitEdited(t *testing.T) {
+	sh := newCluster(t)
+	register(sh, "'/v1/admit'", `--merge 'webhooks.0.rules.0={apiGroups: [""], resources: [services]}'`, "--admission-pipeline=../../docs/examples/policy.yaml")
+	sh.await(`kubectl create service clusterip web --tcp 80 --dry-run=server -o yaml | grep unassigned`)
+	sh.want(`kubectl create service clusterip web --tcp 80 >&2; kubectl get service web -o 'jsonpath={.metadata.labels}'`, `{"app":"web","team":"unassigned"}`)
+	sh.refuses(`kubectl create service nodeport open --tcp 80`, "Service default/open: spec.type")
+}
+
+func TestDeployPassesTheRestrictedPodSecurityLevel(t *testing.T) {
+	sh := newCluster(t)
+	sh.run(`kubectl create namespace krmd
+		kubectl label namespace krmd pod-security.kubernetes.io/{enforce,warn}=restricted
+		cp -R "$ROOT/deploy" .
+		kustomize build deploy > base.yaml
+		krmctl patch --in-place --append components=webhook deploy/kustomization.yaml
+		kustomize build deploy | krmctl filter --delete --api-version cert-manager.io/v1 > webhook.yaml`)
+	const apply = `kubectl apply --warnings-as-errors --validate=strict -o name -f `
+	const pod = `yq 'select(.kind == "Deployment").spec.template * {"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "p", "namespace": "krmd"}} | select(.spec)' webhook.yaml`
+	sh.want(apply+`base.yaml | wc -l`, "6")
+	sh.want(apply+`webhook.yaml | wc -l`, "8")
+	sh.refuses(pod+` | krmctl patch --reject spec.securityContext | `+apply+`-`, "violates PodSecurity")
+	sh.want(pod+` | `+apply+`-`, "pod/p")
+
+	// No kubelet runs it, but krmd must know each variable that it would be given.
+	sh.want(pod+` | yq '.spec.containers[0].env[].name' | tr A-Z_ a-z- | sed s/^krmd-/--/ |
+		while read -r flag; do krmd --help | grep -c -e "^ *$flag "; done | uniq`, "1")
+}

@@ -1,0 +1,57 @@
+//go:build e2e
+
+package e2e_test
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/krmd/krmd/tests/internal/harness"
+)
+
+var (
+	consoleBlock = regexp.MustCompile("(?s)```console(\n.*?)```")
+	// A command goes on after a backslash or a pipe, and inside single quotes.
+	consoleCommand = regexp.MustCompile(`\A(?:'[^']*'|[\\|]\n|[^\n'])*`)
+)
+
+// runExamples runs the commands in a page's console blocks, wants the output shown, and returns their number.
+func runExamples(sh *shell, page string, s *harness.Server) (count int) {
+	text, err := os.ReadFile(page)
+	harness.Check(sh, err)
+	sh.run(`cp -R "$ROOT/docs" .`)
+	local := strings.NewReplacer("localhost:8080", s.HTTP, "localhost:9090", s.GRPC)
+	for _, block := range consoleBlock.FindAllStringSubmatch(string(text), -1) {
+		for _, example := range strings.Split(block[1], "\n$ ")[1:] {
+			command := consoleCommand.FindString(example)
+			// The progress meter is off when curl writes to a terminal, and a shown error is part of the example.
+			sh.want("curl() { command curl -sS \"$@\"; }\n{ "+local.Replace(command)+"\n} 2>&1 || true", example[len(command):])
+			count++
+		}
+	}
+	return count
+}
+
+func TestTheManualsExamples(t *testing.T) {
+	pages, err := filepath.Glob("../../docs/*.md")
+	harness.Check(t, err)
+	s := programs.Serve(t)
+	for _, page := range append(pages, "../../README.md") {
+		t.Run(filepath.Base(page), func(t *testing.T) {
+			if runExamples(newShell(t), page, s) == 0 && strings.HasSuffix(page, "README.md") {
+				t.Error("no example was run")
+			}
+		})
+	}
+}
+
+func TestGrpcurlWorksThroughReflection(t *testing.T) {
+	sh := newShell(t)
+	sh.set("ADDR", programs.Serve(t).GRPC)
+	sh.want(`grpcurl -plaintext $ADDR list krmd.v1.KRMService | wc -l`, "7")
+	sh.want(`grpcurl -plaintext $ADDR grpc.health.v1.Health/Check | yq -p json -o yaml .status`, "SERVING")
+	sh.refuses(`grpcurl -plaintext -d '{"resourceList": {"yaml": "a"}}' $ADDR krmd.v1.KRMService/Sort`, "NOT_A_RESOURCE_LIST")
+}

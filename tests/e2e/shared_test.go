@@ -1,0 +1,32 @@
+//go:build e2e
+
+package e2e_test
+
+import (
+	"regexp"
+	"strings"
+	"testing"
+)
+
+func TestConformance(t *testing.T) {
+	needShared(t)
+	t.Log(newShell(t).run(`python3 "$SHARED/conformance/run" http://` + programs.Serve(t).HTTP))
+}
+
+func TestALabelAcrossRealManifestsGivesADiffOfOnlyThatLabel(t *testing.T) {
+	needShared(t)
+	sh := newShell(t)
+	diff := sh.run(`cp -R "$SHARED/public/manifests" m; chmod -R u+w m
+		krmctl patch --in-place --upsert 'metadata.labels."example.org/audited"=on' m
+		diff -r "$SHARED/public/manifests" m || true`)
+	expected := regexp.MustCompile(`^(diff -r .*|\d+a[\d,]+|> *(metadata:|labels:|example.org/audited: "on"))\r?\n$`)
+	for line := range strings.Lines(diff) {
+		if !expected.MatchString(line) {
+			t.Errorf("the diff has %q", line)
+		}
+	}
+	sh.want(`krmctl filter --delete --labels example.org/audited=on m | krmctl filter --check --delete --all`, "")
+	if labels := strings.Count(diff, "audited"); labels < 100 {
+		t.Errorf("only %d labels were added", labels)
+	}
+}
