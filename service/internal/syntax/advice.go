@@ -12,9 +12,9 @@ func advice(text string, faulty int, problem string) string {
 	number := 0
 	for line := range strings.Lines(text) {
 		switch number++; {
-		case number < faulty-1:
 		case number > faulty:
 			return ""
+		case number < faulty-1 && !strings.HasPrefix(text, "//"):
 		case strings.Contains(line, "{{"):
 			return "; if this is a {{ template }}, render it first"
 		case strings.HasPrefix(strings.TrimLeft(line, " "), "\t"):
