@@ -67,6 +67,44 @@ func TestEachLimitTakesItsValueAndRefusesOneMore(t *testing.T) {
 	}
 }
 
+func TestFixedLimits(t *testing.T) {
+	t.Parallel()
+	s := programs.Serve(t)
+	c := harness.Dial(t, s.GRPC)
+	editing := func(list string, edit *krmdv1.Edit) error {
+		_, err := c.Patch(context.Background(), patch(list, edit))
+		return err
+	}
+	// Beside its kinds, this request has two fields.
+	sorting := func(kinds int) *krmdv1.SortRequest {
+		return &krmdv1.SortRequest{ResourceList: client.YAML(configMap), Kinds: slices.Repeat([]string{"A"}, kinds)}
+	}
+	for _, limit := range []struct {
+		value   int
+		reason  apierror.Reason
+		mention string
+		send    func(amount int) error
+	}{
+		{100_000, apierror.LimitExceeded, "fields", func(fields int) error {
+			_, err := c.Sort(context.Background(), sorting(fields-2))
+			return err
+		}},
+		{100_000, apierror.LimitExceeded, "fields", func(fields int) error {
+			return refusalOf(s.Post(t, "/v1/sort", fmt.Sprintf(`{"resourceList": "", "kinds": [%s"A"]}`, strings.Repeat(`"A",`, fields-3))))
+		}},
+		{16 << 10, apierror.InvalidExpression, "size", func(length int) error {
+			return editing(configMap, client.Custom("a", "1"+strings.Repeat(" ", length-1)))
+		}},
+		{1000, apierror.LimitExceeded, "strategicMerge", func(entries int) error {
+			merge := &krmdv1.StrategicMerge{Patch: &krmdv1.Value{Json: `{"a": [1]}`}}
+			return editing(configMap+"a: "+numbers(entries), &krmdv1.Edit{Action: &krmdv1.Edit_StrategicMerge{StrategicMerge: merge}})
+		}},
+	} {
+		harness.Check(t, limit.send(limit.value))
+		wantReason(t, limit.send(limit.value+1), limit.reason, limit.mention, fmt.Sprint(limit.value))
+	}
+}
+
 func TestRequestSizeIsCountedUncompressedOnEveryTransport(t *testing.T) {
 	t.Parallel()
 	const limit = 100_000

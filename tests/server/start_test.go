@@ -1,7 +1,9 @@
 package server_test
 
 import (
+	"os"
 	"os/exec"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -54,6 +56,21 @@ func TestVersion(t *testing.T) {
 		output, err := exec.Command(programs.Path(name), "--version").Output()
 		if fields := strings.Fields(string(output)); err != nil || len(fields) != 2 || fields[0] != name {
 			t.Errorf("%s --version: %v %q", name, err, output)
+		}
+	}
+}
+
+func TestTheManualHasEveryFlag(t *testing.T) {
+	t.Parallel()
+	help, err := exec.Command(programs.Path("krmd"), "--help").Output()
+	manual, readErr := os.ReadFile("../../docs/operations.md")
+	flags := regexp.MustCompile(`(?m)^ +(--[a-z-]+) [a-z]`).FindAllSubmatch(help, -1)
+	if len(flags) == 0 || readErr != nil {
+		t.Fatal("no flags or no manual:", err, readErr)
+	}
+	for _, flag := range flags {
+		if !strings.Contains(string(manual), "`"+string(flag[1])+"`") {
+			t.Errorf("the manual lacks %s", flag[1])
 		}
 	}
 }

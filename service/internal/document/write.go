@@ -148,8 +148,13 @@ func (l *List) writeItems(f *file, d *doc) (string, error) {
 	}
 	before := placeholders(d.Text, d.list.listAt, d.list.spans, style)
 	elements := make([]*yaml.Node, len(d.list.items))
+	removed := 0
+	for _, placeholder := range before.Content {
+		removed += len(placeholder.Value)
+	}
 	for i, r := range d.list.items {
 		text, err := r.source.Text, error(nil)
+		removed = max(removed-len(text), 0)
 		switch {
 		case r.foreign:
 			elements[i], err = l.asElement(r, f)
@@ -171,7 +176,7 @@ func (l *List) writeItems(f *file, d *doc) (string, error) {
 		tree.SetOrigin(before, d.list.keyAt)
 		after = tree.WithContent(before, []*yaml.Node{key, after})
 	}
-	return emit.Splice(l.budget, emit.Original{Text: d.Text, Root: before, JSON: d.JSON, Style: f.fileStyle}, after)
+	return emit.Splice(l.budget, emit.Original{Text: d.Text, Root: before, JSON: d.JSON, Removed: removed, Style: f.fileStyle}, after)
 }
 
 // writeWhole writes a list that is held as one tree.

@@ -43,6 +43,8 @@ type Original struct {
 	JSON bool
 	// Aliased is whether Root holds aliases.
 	Aliased bool
+	// Removed is at most the length of Text: about how much of it the change removes, if that is known.
+	Removed int
 	// Style is consulted for what Text itself does not show.
 	Style func() Style
 	// Respell, if set, makes a scalar's change in its text, which keeps its wrapping and escapes.
@@ -81,7 +83,8 @@ type openScalar struct {
 // collection at the top must stay one of the same kind.
 func Splice(b *budget.Budget, original Original, root *yaml.Node) (string, error) {
 	w := newWriter(b, original)
-	w.out = make([]byte, 0, len(w.Text)+len(w.Text)/16+128)
+	size := len(w.Text) - original.Removed
+	w.out = make([]byte, 0, size+size/16+256)
 	old := original.Root
 	if isBlock(old) {
 		w.blockRoot(old, root)

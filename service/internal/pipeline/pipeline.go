@@ -104,7 +104,11 @@ func (k *Compiler) Filter(spec FilterSpec) (Step, error) {
 	picks, err := k.selector(given)
 	return func(list *document.List) ([]*krmdv1.Outcome, error) {
 		remove := make([]bool, len(list.Resources()))
-		if err := list.Each(func(c *document.Cursor) error {
+		each := list.Each
+		if picks.NeedsOnlyID() {
+			each = list.EachInOrder // which is over before another core would have woken up
+		}
+		if err := each(func(c *document.Cursor) error {
 			matches, err := picks.Matches(c)
 			remove[c.Index] = matches != keep
 			return c.Blame(err)

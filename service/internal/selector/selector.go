@@ -45,12 +45,17 @@ func Compile(b *budget.Budget, compiler *expr.Compiler, spec *krmdv1.Selector) (
 
 func fits(want, have string) bool { return want == "" || want == have }
 
+// NeedsOnlyID reports whether a resource's identity always settles the matter.
+func (s *Selector) NeedsOnlyID() bool {
+	return s.labels == nil && len(s.annotations) == 0 && s.where == nil
+}
+
 // Matches tests a resource. It builds a tree only if the identity does not settle the matter.
 func (s *Selector) Matches(c *document.Cursor) (bool, error) {
 	if !fits(s.id.Kind, c.Kind) || !fits(s.id.Name, c.Name) || !fits(s.id.Namespace, c.Namespace) || !fits(s.id.APIVersion, c.APIVersion) {
 		return false, nil
 	}
-	if s.labels == nil && len(s.annotations) == 0 && s.where == nil {
+	if s.NeedsOnlyID() {
 		return true, nil
 	}
 	root, err := c.Root()

@@ -116,7 +116,7 @@ func (p *Parser) node() *yaml.Node {
 		p.slab, p.used = p.slab+1, 0
 	}
 	if p.slab == len(p.slabs) {
-		size := 32 << min(p.slab, 7)
+		size := 4 << min(p.slab, 10) // most parsers read one small value
 		if p.err == nil {
 			p.err = p.budget.Reserve(size * budget.NodeBytes)
 		}

@@ -114,6 +114,13 @@ func (s *scanner) atLineEnd() bool {
 
 // finishLine moves from the last token of a line to the next token.
 func (s *scanner) finishLine() bool {
+	if s.pos < len(s.src) && s.src[s.pos] == '\n' {
+		// Nearly always, a token follows the next line's indentation.
+		if next := endOfSpaces(s.src, s.pos+1); next < len(s.src) && s.src[next] > '#' {
+			s.line, s.lineStart, s.indent, s.pos, s.commented = s.line+1, s.pos+1, next-s.pos-1, next, false
+			return true
+		}
+	}
 	if !s.atLineEnd() {
 		return false
 	}
@@ -203,7 +210,10 @@ func (s *scanner) blockSequence() bool {
 func (s *scanner) blockValue(column int, afterKey bool) bool {
 	offset, line := s.pos, s.line
 	switch {
-	case !s.atLineEnd():
+	case afterKey && s.at(offset) == ' ' && byteClass[s.at(offset+1)]&isIndicator == 0:
+		s.pos++
+		return s.blockPlain(column)
+	case s.at(offset) != '\n' && !s.atLineEnd():
 		if afterKey {
 			return s.inlineNode(column)
 		}

@@ -15,7 +15,7 @@ const ones, highs = 0x0101010101010101, 0x8080808080808080
 // bytesOf views text as bytes without a copy. They must not be modified.
 func bytesOf(text string) []byte { return unsafe.Slice(unsafe.StringData(text), len(text)) } //nolint:gosec // see above
 
-func wordAt(text string, i int) uint64 { return binary.LittleEndian.Uint64(bytesOf(text)[i:]) }
+func wordAt(text string, i int) uint64 { return binary.LittleEndian.Uint64(bytesOf(text)[i : i+8]) }
 
 // endOfSpaces returns the end of the run of spaces at i.
 func endOfSpaces(text string, i int) int {
