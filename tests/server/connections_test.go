@@ -120,6 +120,7 @@ func TestConnectionsBeyondTheLimitWait(t *testing.T) {
 
 // fill takes all the memory of a server that has 40 MiB, until the connection closes.
 func fill(t *testing.T, s *harness.Server) net.Conn {
+	s.Await(t, "krmd_memory_reserved_bytes", isZero) // a call gives its share back after it has answered
 	holder := startRequest(t, s, 4_000_000, "")
 	s.Await(t, "krmd_memory_reserved_bytes", func(bytes float64) bool { return bytes > 20e6 })
 	return holder
