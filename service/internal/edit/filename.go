@@ -15,8 +15,8 @@ import (
 	"github.com/krmd/krmd/service/internal/tree"
 )
 
-// CheckFilename refuses a name that could lead out of a folder, on any system.
-func CheckFilename(name string) error {
+// checkFilename refuses a name that could lead out of a folder, on any system.
+func checkFilename(name string) error {
 	slashed := strings.ReplaceAll(name, `\`, "/")
 	switch {
 	case path.Clean(slashed) == "." || strings.HasSuffix(slashed, "/"):
@@ -33,7 +33,7 @@ func annotation(key string) keypath.Path {
 
 // SetFilename annotates resources with their file or, in a folder, moves them there.
 func SetFilename(spec *krmdv1.SetFilename) (Action, error) {
-	if err := CheckFilename(spec.GetFilename()); err != nil {
+	if err := checkFilename(spec.GetFilename()); err != nil {
 		return Action{}, err
 	}
 	if spec.GetIndex() < 0 {
@@ -92,7 +92,7 @@ func followFilename(c *document.Cursor, root *yaml.Node) (*yaml.Node, error) {
 		}
 	}
 	if to.File != "" {
-		if err := CheckFilename(to.File); err != nil {
+		if err := checkFilename(to.File); err != nil {
 			return nil, err
 		}
 		c.MoveTo(to)

@@ -8,8 +8,8 @@ import (
 	"github.com/krmd/krmd/service/internal/fault"
 )
 
-// ByteOrderMark may open a text.
-const ByteOrderMark = "\ufeff"
+// byteOrderMark may open a text.
+const byteOrderMark = "\ufeff"
 
 // IsPrintable reports whether YAML allows r to be written as it is, within a line.
 func IsPrintable(r rune) bool {
@@ -71,7 +71,7 @@ func (src Source) lineAt(offset int) int {
 // Normalize returns text as the parsers take it: without byte order marks, and
 // with LF where lines end in a lone CR.
 func Normalize(text string) (normal string, crOnly bool) {
-	normal = strings.TrimLeft(text, ByteOrderMark)
+	normal = strings.TrimLeft(text, byteOrderMark)
 	if crOnly = !strings.Contains(normal, "\n") && strings.Contains(normal, "\r"); crOnly {
 		normal = strings.ReplaceAll(normal, "\r", "\n")
 	}
