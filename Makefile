@@ -44,7 +44,7 @@ breaking: ## Check that the API still serves callers of the commit AGAINST
 
 tools: ## Install what e2e and bench need into .tools/, with micromamba
 	micromamba create --yes --quiet --prefix $(CURDIR)/.tools --channel conda-forge \
-		nushell=0.101.0 go-yq kustomize grpcurl kubernetes-client kubernetes-server etcd
+		nushell=0.101.0 go-yq kustomize grpcurl jq kubernetes-client kubernetes-server etcd
 
 e2e: ## Test with real programs: those of `make tools`, and curl, git, python3 and buildah
 	SHARED=$(SHARED) go test -count=1 -tags e2e -timeout 30m ./tests/e2e
@@ -71,7 +71,6 @@ dist: ## Build release archives and their checksums into dist/
 	@set -e; for platform in $(PLATFORMS); do \
 		os=$${platform%/*}; arch=$${platform#*/}; name=krmd_$(VERSION)_$${os}_$$arch; echo $(DIST)/$$name.tar.gz; \
 		GOOS=$$os GOARCH=$$arch $(BUILD) -o $(DIST)/$$name/ $(PROGRAMS); \
-		cp -R README.md docs deploy $(DIST)/$$name/; \
 		tar -C $(DIST) -czf $(DIST)/$$name.tar.gz $$name; \
 		rm -r $(DIST)/$$name; \
 	done

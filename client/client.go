@@ -54,7 +54,7 @@ func WithTLS(config *tls.Config) Option {
 // WithToken sends a bearer token. Without TLS, anyone on the way can read it.
 func WithToken(token string) Option { return func(s *settings) { s.token = token } }
 
-// WithGzip compresses requests and answers.
+// WithGzip compresses requests, and answers of up to 1 MiB.
 func WithGzip() Option {
 	return WithDialOptions(grpc.WithDefaultCallOptions(grpc.UseCompressor(gzip.Name)))
 }

@@ -103,7 +103,7 @@ func TestSixtyFourLargeCallersStayWithinTheMemoryLimit(t *testing.T) {
 			if peak >= limit>>20 || answered.Load() == 0 || overloaded.Load() == 0 {
 				t.Error("the server went over its limit, answered nothing, or was never full")
 			}
-			s.Await(t, "krmd_memory_reserved_bytes", func(bytes float64) bool { return bytes == 0 })
+			s.Await(t, harness.ReservedBytes, func(bytes float64) bool { return bytes == 0 })
 			s.Await(t, "go_goroutines", func(count float64) bool { return count <= goroutines+2 })
 			s.Await(t, "process_resident_memory_bytes", func(bytes float64) bool { return bytes < limit/16 })
 			t.Logf("%d answered, %d OVERLOADED; resident MiB: %d before, %d at the peak, %d after; goroutines: %.0f before, %.0f after",

@@ -63,8 +63,8 @@ func plainConn(t *testing.T, s *harness.Server) *grpc.ClientConn {
 }
 
 // startStream opens a Patch call, and leaves sending and receiving to the test.
-func startStream(t *testing.T, s *harness.Server) grpc.ClientStream {
-	call, err := plainConn(t, s).NewStream(t.Context(), &grpc.StreamDesc{}, krmdv1.KRMService_Patch_FullMethodName)
+func startStream(t *testing.T, s *harness.Server, options ...grpc.CallOption) grpc.ClientStream {
+	call, err := plainConn(t, s).NewStream(t.Context(), &grpc.StreamDesc{}, krmdv1.KRMService_Patch_FullMethodName, options...)
 	harness.Check(t, err)
 	return call
 }
@@ -96,19 +96,23 @@ func TestSlowAndIdleClientsTimeOut(t *testing.T) {
 
 func TestAClientThatReadsNoAnswerLosesItsMemory(t *testing.T) {
 	t.Parallel()
-	s, large := programs.Serve(t, "--io-timeout=5s"), configMap+strings.Repeat("#"+strings.Repeat("x", 999)+"\n", 12_000)
-	_, err := io.WriteString(startRequest(t, s, len(large), ""), large)
-	harness.Check(t, errors.Join(err, startStream(t, s).SendMsg(patch(large[:1<<20], noEdit()))))
+	s, large := programs.Serve(t, "--io-timeout=12s"), configMap+strings.Repeat("#"+strings.Repeat("x", 999)+"\n", 12_000)
+	harness.Check(t, startStream(t, s, grpc.UseCompressor("gzip")).SendMsg(patch(large[:2<<20], noEdit())))
 	s.Await(t, `krmd_sent_bytes_total{method="Patch",transport="grpc"}`, isPositive)
+	if held := s.Metric(t, harness.ReservedBytes); held < 2<<20 {
+		t.Errorf("an answer that is still queued counts as %v bytes", held)
+	}
+	_, err := io.WriteString(startRequest(t, s, len(large), ""), large)
+	harness.Check(t, err)
 	s.Await(t, `krmd_sent_bytes_total{method="Sort",transport="rest"}`, isPositive)
-	s.Await(t, "krmd_memory_reserved_bytes", isZero)
+	s.Await(t, harness.ReservedBytes, isZero)
 }
 
 func TestConnectionsBeyondTheLimitWait(t *testing.T) {
 	t.Parallel()
 	s := programs.Serve(t, "--max-connections=2")
-	first, second := startRequest(t, s, 0, ""), startRequest(t, s, 0, "")
-	harness.Check(t, errors.Join(refusalOf(readReply(t, first)), refusalOf(readReply(t, second))))
+	first := startRequest(t, s, 1, "")
+	startRequest(t, s, 1, "")
 	third := startRequest(t, s, 0, "")
 	harness.Check(t, third.SetReadDeadline(time.Now().Add(200*time.Millisecond)))
 	if _, err := third.Read(make([]byte, 1)); !errors.Is(err, os.ErrDeadlineExceeded) {
@@ -118,17 +122,48 @@ func TestConnectionsBeyondTheLimitWait(t *testing.T) {
 	harness.Check(t, refusalOf(readReply(t, third)))
 }
 
-// fill takes all the memory of a server that has 40 MiB, until the connection closes.
+func TestIdleConnectionsLeaveRoomForProbes(t *testing.T) {
+	t.Parallel()
+	s := programs.Serve(t, "--max-connections=4", "--idle-timeout=1h")
+	for range 8 {
+		harness.Check(t, refusalOf(readReply(t, startRequest(t, s, 0, ""))))
+	}
+}
+
+func TestAStalledUploadLosesItsMemoryLongBeforeTheTimeout(t *testing.T) {
+	t.Parallel()
+	// readReply waits for a minute, so only a sixth of this can pass.
+	s := programs.Serve(t, "--io-timeout=61s")
+	wantReason(t, refusalOf(readReply(t, startRequest(t, s, 30<<20, ""))), apierror.LimitExceeded, "io-timeout")
+	s.Await(t, harness.ReservedBytes, isZero)
+}
+
+func TestABodyOfUnknownSizeLeavesRoomLikeAnyOther(t *testing.T) {
+	t.Parallel()
+	s := programs.Serve(t, fillable("--queue-wait=0")...)
+	startRequest(t, s, 2_500_000, "")
+	s.Await(t, harness.ReservedBytes, isPositive)
+	// With it the pool would be nine tenths full.
+	body := gzipped(t, configMap+strings.Repeat(" ", 1_000_000))
+	wantReason(t, refusalOf(s.Post(t, "/v1/sort", body, contentType, yamlType, "Content-Encoding", "gzip")), apierror.Overloaded)
+}
+
+// fillable returns the flags of a server that fill can keep full.
+func fillable(more ...string) []string {
+	return append(more, "--memory-limit=40Mi", "--io-timeout=10m")
+}
+
+// fill takes all the memory that such a server has for API calls, until the connection closes.
 func fill(t *testing.T, s *harness.Server) net.Conn {
-	s.Await(t, "krmd_memory_reserved_bytes", isZero) // a call gives its share back after it has answered
+	s.Await(t, harness.ReservedBytes, isZero) // a call gives its share back after it has answered
 	holder := startRequest(t, s, 4_000_000, "")
-	s.Await(t, "krmd_memory_reserved_bytes", func(bytes float64) bool { return bytes > 20e6 })
+	s.Await(t, harness.ReservedBytes, func(bytes float64) bool { return bytes > 20e6 })
 	return holder
 }
 
 func TestAFullServerSaysOverloadedAndStaysHealthy(t *testing.T) {
 	t.Parallel()
-	w := serveWebhook(t, "- sort: {}", "--memory-limit=40Mi", "--queue-wait=20ms")
+	w := serveWebhook(t, "- sort: {}", fillable("--queue-wait=20ms")...)
 	holder := fill(t, w.Server)
 	for name, send := range patchers(t, w.Server) {
 		_, err := send(patch(configMap, noEdit()))
@@ -137,8 +172,9 @@ func TestAFullServerSaysOverloadedAndStaysHealthy(t *testing.T) {
 			t.Errorf("%s: no retry delay", name)
 		}
 	}
-	_, err := w.send(t, "/v1/admit", reviewOf("CREATE", "{}"))
-	wantReason(t, err, apierror.Overloaded)
+	if !w.review(t, "/v1/admit", "CREATE", "{}").Allowed {
+		t.Error("the webhook has no memory of its own")
+	}
 	if reply := w.Post(t, "/v1/sort", "{}"); reply.Status != http.StatusServiceUnavailable || reply.Header.Get("Retry-After") != "1" {
 		t.Errorf("got %+v", reply)
 	}
@@ -157,7 +193,7 @@ func TestAFullServerSaysOverloadedAndStaysHealthy(t *testing.T) {
 
 func TestAWaitingCallGoesOnWhenMemoryIsFree(t *testing.T) {
 	t.Parallel()
-	s := programs.Serve(t, "--memory-limit=40Mi", "--queue-wait=1m")
+	s := programs.Serve(t, fillable("--queue-wait=1m")...)
 	holder, waiter := fill(t, s), startRequest(t, s, len(configMap), "")
 	_, err := io.WriteString(waiter, configMap)
 	harness.Check(t, err)
@@ -182,6 +218,9 @@ func TestSIGTERMFailsReadinessAndGoesOnServing(t *testing.T) {
 	for _, send := range patchers(t, s) {
 		_, err := send(patch(configMap, noEdit()))
 		harness.Check(t, err)
+	}
+	if answer, err := io.ReadAll(startRequest(t, s, 0, "")); !strings.Contains(string(answer), "Connection: close") {
+		t.Errorf("a caller is not told to reconnect: %v %s", err, answer)
 	}
 }
 

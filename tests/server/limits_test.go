@@ -161,14 +161,24 @@ func TestAdmissionKeepsTheLimits(t *testing.T) {
 		"max-expression-cost": {`{"s":"` + strings.Repeat("0123456789", 298) + `"}`, `{"s":"` + strings.Repeat("0123456789", 299) + `"}`},
 		"max-result-bytes":    {`{"s":"` + strings.Repeat("x", 2450) + `"}`, `{"s":"` + strings.Repeat("x", 2500) + `"}`},
 	} {
-		under, over := w.review(t, "/v1/admit", "CREATE", objects[0]), w.review(t, "/v1/admit", "CREATE", objects[1])
-		if !under.Allowed || over.Allowed || !strings.Contains(over.Status.Message, flag) {
-			t.Errorf("%s: under it %v, over it %v", flag, under.Status, over.Status)
+		if under := w.review(t, "/v1/admit", "CREATE", objects[0]); !under.Allowed {
+			t.Errorf("under %s: %v", flag, under.Status)
 		}
+		// It is no verdict on the object, so the failurePolicy has to decide.
+		_, err := w.send(t, "/v1/admit", reviewOf("CREATE", objects[1]))
+		wantReason(t, err, apierror.LimitExceeded, flag)
 	}
 }
 
-// Each of these would take gigabytes if the server built it before it measured it.
+// sumOf returns CEL that adds self to itself, in a balanced tree.
+func sumOf(terms int) string {
+	if terms == 1 {
+		return "self"
+	}
+	return "(" + sumOf(terms/2) + "+" + sumOf(terms/2) + ")"
+}
+
+// Each of these would take gigabytes or minutes if the server measured it only afterwards.
 func TestSmallRequestsCannotInflate(t *testing.T) {
 	t.Parallel()
 	s := programs.Serve(t, "--memory-limit=256Mi", "--max-result-bytes=16Mi")
@@ -197,12 +207,21 @@ func TestSmallRequestsCannotInflate(t *testing.T) {
 		"a copy into itself":        editing(configMap+"a: [x]\n", forty(copying)...),
 		"doubling within CEL":       editing(configMap, client.Custom("a", "[[1]]"+strings.Repeat(".map(x, [x, x])", 40))),
 		"replace within CEL":        editing(configMap+"a: "+large, client.Custom("a", "self.replace('x', self)")),
+		"sums of strings":           editing(configMap+"a: "+large, client.Custom("a", "size("+sumOf(1024)+")")),
+		"sums of lists":             editing(configMap+"a: "+numbers(20_000), client.Custom("a", sumOf(512)+"=="+sumOf(512))),
+		"splitting":                 editing(configMap+"a: "+strings.Repeat(large, 24), client.Custom("a", "size(self.split(''))")),
+		"joining":                   editing(configMap+"a: "+large, client.Custom("a", "self.substring(0, 9999).split('').join(self)")),
+		"searching":                 editing(configMap+"a: "+large, client.Custom("a", "self.indexOf(self.substring(250000) + 'y')")),
+		"matching":                  editing(configMap+"a: "+large, client.Custom("a", "self.matches('x{999}x{999}y')")),
 		"a variable in every place": steps(configMap+"a: "+strings.Repeat("$A", 10_000),
 			&krmdv1.Step{Action: &krmdv1.Step_Substitute{Substitute: &krmdv1.SubstituteStep{Variables: map[string]string{"A": large}}}}),
 	} {
 		t.Run(name, func(t *testing.T) {
 			_, err := c.Run(context.Background(), request)
 			wantReason(t, err, apierror.LimitExceeded, "limit")
+			if strings.Contains(err.Error(), "timeout") {
+				t.Error("only the timeout stopped it")
+			}
 		})
 	}
 	bomb := strings.Repeat(gzipped(t, strings.Repeat(" ", 1<<20)), 4000)
@@ -233,9 +252,20 @@ const noCostLimit = "--max-expression-cost=1000000000000000"
 
 func TestTheTimeoutStopsTheWork(t *testing.T) {
 	t.Parallel()
+	var wide strings.Builder
+	wide.WriteString(configMap + "<<: {a: 0}\n")
+	for i := range 50_000 {
+		fmt.Fprintf(&wide, "k%d: 0\n", i)
+	}
 	for _, send := range patchers(t, programs.Serve(t, noCostLimit, "--timeout=300ms")) {
 		_, err := send(endless())
 		wantReason(t, err, apierror.LimitExceeded, "timeout", "300ms")
+		// These write nothing, so no accounting for memory stops them.
+		tests := "[" + strings.Repeat(`{"op":"test","path":"/a","value":0},`, 1500) + `{"op":"test","path":"/a","value":0}]`
+		_, err = send(patch(wide.String(), &krmdv1.Edit{Action: &krmdv1.Edit_JsonPatch{JsonPatch: &krmdv1.JSONPatch{Patch: &krmdv1.Value{Json: tests}}}}))
+		wantReason(t, err, apierror.LimitExceeded, "timeout")
+		_, err = send(patch(wide.String(), slices.Repeat([]*krmdv1.Edit{client.Upsert("a", 0)}, 1000)...))
+		wantReason(t, err, apierror.LimitExceeded, "timeout")
 	}
 }
 
@@ -263,12 +293,12 @@ func TestCancellingStopsTheWork(t *testing.T) {
 		ctx, cancel := context.WithCancel(context.Background())
 		ended := make(chan error)
 		go func() { ended <- send(ctx) }()
-		s.Await(t, "krmd_memory_reserved_bytes", isPositive)
+		s.Await(t, harness.ReservedBytes, isPositive)
 		cancel()
 		if err := <-ended; err == nil || errors.As(err, new(*client.Error)) {
 			t.Errorf("%s: the call ended with %v", transport, err)
 		}
 		s.Await(t, `krmd_refusals_total{method="Patch",reason="CANCELLED",transport="`+transport+`"}`, isPositive)
-		s.Await(t, "krmd_memory_reserved_bytes", isZero)
+		s.Await(t, harness.ReservedBytes, isZero)
 	}
 }

@@ -85,7 +85,7 @@ func TestAPlantedSecretIsInNoLogMetricTraceOrError(t *testing.T) {
 	t.Parallel()
 	const secret = "hunter2hunter2"
 	variable, traces := collectTraces(t)
-	w := serveWebhook(t, "- patch: {edits: [{enforce: {path: p, value: x}}]}", variable, "--log-level=debug", "--memory-limit=40Mi", "--queue-wait=0", "--max-edits=3")
+	w := serveWebhook(t, "- patch: {edits: [{enforce: {path: p, value: x}}]}", fillable(variable, "--log-level=debug", "--queue-wait=0", "--max-edits=3")...)
 	guarded := programs.Serve(t, variable, "--log-level=debug", "--token-file="+writeFile(t, secret+"!"))
 
 	list := func(text string) string { return fmt.Sprintf(`"resourceList": %q`, text) }

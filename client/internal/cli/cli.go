@@ -2,15 +2,14 @@
 package cli
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
-	"os/signal"
 	"runtime/debug"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 	"google.golang.org/grpc/status"
@@ -37,7 +36,8 @@ func Main(version string) int {
 		version = build.Main.Version
 	}
 	// The user's own files are no threat to the user's own machine.
-	a := &app{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, local: service.New(service.Limits{ResultBytes: 1 << 30})}
+	limits := service.Limits{ResultBytes: 1 << 30, Edits: 1_000_000, ExpressionCost: 100_000_000, Timeout: 24 * time.Hour}
+	a := &app{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, local: service.New(limits)}
 	root := &cobra.Command{
 		Use:   "krmctl",
 		Short: "Edit Kubernetes manifests, and leave every other byte as it was",
@@ -53,11 +53,7 @@ func Main(version string) int {
 	a.remote.register(root.PersistentFlags())
 	root.AddCommand(a.patch(), a.filter(), a.sort(), a.defaults(), a.run(), a.function(), a.parseOperation(), a.parseTemplate())
 
-	// An interrupt ends the work but not a write under way. A second one ends all.
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
-	defer stop()
-	context.AfterFunc(ctx, stop)
-	switch err := root.ExecuteContext(ctx); {
+	switch err := root.Execute(); {
 	case err == nil:
 		return 0
 	case errors.Is(err, errWouldChange):

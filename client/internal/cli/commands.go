@@ -21,7 +21,7 @@ func selectorFlags(f *pflag.FlagSet) func() (*krmdv1.Selector, error) {
 	once := func(field *string, name, short, usage string) {
 		// A second value would silently win, and an empty one, from an unset variable, would match everything.
 		f.FuncP(name, short, usage, func(text string) error {
-			if *field != "" || text == "" {
+			if *field != "" || strings.TrimSpace(text) == "" {
 				return errors.New("give it once, and not empty")
 			}
 			*field = text

@@ -5,12 +5,18 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"os/signal"
 	"path/filepath"
+	"syscall"
 )
 
 // writeAll writes every file beside its target first, and only then renames them
 // all, so that a full disk or a refusal leaves the folder as it was.
 func writeAll(dir string, changes []change) (err error) {
+	// An interrupt now would leave the folder half written.
+	ignored := make(chan os.Signal, 1)
+	signal.Notify(ignored, os.Interrupt, syscall.SIGTERM)
+	defer signal.Stop(ignored)
 	// A Root follows no link and no .. out of the folder.
 	root, err := os.OpenRoot(dir)
 	if err != nil {

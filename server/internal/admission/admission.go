@@ -91,7 +91,7 @@ func (h webhook) respond(ctx context.Context, _ *http.Request, body []byte, head
 	if err != nil {
 		// What is no judgement of the object is left to the webhook's failurePolicy.
 		refusal, ok := errors.AsType[*apierror.Error](err)
-		if !ok || refusal.Reason == apierror.Overloaded {
+		if !ok || refusal.Reason == apierror.Overloaded || refusal.Reason == apierror.LimitExceeded {
 			return nil, err
 		}
 		// A line of the API server's JSON would mean nothing to the user.

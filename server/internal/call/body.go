@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"time"
 
 	"github.com/krmd/krmd/proto/apierror"
 )
@@ -14,8 +15,41 @@ import (
 // it arrived, decoded, as edited resources, joined, and encoded, with some room.
 const Copies = 6
 
-// ReadBody reads the request once there is memory for it. length is -1 if unknown.
-func (c *Call) ReadBody(ctx context.Context, body io.Reader, length int64, encoding string) ([]byte, error) {
+// Body is a request that has yet to be read.
+type Body struct {
+	io.Reader
+	// Length is -1 if unknown.
+	Length   int64
+	Encoding string
+	// SetDeadline makes reading fail from that time on.
+	SetDeadline func(time.Time)
+}
+
+// paced has a body arrive fast enough to be complete in time, give or take a
+// sixth of it, since a client that stalls holds the memory of all that it announced.
+type paced struct {
+	Body
+	start    time.Time
+	timeout  time.Duration
+	received int64
+}
+
+func (p *paced) Read(into []byte) (int, error) {
+	allowed := p.timeout
+	if p.Length > worthPacing {
+		allowed = min(allowed, allowed/6+time.Duration(float64(allowed)*float64(p.received)/float64(p.Length)))
+	}
+	p.SetDeadline(p.start.Add(allowed))
+	n, err := p.Reader.Read(into[:min(len(into), max(worthPacing, int(p.Length/16)))])
+	p.received += int64(n)
+	return n, err
+}
+
+const worthPacing = 64 << 10
+
+// ReadBody reads the request once there is memory for it.
+func (c *Call) ReadBody(ctx context.Context, request Body) ([]byte, error) {
+	length, encoding := request.Length, request.Encoding
 	if length > int64(c.maxBytes) {
 		return nil, c.tooLarge()
 	}
@@ -28,9 +62,10 @@ func (c *Call) ReadBody(ctx context.Context, body io.Reader, length int64, encod
 	if length < 0 || gzipped {
 		size = min(max(size, 16<<10), c.maxBytes+1)
 	}
-	if err := c.Ticket.Reserve(ctx, Copies*size); err != nil {
+	if err := c.Ticket.Admit(ctx, Copies*size); err != nil {
 		return nil, err
 	}
+	var body io.Reader = &paced{Body: request, start: time.Now(), timeout: c.ioTimeout}
 	if gzipped {
 		var err error
 		if body, err = gzip.NewReader(io.LimitReader(body, int64(c.maxBytes))); err != nil {
@@ -50,7 +85,7 @@ func (c *Call) ReadBody(ctx context.Context, body io.Reader, length int64, encod
 			return nil, unreadable(ctx, err)
 		case len(data) == cap(data):
 			size := min(2*cap(data), c.maxBytes+1)
-			if err := c.Ticket.Reserve(ctx, Copies*(size-cap(data))); err != nil {
+			if err := c.Ticket.Admit(ctx, Copies*(size-cap(data))); err != nil {
 				return nil, err
 			}
 			data = append(make([]byte, 0, size), data...)
@@ -64,7 +99,7 @@ func (c *Call) tooLarge() error {
 
 // TooSlow is the error for a client that does not send its request in time.
 func TooSlow() error {
-	return apierror.Newf(apierror.LimitExceeded, "the request did not arrive in time (the limit io-timeout)")
+	return apierror.Newf(apierror.LimitExceeded, "the request is not arriving fast enough (the limit io-timeout)")
 }
 
 func unreadable(ctx context.Context, err error) error {

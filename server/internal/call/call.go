@@ -36,6 +36,7 @@ type Call struct {
 	Received, Sent int
 	Ticket         *memory.Ticket
 	maxBytes       int
+	ioTimeout      time.Duration
 }
 
 // Handler does a call's work.
@@ -63,7 +64,8 @@ func (p Path) With(interceptor Interceptor) Path {
 
 // Do takes a call through the interceptors to its handler.
 func (p Path) Do(ctx context.Context, c *Call, handler Handler) error {
-	c.ID, c.Ticket, c.maxBytes = requestID(c.Header(RequestIDHeader)), p.Pool.Ticket(), p.MaxRequestBytes
+	c.ID, c.Ticket = requestID(c.Header(RequestIDHeader)), p.Pool.Ticket()
+	c.maxBytes, c.ioTimeout = p.MaxRequestBytes, p.IOTimeout
 	defer c.Ticket.Release()
 	next := func(ctx context.Context) (err error) {
 		defer p.recoverInto(&err, c)

@@ -39,6 +39,8 @@ type daemon struct {
 	path     call.Path
 	health   *health.Server
 	stopping atomic.Bool
+
+	admissionPool *memory.Pool
 }
 
 // Run serves until ctx ends, and then finishes the calls in flight.
@@ -50,12 +52,14 @@ func Run(ctx context.Context, config *Config, version string, log *slog.Logger) 
 	// call. This is never touched, so it raises that threshold without being resident.
 	defer runtime.KeepAlive(make([]byte, min(limit/32, 32<<20)))
 
-	// The rest is for garbage, buffers and the program itself.
+	// The rest is for garbage, buffers and the program itself. The webhooks have a share
+	// of their own: they take no token, and a cluster's writes must not wait for other callers.
 	pool := memory.NewPool(limit/5*3, d.queueWait)
+	d.admissionPool = memory.NewPool(limit/16, d.queueWait)
 	if pool.Capacity() < call.Copies*d.maxRequestBytes {
 		log.Warn("the memory limit is too low for the largest request", "largest_that_fits", pool.Capacity()/call.Copies)
 	}
-	count, metrics := telemetry.Metrics(pool)
+	count, metrics := telemetry.Metrics(map[string]*memory.Pool{"api": pool, "admission": d.admissionPool})
 	d.path = call.Path{Pool: pool, MaxRequestBytes: d.maxRequestBytes, IOTimeout: d.ioTimeout, Log: log}
 	traces, err := telemetry.NewTracerProvider(ctx, version)
 	if err != nil {
@@ -178,5 +182,7 @@ func (d *daemon) admissionEndpoint(ctx context.Context) (*endpoint, error) {
 	if err != nil {
 		return nil, err
 	}
-	return d.httpEndpoint("admission", d.admissionAddr, admission.Handler(d.path.With(guard.Intercept), d.service, pipeline), guard.TLS()), nil
+	path := d.path.With(guard.Intercept)
+	path.Pool = d.admissionPool
+	return d.httpEndpoint("admission", d.admissionAddr, admission.Handler(path, d.service, pipeline), guard.TLS()), nil
 }

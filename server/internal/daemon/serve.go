@@ -8,6 +8,7 @@ import (
 	"net"
 	"net/http"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/net/netutil"
@@ -28,8 +29,23 @@ type endpoint struct {
 }
 
 func (d *daemon) httpEndpoint(name, addr string, handler http.Handler, security *tls.Config) *endpoint {
+	var connections atomic.Int64
 	server := &http.Server{
-		Handler:           handler,
+		Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			// A client that is told to reconnect loses no call to the shutdown, and leaves a place for the probes.
+			if d.stopping.Load() || 4*connections.Load() > 3*int64(d.maxConnections) {
+				w.Header().Set("Connection", "close")
+			}
+			handler.ServeHTTP(w, r)
+		}),
+		ConnState: func(_ net.Conn, state http.ConnState) {
+			switch state {
+			case http.StateNew:
+				connections.Add(1)
+			case http.StateClosed:
+				connections.Add(-1)
+			}
+		},
 		TLSConfig:         security,
 		ReadHeaderTimeout: min(d.ioTimeout, 10*time.Second),
 		ReadTimeout:       d.ioTimeout + d.queueWait,

@@ -58,7 +58,13 @@ func (p *Pool) Ticket() *Ticket { return &Ticket{pool: p} }
 
 // Reserve adds to the share. It fails with OVERLOADED if others hold the memory
 // for too long, and with LIMIT_EXCEEDED if the pool could never be enough.
-func (t *Ticket) Reserve(ctx context.Context, bytes int) error {
+func (t *Ticket) Reserve(ctx context.Context, bytes int) error { return t.grow(ctx, bytes, false) }
+
+// Admit is Reserve for a request that is still arriving. It leaves room for the
+// calls under way to grow, or all could starve half done.
+func (t *Ticket) Admit(ctx context.Context, bytes int) error { return t.grow(ctx, bytes, true) }
+
+func (t *Ticket) grow(ctx context.Context, bytes int, arriving bool) error {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if bytes <= t.spare {
@@ -73,7 +79,14 @@ func (t *Ticket) Reserve(ctx context.Context, bytes int) error {
 	// Taking a little extra keeps the many small reservations off the pool's lock.
 	const chunk = 128 << 10
 	take := min(need+chunk, t.pool.capacity-t.held)
-	if err := t.pool.take(ctx, take, t.held == 0); err != nil {
+	// Small calls get further than large ones, so that a burst of those does not shut them out.
+	limit := t.pool.capacity
+	if total := t.held + take; arriving && total <= limit/100 {
+		limit = limit / 10 * 9
+	} else if arriving {
+		limit = max(total, limit/3*2)
+	}
+	if err := t.pool.take(ctx, take, limit); err != nil {
 		return err
 	}
 	t.held, t.spare = t.held+take, take-need
@@ -97,15 +110,7 @@ func (t *Ticket) Release() {
 	t.held, t.spare = 0, 0
 }
 
-func (p *Pool) take(ctx context.Context, bytes int, admission bool) error {
-	// New calls leave room for those under way to grow, or all could starve half done.
-	// Small calls get further than large ones, so that a burst of those does not shut them out.
-	limit := p.capacity
-	if admission && bytes <= p.capacity/100 {
-		limit = p.capacity / 10 * 9
-	} else if admission {
-		limit = max(bytes, p.capacity/3*2)
-	}
+func (p *Pool) take(ctx context.Context, bytes, limit int) error {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	var timeout <-chan time.Time

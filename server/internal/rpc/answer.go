@@ -6,6 +6,7 @@ import (
 	"net"
 	"time"
 
+	"google.golang.org/grpc"
 	"google.golang.org/grpc/encoding"
 	"google.golang.org/grpc/mem"
 	"google.golang.org/grpc/peer"
@@ -30,6 +31,11 @@ func newAnswer(ctx context.Context, c *call.Call, timeout time.Duration, respons
 	const worthTracking = 32 << 10
 	if c.Sent = len(data); err != nil || len(data) < worthTracking {
 		return a, err
+	}
+	// gRPC hands the buffer back as soon as it has a compressed copy, which nothing could then account for.
+	const mostToCompress = 1 << 20
+	if len(data) > mostToCompress {
+		_ = grpc.SetSendCompressor(ctx, encoding.Identity) // it fails only if the stream is gone
 	}
 	client, _ := peer.FromContext(ctx)
 	ticket := c.Ticket.Split(len(data))

@@ -53,8 +53,9 @@ func receive(ctx context.Context, c *call.Call, timeout time.Duration, into prot
 	}
 	// Ending the stream is the only thing that interrupts a read.
 	deadline := time.AfterFunc(timeout, func() { _ = stream.WriteStatus(call.Status(call.TooSlow())) })
-	data, err := readMessage(ctx, c, stream)
-	if !deadline.Stop() {
+	late := false
+	data, err := readMessage(ctx, c, stream, func(at time.Time) { late = !deadline.Reset(time.Until(at)) || late })
+	if !deadline.Stop() || late {
 		return call.TooSlow()
 	}
 	if err != nil {
@@ -70,7 +71,7 @@ func receive(ctx context.Context, c *call.Call, timeout time.Duration, into prot
 	return nil
 }
 
-func readMessage(ctx context.Context, c *call.Call, stream wire) ([]byte, error) {
+func readMessage(ctx context.Context, c *call.Call, stream wire, setDeadline func(time.Time)) ([]byte, error) {
 	var prefix [5]byte
 	if stream.ReadMessageHeader(prefix[:]) != nil {
 		return nil, errors.Join(ctx.Err(), malformed())
@@ -79,7 +80,7 @@ func readMessage(ctx context.Context, c *call.Call, stream wire) ([]byte, error)
 	if prefix[0] != 0 {
 		encoding = stream.RecvCompress()
 	}
-	return c.ReadBody(ctx, &message{stream, int(length)}, int64(length), encoding)
+	return c.ReadBody(ctx, call.Body{Reader: &message{stream, int(length)}, Length: int64(length), Encoding: encoding, SetDeadline: setDeadline})
 }
 
 func malformed() error {

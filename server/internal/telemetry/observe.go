@@ -37,7 +37,7 @@ func Log(log *slog.Logger) call.Interceptor {
 }
 
 // Metrics returns the interceptor that counts calls, and the handler that shows the counts.
-func Metrics(pool *memory.Pool) (call.Interceptor, http.Handler) {
+func Metrics(pools map[string]*memory.Pool) (call.Interceptor, http.Handler) {
 	registry := prometheus.NewRegistry()
 	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	with, labels := promauto.With(registry), []string{"method", "transport"}
@@ -53,9 +53,14 @@ func Metrics(pool *memory.Pool) (call.Interceptor, http.Handler) {
 		Buckets: prometheus.ExponentialBuckets(0.00025, 3, 12),
 	}, labels)
 	running := with.NewGauge(prometheus.GaugeOpts{Name: "krmd_calls_in_flight", Help: "Calls that are running or waiting."})
-	with.NewGaugeFunc(prometheus.GaugeOpts{Name: "krmd_memory_reserved_bytes", Help: "Memory that calls hold."},
-		func() float64 { return float64(pool.Used()) })
-	with.NewGauge(prometheus.GaugeOpts{Name: "krmd_memory_capacity_bytes", Help: "Memory that calls may hold."}).Set(float64(pool.Capacity()))
+	for name, pool := range pools {
+		gauge := func(metric, help string, value func() int) {
+			with.NewGaugeFunc(prometheus.GaugeOpts{Name: metric, Help: help, ConstLabels: prometheus.Labels{"pool": name}},
+				func() float64 { return float64(value()) })
+		}
+		gauge("krmd_memory_reserved_bytes", "Memory that calls hold.", pool.Used)
+		gauge("krmd_memory_capacity_bytes", "Memory that calls may hold.", pool.Capacity)
+	}
 
 	return func(ctx context.Context, c *call.Call, next call.Handler) error {
 		start := time.Now()

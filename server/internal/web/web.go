@@ -31,13 +31,15 @@ func Handler(path call.Path, transport, method string, respond Responder) http.H
 		c := &call.Call{Method: method, Transport: transport, Header: r.Header.Get, TLS: r.TLS}
 		answered, touched := false, false
 		err := path.Do(r.Context(), c, func(ctx context.Context) error {
-			body, err := c.ReadBody(ctx, touchedReader{r.Body, &touched}, r.ContentLength, strings.ToLower(r.Header.Get("Content-Encoding")))
+			control := http.NewResponseController(w) // whose methods fail only on a closed connection
+			body, err := c.ReadBody(ctx, call.Body{
+				Reader: touchedReader{r.Body, &touched}, Length: r.ContentLength, Encoding: strings.ToLower(r.Header.Get("Content-Encoding")),
+				SetDeadline: func(deadline time.Time) { _ = control.SetReadDeadline(deadline) },
+			})
 			if err != nil {
 				return err
 			}
-			// The server's read deadline would otherwise cancel the work. These fail only on a closed connection.
-			control := http.NewResponseController(w)
-			_ = control.SetReadDeadline(time.Time{})
+			_ = control.SetReadDeadline(time.Time{}) // which would otherwise cancel the work
 			answer, err := respond(ctx, r, body, w.Header())
 			if answered = answer != nil; answered {
 				_ = control.SetWriteDeadline(time.Now().Add(path.IOTimeout))

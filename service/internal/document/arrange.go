@@ -154,7 +154,9 @@ func (l *List) add(f *file, resources []*Resource) error {
 	}
 	docs := make([]*doc, len(resources))
 	for i, r := range resources {
-		docs[i] = &doc{resource: r, slot: -1}
+		if docs[i] = (&doc{resource: r, slot: -1}); r.APIVersion == "" || r.Kind == "" {
+			l.budget.Warnf("%s: it lacks an apiVersion or a kind, which it needs outside a list", r.String())
+		}
 	}
 	at := len(f.docs)
 	if at > 1 && isBareMarker(f.docs[at-1].Text) {

@@ -32,15 +32,23 @@ func (c *Cursor) warnOfMistakes() {
 		if before == after {
 			continue
 		}
-		if key, kind := firstNonString(after); key != "" && tree.TypeOf(tree.Get(before, key)) != kind {
+		if key, kind := newNonString(before, after); key != "" {
 			c.Warn(fmt.Sprintf("metadata.%s.%s is %s, where Kubernetes needs a string; quote the value, or a key that has dots", field, key, kind))
 		}
 	}
 }
 
-func firstNonString(mapping *yaml.Node) (key string, kind tree.Type) {
-	for key, value := range tree.Fields(mapping) {
-		if kind := tree.TypeOf(value); kind != tree.StringType && kind != tree.NullType {
+func newNonString(before, after *yaml.Node) (key string, kind tree.Type) {
+	var old map[string]*yaml.Node
+	for key, value := range tree.Fields(after) {
+		kind := tree.TypeOf(value)
+		if kind == tree.StringType || kind == tree.NullType {
+			continue
+		}
+		if old == nil {
+			old = tree.Index(before)
+		}
+		if tree.TypeOf(old[key]) != kind {
 			return key, kind
 		}
 	}
@@ -65,17 +73,33 @@ func checkEncrypted(old, value *yaml.Node, path string) error {
 			}
 		}
 	default:
-		before := map[int]*yaml.Node{}
-		for _, element := range tree.Elements(old) {
-			before[tree.Origin(element)] = element
-		}
-		for i, element := range tree.Elements(value) {
-			if err := checkEncrypted(before[tree.Origin(element)], element, path+"."+strconv.Itoa(i)); err != nil {
+		for i, before := range predecessors(tree.Elements(old), tree.Elements(value)) {
+			if err := checkEncrypted(before, tree.Elements(value)[i], path+"."+strconv.Itoa(i)); err != nil {
 				return err
 			}
 		}
 	}
 	return nil
+}
+
+// predecessors returns what each element of a list was before. New ones take the places of removed ones, in order.
+func predecessors(before, after []*yaml.Node) []*yaml.Node {
+	unclaimed := map[int]*yaml.Node{}
+	for _, element := range before {
+		unclaimed[tree.Origin(element)] = element
+	}
+	found := make([]*yaml.Node, len(after))
+	for i, element := range after {
+		found[i] = unclaimed[tree.Origin(element)]
+		delete(unclaimed, tree.Origin(element))
+	}
+	removed := slices.DeleteFunc(slices.Clone(before), func(element *yaml.Node) bool { return unclaimed[tree.Origin(element)] == nil })
+	for i := range found {
+		if found[i] == nil && len(removed) > 0 {
+			found[i], removed = removed[0], removed[1:]
+		}
+	}
+	return found
 }
 
 // The annotations by which orchestrators place a resource in a file. Each has a twin under InternalPrefix.
@@ -98,15 +122,17 @@ func IsOrchestrators(key string) bool {
 // KeepAnnotations returns root with those annotations of old that keep names and root lacks.
 func KeepAnnotations(old, root *yaml.Node, keep func(key string) bool) *yaml.Node {
 	metadata := tree.Get(root, yaml.MetadataField)
-	annotations := tree.Get(metadata, yaml.AnnotationsField)
-	for key, value := range tree.Fields(tree.Get(old, yaml.MetadataField, yaml.AnnotationsField)) {
-		if keep(key) && tree.Get(annotations, key) == nil {
-			annotations = tree.Put(orEmpty(annotations), key, value)
-			metadata = tree.Put(orEmpty(metadata), yaml.AnnotationsField, annotations)
-			root = tree.Put(root, yaml.MetadataField, metadata)
+	annotations := orEmpty(tree.Get(metadata, yaml.AnnotationsField))
+	kept := tree.Overlay(annotations, tree.Get(old, yaml.MetadataField, yaml.AnnotationsField), func(key string, current, before *yaml.Node) *yaml.Node {
+		if current == nil && keep(key) {
+			return before
 		}
+		return current
+	})
+	if kept == annotations {
+		return root
 	}
-	return root
+	return tree.Put(root, yaml.MetadataField, tree.Put(orEmpty(metadata), yaml.AnnotationsField, kept))
 }
 
 func orEmpty(m *yaml.Node) *yaml.Node {

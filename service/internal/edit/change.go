@@ -78,6 +78,7 @@ func Append(elements []*yaml.Node, unique bool) keypath.Change {
 }
 
 func drop(value *yaml.Node, keepEmpty bool) keypath.Change {
+	unwanted := tree.NewBag([]*yaml.Node{value}) // so that a large value is not walked for each element
 	return func(old *yaml.Node) (*yaml.Node, error) {
 		if tree.IsUnset(old) {
 			return old, nil
@@ -85,7 +86,7 @@ func drop(value *yaml.Node, keepEmpty bool) keypath.Change {
 		if !tree.IsList(old) {
 			return nil, notAList(old)
 		}
-		left := slices.DeleteFunc(slices.Clone(tree.Elements(old)), func(element *yaml.Node) bool { return tree.Equal(element, value) })
+		left := slices.DeleteFunc(slices.Clone(tree.Elements(old)), func(element *yaml.Node) bool { return unwanted.Find(element) != nil })
 		switch {
 		case len(left) == 0 && !keepEmpty:
 			return nil, nil

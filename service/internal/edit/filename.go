@@ -61,7 +61,10 @@ func SetFilename(spec *krmdv1.SetFilename) (Action, error) {
 func inTurn(steps []transform) transform {
 	return func(c *document.Cursor, root *yaml.Node) (_ *yaml.Node, err error) {
 		for _, step := range steps {
-			if root, err = step(c, root); err != nil {
+			if root, err = step(c, root); err == nil {
+				err = c.Budget().Err() // a step that writes nothing has not looked
+			}
+			if err != nil {
 				return nil, err
 			}
 		}

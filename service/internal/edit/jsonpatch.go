@@ -91,10 +91,10 @@ func (k *compiler) transfer(from, to keypath.Path, move bool) transform {
 			return root, err
 		}
 		result := root
-		if move {
-			if result, err = from.Rewrite(root, keypath.Require, Remove); err != nil {
-				return nil, err
-			}
+		if !move {
+			value = tree.InPlaceOf(tree.Null(), value) // with the original's origin, the copy could take its comments
+		} else if result, err = from.Rewrite(root, keypath.Require, Remove); err != nil {
+			return nil, err
 		}
 		result, err = along(to, keypath.Insert, Upsert(value), k.weigh(value))(c, result)
 		if parent := to.Parent(); err == nil && move && to.Len() > 0 && parent.String() == from.Parent().String() {

@@ -1,8 +1,6 @@
 package edit
 
 import (
-	"errors"
-
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 	"sigs.k8s.io/kustomize/kyaml/yaml/merge2"
 
@@ -10,7 +8,6 @@ import (
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
 	"github.com/krmd/krmd/service/internal/document"
 	"github.com/krmd/krmd/service/internal/fault"
-	"github.com/krmd/krmd/service/internal/keypath"
 	"github.com/krmd/krmd/service/internal/tree"
 )
 
@@ -24,7 +21,8 @@ func (k *compiler) strategicMerge(spec *krmdv1.StrategicMerge) transform {
 	}
 	return func(c *document.Cursor, root *yaml.Node) (*yaml.Node, error) {
 		patch := withIdentity(patch, root)
-		part, err := addressed(root, patch)
+		s := &shield{budget: k.budget}
+		part, err := s.addressed(root, patch)
 		if err != nil {
 			return nil, err
 		}
@@ -39,48 +37,15 @@ func (k *compiler) strategicMerge(spec *krmdv1.StrategicMerge) transform {
 		if err != nil {
 			return nil, err
 		}
+		s.putBack(merged)
 		if err := auditMerge(c, patch, merged); err != nil {
 			return nil, err
 		}
+		if c.Name+c.Namespace != "" && !tree.IsMap(tree.Get(merged, yaml.MetadataField)) {
+			merged = withIdentity(tree.Put(merged, yaml.MetadataField, tree.Map()), root)
+		}
 		return withIdentity(restore(root, patch, merged), root), nil
 	}
-}
-
-func mergesByKey(n, patch *yaml.Node) bool {
-	return tree.IsMap(n) && tree.IsMap(patch) && tree.Get(patch, "$patch") == nil
-}
-
-// addressed returns the part of n that the patch speaks of. kyaml tidies all
-// that it is shown: it drops empty fields and repeated list elements.
-func addressed(n, patch *yaml.Node) (*yaml.Node, error) {
-	if !mergesByKey(n, patch) {
-		return n, nil
-	}
-	if err := checkWidth(patch); err != nil {
-		return nil, err
-	}
-	var fields []tree.Field
-	for key, given := range tree.Fields(patch) {
-		field, err := addressed(tree.Get(n, key), given)
-		if err = errors.Join(err, keypath.CheckUnique(n, key)); err != nil {
-			return nil, err
-		}
-		fields = append(fields, tree.F(key, field))
-	}
-	return tree.Map(fields...), nil
-}
-
-// restore puts the merged part back into n.
-func restore(n, patch, merged *yaml.Node) *yaml.Node {
-	switch {
-	case merged == nil:
-		return nil
-	case !mergesByKey(n, patch) || !tree.IsMap(merged):
-		return tree.Reconcile(n, merged)
-	}
-	return tree.Overlay(n, patch, func(key string, field, given *yaml.Node) *yaml.Node {
-		return restore(field, given, tree.Get(merged, key))
-	})
 }
 
 // withIdentity gives n the identity of resource. kyaml finds the merge keys by
@@ -109,8 +74,8 @@ func kyamlMerge(patch, root *yaml.Node) (merged *yaml.Node, err error) {
 		}
 	}()
 	both := tree.Expand(tree.List(patch, root))
-	if err := prepare(both); err != nil {
-		return nil, err
+	if work := prepare(both); work > mostWork {
+		return nil, tooWide()
 	}
 	result, err := merge2.Merge(yaml.NewRNode(both.Content[0]), yaml.NewRNode(both.Content[1]),
 		yaml.MergeOptions{ListIncreaseDirection: yaml.MergeOptionsListPrepend})
@@ -120,24 +85,29 @@ func kyamlMerge(patch, root *yaml.Node) (merged *yaml.Node, err error) {
 	return result.YNode(), nil
 }
 
-// prepare spells out the nulls of a private tree, which kyaml keeps only then.
-func prepare(n *yaml.Node) error {
+// kyaml's merge is quadratic in a collection's width, and cannot be interrupted.
+const (
+	widest   = 1000
+	mostWork = 3 * widest * widest
+)
+
+func tooWide() error {
+	return apierror.Newf(apierror.LimitExceeded,
+		"strategicMerge reaches into a list or mapping of more than %d entries, or several nearly as large (a fixed limit); use merge or a path", widest)
+}
+
+func widthOf(n *yaml.Node) int { return max(len(tree.Elements(n)), len(tree.Pairs(n))/2) }
+
+// prepare spells out the nulls of a private tree, which kyaml keeps only then. It returns the work of merging it.
+func prepare(n *yaml.Node) (work int) {
 	if n.Tag == tree.NullTag {
 		n.Value = "null"
 	}
+	if work = widthOf(n) * widthOf(n); widthOf(n) > widest {
+		return mostWork + 1
+	}
 	for _, child := range n.Content {
-		if err := prepare(child); err != nil {
-			return err
-		}
+		work += prepare(child)
 	}
-	return checkWidth(n)
-}
-
-// checkWidth bounds kyaml's merge, which is quadratic and cannot be interrupted.
-func checkWidth(n *yaml.Node) error {
-	const widest = 1000
-	if max(len(tree.Elements(n)), len(tree.Pairs(n))/2) > widest {
-		return apierror.Newf(apierror.LimitExceeded, "strategicMerge reaches into a list or mapping of more than %d entries (a fixed limit); use merge or a path", widest)
-	}
-	return nil
+	return work
 }

@@ -16,7 +16,7 @@ import (
 // auditMerge speaks up where kustomize does not: it drops a list element of the
 // patch whose merge key does not fit, and at worst the resource's whole list with it.
 func auditMerge(c *document.Cursor, patch, merged *yaml.Node) error {
-	const advice = "each element of the patch needs the list's merge key, such as name, as the resource has it"
+	const advice = "each element of a list at or below it needs the merge keys that the resource has, such as name, or port and protocol"
 	switch path, list := (&audit{comparisonsLeft: 100_000}).ignoredList(patch, merged); {
 	case path == nil:
 	case len(tree.Elements(list)) == 0:

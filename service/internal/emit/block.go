@@ -117,6 +117,13 @@ func (w *writer) blockRoot(old, root *yaml.Node) {
 // before fill the places of the survivors, so gaps stay where they are.
 func (w *writer) arrange(layout blockLayout, before, after []member) {
 	sources, kept := trace(before, after)
+	// A key that is renamed and moved gives up its place, or the others would shift across the gaps.
+	furthest := 0
+	for i, source := range sources {
+		if furthest = max(furthest, source); source >= 0 && source < furthest && tree.Spelling(after[i].key) != tree.Spelling(before[source].key) {
+			kept[source] = false
+		}
+	}
 	slot := 0
 	gapsUpTo := func(limit int) {
 		for ; slot < limit; slot++ {
@@ -141,11 +148,12 @@ func (w *writer) arrange(layout blockLayout, before, after []member) {
 			w.renderMember(m, layout.column)
 			continue
 		}
-		next := slot
-		for !kept[next] {
-			next++
+		if next := slot; kept[sources[i]] {
+			for !kept[next] {
+				next++
+			}
+			gapsUpTo(next + 1)
 		}
-		gapsUpTo(next + 1)
 		if w.Separate != nil && before[0].value == w.Separate.Content[0] {
 			clear(w.anchors)
 		}
@@ -238,37 +246,11 @@ func (w *writer) blockMember(e blockEntry, m member, column int, wasInline bool)
 		w.copy(indicator, w.start(old))
 		w.flowValue(old, value, flowStyle{})
 		w.copy(w.end(old), e.end)
-	case !w.respell(e, value, column, indicator):
+	case w.respell(old, value, indicator, e.end):
+		w.noteTail(old, column, e.end)
+	default:
 		w.replaceInBlock(e, value, column, indicator)
 	}
-}
-
-// respell writes a changed scalar by way of Respell, and reports whether it could.
-func (w *writer) respell(e blockEntry, value *yaml.Node, column, indicator int) bool {
-	old := e.value
-	if w.Respell == nil || old.Kind != yaml.ScalarNode || value.Tag != tree.StringTag {
-		return false
-	}
-	from, to, special := w.body(old), w.end(old), "\n\"'\\"
-	if isBlockScalar(old) {
-		from, special = nextLine(w.Text, from), "\n"
-	}
-	before := w.slice(from, to)
-	if before == old.Value {
-		return false // a plain word, which may now need quotes
-	}
-	after := w.Respell(before)
-	for _, c := range special {
-		if strings.Count(before, string(c)) != strings.Count(after, string(c)) {
-			return false
-		}
-	}
-	w.copy(indicator, from)
-	w.append(after)
-	w.copy(to, e.end)
-	w.noteTail(old, column, e.end)
-	w.noteAnchor(old, value)
-	return true
 }
 
 // commentAfter returns the comment, with the spaces before it, on the line of an indicator.

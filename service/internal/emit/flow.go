@@ -126,7 +126,7 @@ func (w *writer) flowValue(old, value *yaml.Node, style flowStyle) {
 	case isCollection(value):
 		w.keepProperties(old, value)
 		w.renderFlow(value, style)
-	default:
+	case !w.respell(old, value, w.start(old), w.end(old)):
 		w.keepProperties(old, value)
 		w.renderFlowScalar(value, old, style)
 	}

@@ -1,13 +1,8 @@
 package expr
 
 import (
-	"cmp"
-	"errors"
-	"fmt"
-	"slices"
-	"strings"
-
 	"cel.dev/cel-go/cel"
+	"cel.dev/cel-go/common/operators"
 	"cel.dev/cel-go/common/types"
 	"cel.dev/cel-go/common/types/ref"
 	"cel.dev/cel-go/common/types/traits"
@@ -16,137 +11,119 @@ import (
 	"github.com/krmd/krmd/service/internal/tree"
 )
 
-// maxBuiltString bounds the functions whose result can be the product of their
-// arguments' sizes. CEL charges for a call only after it has allocated.
-const maxBuiltString = 4 << 20
+// CEL charges the same for [a, a] or a + a however large a is, and looks at the
+// clock only in loops. So a short expression could double a value until it fills
+// the memory. This file charges what each step builds by its full size.
 
-var errTooLong = errors.New("the string is too long")
+// bytesPerCost turns the limit on CEL's cost into one on what an evaluation builds.
+const bytesPerCost = 8
 
-func boundedStrings() []cel.EnvOption {
-	text := cel.StringType
-	return []cel.EnvOption{
-		cel.Function("replace",
-			cel.MemberOverload("string_replace_string_string", []*cel.Type{text, text, text}, text, cel.FunctionBinding(replace)),
-			cel.MemberOverload("string_replace_string_string_int", []*cel.Type{text, text, text, cel.IntType}, text, cel.FunctionBinding(replace))),
-		cel.Function("join",
-			cel.MemberOverload("list_join", []*cel.Type{cel.ListType(text)}, text,
-				cel.UnaryBinding(func(list ref.Val) ref.Val { return join(list, types.String("")) })),
-			cel.MemberOverload("list_join_string", []*cel.Type{cel.ListType(text), text}, text, cel.BinaryBinding(join))),
-	}
-}
-
-// stringOf takes an argument whose type CEL has checked.
-func stringOf(value ref.Val) string {
-	text, _ := value.(types.String)
-	return string(text)
-}
-
-func replace(args ...ref.Val) ref.Val {
-	text, old, replacement := stringOf(args[0]), stringOf(args[1]), stringOf(args[2])
-	count := strings.Count(text, old)
-	if limit, limited := args[len(args)-1].(types.Int); limited && limit >= 0 {
-		count = min(count, int(limit))
-	}
-	if count*(len(replacement)-len(old)) > maxBuiltString {
-		return types.WrapErr(errTooLong)
-	}
-	return types.String(strings.Replace(text, old, replacement, count))
-}
-
-func join(list, separator ref.Val) ref.Val {
-	var parts []string
-	length := 0
-	for _, element := range elementsOf(list) {
-		if element.Type() != types.StringType {
-			return types.NoSuchOverloadErr()
+func bounded(env *cel.Env, costLimit int) interpreter.InterpretableDecoratorV2 {
+	return func(step interpreter.InterpretableV2) (interpreter.InterpretableV2, error) {
+		switch step := step.(type) {
+		case interpreter.InterpretableConstructor:
+			return literal{step}, nil
+		case interpreter.InterpretableCall:
+			inner, err := guarded(env, step, costLimit)
+			return call{inner}, err
 		}
-		if length += len(stringOf(element)) + len(stringOf(separator)); length > maxBuiltString {
-			return types.WrapErr(errTooLong)
-		}
-		parts = append(parts, stringOf(element))
+		return step, nil
 	}
-	return types.String(strings.Join(parts, stringOf(separator)))
 }
 
-// elementsOf returns a list's elements or a map's keys.
-func elementsOf(collection ref.Val) []ref.Val {
-	var all []ref.Val
-	if iterable, ok := collection.(traits.Iterable); ok {
-		for it := iterable.Iterator(); it.HasNext() == types.True; {
-			all = append(all, it.Next())
-		}
-	}
-	return all
-}
-
-// orderedMap iterates in a fixed order, so that a request always gets the same answer.
-type orderedMap struct {
-	traits.Mapper
-	keys traits.Lister
-}
-
-func (m *orderedMap) Iterator() traits.Iterator { return m.keys.Iterator() }
-
-// literal is a list or map that an expression builds, which includes each step
-// of map() and filter(). CEL charges the same for [a, a] however large a is, so a
-// short expression could double a value until comparing it never ends.
+// literal is a list or map that an expression builds, which includes each step of map() and filter().
 type literal struct {
 	interpreter.InterpretableConstructor
 }
 
-func boundLiterals(step interpreter.InterpretableV2) (interpreter.InterpretableV2, error) {
-	if constructor, ok := step.(interpreter.InterpretableConstructor); ok {
-		return literal{constructor}, nil
-	}
-	return step, nil
-}
-
 func (l literal) Exec(frame *interpreter.ExecutionFrame) ref.Val {
-	return charged(frame, l.InterpretableConstructor.Exec(frame))
+	return sorted(charged(frame, l.InterpretableConstructor.Exec(frame), true))
 }
 
 func (l literal) Eval(variables interpreter.Activation) ref.Val {
-	return charged(variables, l.InterpretableConstructor.Eval(variables))
+	return sorted(charged(variables, l.InterpretableConstructor.Eval(variables), true))
 }
 
-func charged(variables interpreter.Activation, value ref.Val) ref.Val {
+// call is a function or an operator.
+type call struct{ interpreter.InterpretableCall }
+
+func (c call) Exec(frame *interpreter.ExecutionFrame) ref.Val {
+	result := c.InterpretableCall.Exec(frame)
+	return charged(frame, result, c.built(result))
+}
+
+func (c call) Eval(variables interpreter.Activation) ref.Val {
+	result := c.InterpretableCall.Eval(variables)
+	return charged(variables, result, c.built(result))
+}
+
+// built reports whether a result is new, and not handed through.
+func (c call) built(result ref.Val) bool {
+	switch result.(type) {
+	case types.String, types.Bytes:
+		return true
+	case traits.MutableLister:
+		return false // a loop's result, whose elements are charged as they come
+	case traits.Lister:
+		return c.Function() == operators.Add || c.Function() == "split"
+	}
+	return false
+}
+
+func charged(variables interpreter.Activation, value ref.Val, built bool) ref.Val {
 	found, _ := variables.ResolveName(adapterName)
-	if a, ok := found.(*adapter); !ok || !a.charge(value) {
+	if a, ok := found.(*adapter); !ok || a.program.budget.Err() != nil || built && (!a.charge(value) || !a.reserve()) {
 		panic(interpreter.EvalCancelledError{Cause: interpreter.MemoryLimitExceeded}) // as CEL's own limits stop it
 	}
-	return sorted(value)
+	return value
 }
 
-// charge takes a value's full size from what the evaluation may build, and reports whether that was enough.
+// charge adds a value's full size to what the evaluation has built, and reports whether that is within the limit.
 func (a *adapter) charge(value ref.Val) bool {
 	const perValue = 8
-	a.bytesLeft -= perValue
+	limit := bytesPerCost * a.program.budget.ExpressionCost
+	a.built += perValue
 	switch value := value.(type) {
 	case types.String:
-		a.bytesLeft -= len(value)
+		a.built += len(value)
 	case types.Bytes:
-		a.bytesLeft -= len(value)
+		a.built += len(value)
 	case *types.Optional:
 		return !value.HasValue() || a.charge(value.GetValue())
 	case *nodeMap:
-		a.bytesLeft -= tree.Weigh(value.node, a.bytesLeft).Bytes
+		a.built += tree.Weigh(value.node, limit-a.built).Bytes
 	case traits.Iterable:
 		mapper, isMap := value.(traits.Mapper)
-		for it := value.Iterator(); a.bytesLeft >= 0 && it.HasNext() == types.True; {
+		for it := value.Iterator(); a.built <= limit && it.HasNext() == types.True; {
 			if next := it.Next(); a.charge(next) && isMap {
 				a.charge(mapper.Get(next))
 			}
 		}
 	}
-	return a.bytesLeft >= 0
+	return a.built <= limit
 }
 
-func sorted(value ref.Val) ref.Val {
-	mapper, ok := value.(traits.Mapper)
-	if !ok {
-		return value
+// reserve asks for the memory of what has been built. A call's evaluations use it
+// in turn, so only what is beyond their greatest need so far is new.
+func (a *adapter) reserve() bool {
+	const worthReserving, overhead = 64 << 10, 4
+	if a.built-a.held < worthReserving {
+		return true
 	}
-	keys := elementsOf(mapper)
-	slices.SortFunc(keys, func(a, b ref.Val) int { return cmp.Compare(fmt.Sprint(a.Value()), fmt.Sprint(b.Value())) })
-	return &orderedMap{mapper, types.NewRefValList(types.DefaultTypeAdapter, keys)}
+	p := a.program
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.inUse, a.held = p.inUse+a.built-a.held, a.built
+	if a.refusal = p.budget.Reserve(overhead * (p.inUse - p.reserved)); a.refusal == nil {
+		p.reserved = max(p.reserved, p.inUse)
+	}
+	return a.refusal == nil
+}
+
+func (a *adapter) release() {
+	if a.held > 0 {
+		a.program.mu.Lock()
+		defer a.program.mu.Unlock()
+		a.program.inUse -= a.held
+	}
 }

@@ -2,6 +2,7 @@
 package expr
 
 import (
+	"cmp"
 	"errors"
 	"strings"
 	"sync"
@@ -25,15 +26,14 @@ type Compiler struct {
 // NewCompiler returns a Compiler, which is safe for concurrent use.
 func NewCompiler() *Compiler {
 	condition := sync.OnceValues(func() (*cel.Env, error) {
-		return cel.NewEnv(append([]cel.EnvOption{
+		return cel.NewEnv(
 			cel.Variable("object", cel.DynType),
 			cel.OptionalTypes(),
 			cel.CrossTypeNumericComparisons(true),
-			cel.ParserExpressionSizeLimit(16 << 10),
+			cel.ParserExpressionSizeLimit(16<<10),
 			cel.RegexProgramSizeLimit(10_000),
 			ext.Strings(),
-			ext.Encoders(),
-		}, boundedStrings()...)...)
+			ext.Encoders())
 	})
 	formula := sync.OnceValues(func() (*cel.Env, error) {
 		env, err := condition()
@@ -49,6 +49,10 @@ func NewCompiler() *Compiler {
 type Program struct {
 	program cel.Program
 	budget  *budget.Budget
+
+	mu sync.Mutex
+	// inUse is what the evaluations under way have built, and reserved is the most that it has been.
+	inUse, reserved int
 }
 
 // Condition compiles a test of `object`.
@@ -81,7 +85,7 @@ func compile(b *budget.Budget, environment func() (*cel.Env, error), source stri
 	program, err := env.Program(ast,
 		cel.CostLimit(uint64(max(b.ExpressionCost, 0))),
 		cel.InterruptCheckFrequency(16),
-		cel.CustomDecoratorV2(boundLiterals))
+		cel.CustomDecoratorV2(bounded(env, b.ExpressionCost)))
 	if err != nil {
 		return nil, invalid("the expression is invalid: %v", err)
 	}
@@ -115,13 +119,14 @@ func (p *Program) Evaluate(object, self, value *yaml.Node) (*yaml.Node, error) {
 	if err != nil {
 		return nil, p.explain(err)
 	}
-	conversion := conversion{adapter: variables, program: p, nodesLeft: p.budget.ExpressionCost}
+	conversion := conversion{adapter: variables, nodesLeft: p.budget.ExpressionCost}
 	return conversion.node(result, 0)
 }
 
 func (p *Program) evaluate(variables *adapter) (ref.Val, error) {
+	defer variables.release()
 	result, _, err := p.program.ContextEval(p.budget.Context(), variables)
-	return result, err
+	return result, cmp.Or(variables.refusal, err)
 }
 
 func isMissingField(err error) bool {
@@ -137,7 +142,10 @@ func (p *Program) explain(err error) error {
 	if err := p.budget.Err(); err != nil {
 		return err
 	}
-	if _, cancelled := errors.AsType[interpreter.EvalCancelledError](err); cancelled || errors.Is(err, errTooLong) {
+	if refusal, ok := errors.AsType[*apierror.Error](err); ok {
+		return refusal
+	}
+	if _, cancelled := errors.AsType[interpreter.EvalCancelledError](err); cancelled || errors.Is(err, errTooCostly) {
 		return p.tooCostly()
 	}
 	cause := "a function refused its argument"

@@ -19,18 +19,21 @@ import (
 type adapter struct {
 	variables map[string]*yaml.Node
 	maps      map[*yaml.Node]*nodeMap
-	// doubles remembers spellings, so that a number that is only passed along keeps its digits.
+	// doubles remembers spellings, so that a number that is only passed along keeps its
+	// digits. It holds null for a double that two different numbers were rounded to.
 	doubles map[types.Double]*yaml.Node
-	// bytesLeft is the size of the lists and maps that the expression may still build.
-	bytesLeft int
+
+	program *Program
+	// built is the size of what the expression has built, of which held is counted in the program's inUse.
+	built, held int
+	refusal     error
 }
 
 // adapterName is the variable, which no expression can spell, under which the adapter finds itself.
 const adapterName = "@adapter"
 
 func (p *Program) newAdapter(variables map[string]*yaml.Node) *adapter {
-	const bytesPerCost = 8
-	return &adapter{variables, map[*yaml.Node]*nodeMap{}, map[types.Double]*yaml.Node{}, bytesPerCost * p.budget.ExpressionCost}
+	return &adapter{variables: variables, maps: map[*yaml.Node]*nodeMap{}, doubles: map[types.Double]*yaml.Node{}, program: p}
 }
 
 type nodeMap struct {
@@ -67,7 +70,13 @@ func (a *adapter) value(n *yaml.Node) ref.Val {
 		if whole, ok := tree.Whole(n); ok && n.Tag == tree.IntTag {
 			return types.Int(whole)
 		}
+		if large, err := strconv.ParseUint(n.Value, 0, 64); err == nil && n.Tag == tree.IntTag {
+			return types.Uint(large)
+		}
 		double := types.Double(tree.Float(n))
+		if seen := a.doubles[double]; seen != nil && !tree.Equal(seen, n) {
+			n = tree.Null()
+		}
 		a.doubles[double] = n
 		return double
 	case tree.ListType:
@@ -89,7 +98,6 @@ func (a *adapter) value(n *yaml.Node) ref.Val {
 // conversion turns a result into a tree. CEL shares what a result repeats, so the size has to be counted.
 type conversion struct {
 	*adapter
-	program   *Program
 	nodesLeft int
 }
 
@@ -134,7 +142,9 @@ func (c *conversion) node(value ref.Val, depth int) (*yaml.Node, error) {
 }
 
 func (c *conversion) double(value types.Double) (*yaml.Node, error) {
-	if n := c.doubles[value]; n != nil {
+	if n := c.doubles[value]; n != nil && tree.IsUnset(n) {
+		return nil, invalid("the expression reads two numbers that have too many digits for CEL to tell apart")
+	} else if n != nil {
 		return n, nil
 	}
 	if math.IsInf(float64(value), 0) || math.IsNaN(float64(value)) {

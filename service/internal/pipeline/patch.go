@@ -25,6 +25,9 @@ func (t *targeted) visit(c *document.Cursor) (matched, changed bool, err error) 
 	if matched, err = t.picks.Matches(c); matched {
 		changed, err = t.Apply(c)
 	}
+	if err == nil && (matched || !t.picks.NeedsOnlyID()) {
+		err = c.Budget().Err()
+	}
 	return matched, changed, err
 }
 

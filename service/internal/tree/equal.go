@@ -80,8 +80,8 @@ func (b Bag) Find(n *yaml.Node) *yaml.Node {
 	return nil
 }
 
-// Take is Find, and removes what it found.
-func (b Bag) Take(n *yaml.Node) *yaml.Node {
+// take is Find, and removes what it found.
+func (b Bag) take(n *yaml.Node) *yaml.Node {
 	found := b.Find(n)
 	if found != nil {
 		sum := b.hash(n)

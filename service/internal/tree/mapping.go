@@ -187,20 +187,17 @@ func without(m *yaml.Node, key string) *yaml.Node {
 func Overlay(base, over *yaml.Node, combine func(key string, old, given *yaml.Node) *yaml.Node) *yaml.Node {
 	current := Index(base)
 	changes := map[string]*yaml.Node{}
-	pairs := Resolve(base).Content
 	for key, given := range Fields(over) {
 		if value := combine(key, current[key], given); value != current[key] {
 			changes[key] = value
-			if value == nil {
-				pairs = nil
-			}
 		}
 	}
 	if len(changes) == 0 {
 		return base
 	}
-	if pairs == nil {
-		pairs = Pairs(base) // so that no merge key brings a removed key back
+	pairs := Resolve(base).Content
+	if suppliesRemoved(pairs, changes) {
+		pairs = Pairs(base)
 	}
 	content := make([]*yaml.Node, 0, len(pairs)+2*len(changes))
 	placed := make(map[string]bool, len(changes))
@@ -221,4 +218,19 @@ func Overlay(base, over *yaml.Node, combine func(key string, old, given *yaml.No
 		}
 	}
 	return WithContent(base, content)
+}
+
+// suppliesRemoved reports whether a merge key among pairs would bring back a key that changes sets to nil.
+func suppliesRemoved(pairs []*yaml.Node, changes map[string]*yaml.Node) bool {
+	for i := 0; i < len(pairs); i += 2 {
+		if !isMerge(pairs[i]) {
+			continue
+		}
+		for key := range Fields(&yaml.Node{Kind: yaml.MappingNode, Content: pairs[i : i+2]}) {
+			if value, changed := changes[key]; changed && value == nil {
+				return true
+			}
+		}
+	}
+	return false
 }

@@ -73,7 +73,7 @@ func fitElements(before, wanted []*yaml.Node, keepOrder bool) []*yaml.Node {
 	}
 	bag := NewBag(before)
 	for i, n := range wanted {
-		pair(i, bag.Take(n))
+		pair(i, bag.take(n))
 	}
 	for i, n := range wanted {
 		pair(i, named[nameOf(n)])

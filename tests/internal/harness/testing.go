@@ -102,6 +102,9 @@ func (s *Server) Get(t testing.TB, route string) Reply {
 	return reply
 }
 
+// ReservedBytes is the series of the memory that API calls hold.
+const ReservedBytes = `krmd_memory_reserved_bytes{pool="api"}`
+
 // Metric returns the value of one series, or 0 if it has none yet.
 func (s *Server) Metric(t testing.TB, series string) float64 {
 	t.Helper()
