@@ -213,7 +213,7 @@ func race(contestants []contestant, tolerant bool, firstPeer int) (medians []flo
 			}
 		}
 	}
-	const rounds, turn = 3, 120 * time.Millisecond
+	const rounds, turn = 5, 120 * time.Millisecond
 	samples := make([][]time.Duration, len(contestants))
 	for range rounds {
 		for i, run := range contestants {
