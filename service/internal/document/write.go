@@ -137,9 +137,34 @@ func (d *doc) withChangedItems() (text string, done bool) {
 	return strings.Join(append(parts, d.Text[copied:]), ""), true
 }
 
+// withAdjacentItems is the short way for a block list with nothing above or between its items, as programs write them.
+func (d *doc) withAdjacentItems() (text string, done bool) {
+	spans := d.list.spans
+	start, end := spans[0].Start, spans[len(spans)-1].End
+	if d.JSON || len(d.list.items) == 0 || lineBefore(d.Text, start) != d.list.keyAt || d.Text[end-1] != '\n' {
+		return "", false
+	}
+	for i := 1; i < len(spans); i++ {
+		if spans[i].Start != spans[i-1].End {
+			return "", false
+		}
+	}
+	parts := append(make([]string, 0, len(d.list.items)+2), d.Text[:start])
+	for _, r := range d.list.items {
+		if r.foreign || emit.MayKeepBlankLines(r.source.Text) {
+			return "", false
+		}
+		parts = append(parts, r.source.Text)
+	}
+	return strings.Join(append(parts, d.Text[end:]), ""), true
+}
+
 // writeItems writes a list whose items have spans.
 func (l *List) writeItems(f *file, d *doc) (string, error) {
 	if text, done := d.withChangedItems(); done {
+		return text, nil
+	}
+	if text, done := d.withAdjacentItems(); done {
 		return text, nil
 	}
 	var style yaml.Style
