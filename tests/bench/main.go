@@ -10,13 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"reflect"
-	"runtime"
-	"slices"
 	"strings"
-	"time"
-
-	yaml "go.yaml.in/yaml/v2"
 
 	"github.com/krmd/krmd/client"
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
@@ -87,7 +81,7 @@ func (b *bench) run() (err error) {
 	if b.only != "" {
 		return nil
 	}
-	return errors.Join(b.throughput(), b.peakMemory())
+	return errors.Join(b.growth(), b.throughput(), b.peakMemory())
 }
 
 func (b *bench) inputs() ([]input, error) {
@@ -155,6 +149,25 @@ func process(name string, args ...string) contestant {
 	}
 }
 
+// growth times two sizes in turn, since the machine's speed may have changed between their rows.
+func (b *bench) growth() error {
+	fmt.Print("\n| 10,000 resources ÷ 1,000, in process | YAML | JSON |\n|---|--:|--:|\n")
+	small, large := workload.YAML(1000), workload.YAML(10000)
+	lists := []*krmdv1.Document{client.YAML(small), client.YAML(large), client.JSON(workload.AsJSON(small)), client.JSON(workload.AsJSON(large))}
+	for _, t := range []task{oneEdit("app-00002"), tenEdits(false), sorting(), filtering()} {
+		var contestants []contestant
+		for _, list := range lists {
+			contestants = append(contestants, func() (func() string, error) { return answer(inProcess(b.service, t.request(list))) })
+		}
+		times, err := race(contestants)
+		if err != nil {
+			return err
+		}
+		fmt.Printf("| %s | %.1f | %.1f |\n", t.name, times[1]/times[0], times[3]/times[2])
+	}
+	return nil
+}
+
 func (b *bench) compare(in input, t task) error {
 	list := client.YAML(in.text)
 	if in.format == "json" {
@@ -177,7 +190,11 @@ func (b *bench) compare(in input, t task) error {
 		script := fmt.Sprintf("use %q *; open --raw %q | from %s | %s | to %[3]s", b.patchNu, file, in.format, t.nu)
 		contestants = append(contestants, process("nu", "--no-config-file", "-c", script))
 	}
-	times, marks, err := race(contestants, in.real, kyaml)
+	marks, err := agree(contestants, in.real, kyaml)
+	if err != nil {
+		return err
+	}
+	times, err := race(contestants)
 	if err != nil {
 		return err
 	}
@@ -190,50 +207,4 @@ func (b *bench) compare(in input, t task) error {
 	fmt.Printf("| %s %s | %s | %.3g | %.3g | %.3g | %s | %s | %s | %s | %s |\n", in.name, strings.ToUpper(in.format), t.name,
 		times[krmd], times[rest], times[grpc], ratio(kyaml, krmd), ratio(nu, rest), ratio(nu, grpc), ratio(yq, rest), ratio(yq, grpc))
 	return nil
-}
-
-// race returns each contestant's median time in milliseconds, and a mark for the
-// peers whose data differ from krmd's. They take turns, so that a busy moment hits all.
-func race(contestants []contestant, tolerant bool, firstPeer int) (medians []float64, marks []string, err error) {
-	var want any
-	for i, run := range contestants {
-		result, err := run()
-		if err != nil {
-			return nil, nil, err
-		}
-		var got any
-		if err := yaml.Unmarshal([]byte(result()), &got); err != nil {
-			return nil, nil, fmt.Errorf("contestant %d: %w", i, err)
-		}
-		if marks = append(marks, ""); i == 0 {
-			want = got
-		} else if !reflect.DeepEqual(got, want) {
-			if marks[i] = "*"; !tolerant || i < firstPeer {
-				return nil, nil, fmt.Errorf("contestant %d gave other data than krmd", i)
-			}
-		}
-	}
-	const rounds, turn = 5, 120 * time.Millisecond
-	samples := make([][]time.Duration, len(contestants))
-	for range rounds {
-		for i, run := range contestants {
-			runtime.GC()
-			for begun := time.Now(); time.Since(begun) < turn; {
-				start := time.Now()
-				if _, err := run(); err != nil {
-					return nil, nil, err
-				}
-				samples[i] = append(samples[i], time.Since(start))
-			}
-		}
-	}
-	for _, times := range samples {
-		medians = append(medians, percentile(times, 50))
-	}
-	return medians, marks, nil
-}
-
-func percentile(times []time.Duration, percent int) float64 {
-	slices.Sort(times)
-	return times[len(times)*percent/100].Seconds() * 1000
 }

@@ -1,0 +1,61 @@
+package main
+
+import (
+	"fmt"
+	"reflect"
+	"runtime"
+	"slices"
+	"time"
+
+	yaml "go.yaml.in/yaml/v2"
+)
+
+// agree checks that all give the data of the first. If tolerant, a peer that does not is only marked.
+func agree(contestants []contestant, tolerant bool, firstPeer int) (marks []string, err error) {
+	var want any
+	for i, run := range contestants {
+		result, err := run()
+		if err != nil {
+			return nil, err
+		}
+		var got any
+		if err := yaml.Unmarshal([]byte(result()), &got); err != nil {
+			return nil, fmt.Errorf("contestant %d: %w", i, err)
+		}
+		if marks = append(marks, ""); i == 0 {
+			want = got
+		} else if !reflect.DeepEqual(got, want) {
+			if marks[i] = "*"; !tolerant || i < firstPeer {
+				return nil, fmt.Errorf("contestant %d gave other data than krmd", i)
+			}
+		}
+	}
+	return marks, nil
+}
+
+// race returns each contestant's median time in milliseconds. They take turns, so that a busy moment hits all.
+func race(contestants []contestant) (medians []float64, err error) {
+	const rounds, turn = 5, 120 * time.Millisecond
+	samples := make([][]time.Duration, len(contestants))
+	for range rounds {
+		for i, run := range contestants {
+			runtime.GC()
+			for begun := time.Now(); time.Since(begun) < turn; {
+				start := time.Now()
+				if _, err := run(); err != nil {
+					return nil, err
+				}
+				samples[i] = append(samples[i], time.Since(start))
+			}
+		}
+	}
+	for _, times := range samples {
+		medians = append(medians, percentile(times, 50))
+	}
+	return medians, nil
+}
+
+func percentile(times []time.Duration, percent int) float64 {
+	slices.Sort(times)
+	return times[len(times)*percent/100].Seconds() * 1000
+}
