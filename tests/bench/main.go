@@ -150,20 +150,26 @@ func process(name string, args ...string) contestant {
 }
 
 // growth times two sizes in turn, since the machine's speed may have changed between their rows.
+// A sample of the small one is ten calls, so that both have their share of garbage collection.
 func (b *bench) growth() error {
 	fmt.Print("\n| 10,000 resources ÷ 1,000, in process | YAML | JSON |\n|---|--:|--:|\n")
 	small, large := workload.YAML(1000), workload.YAML(10000)
 	lists := []*krmdv1.Document{client.YAML(small), client.YAML(large), client.JSON(workload.AsJSON(small)), client.JSON(workload.AsJSON(large))}
 	for _, t := range []task{oneEdit("app-00002"), tenEdits(false), sorting(), filtering()} {
 		var contestants []contestant
-		for _, list := range lists {
-			contestants = append(contestants, func() (func() string, error) { return answer(inProcess(b.service, t.request(list))) })
+		for i, list := range lists {
+			contestants = append(contestants, func() (_ func() string, err error) {
+				for n := []int{10, 1}[i%2]; n > 0 && err == nil; n-- {
+					_, err = inProcess(b.service, t.request(list))
+				}
+				return nil, err
+			})
 		}
-		times, err := race(contestants)
+		times, err := race(contestants, 20)
 		if err != nil {
 			return err
 		}
-		fmt.Printf("| %s | %.1f | %.1f |\n", t.name, times[1]/times[0], times[3]/times[2])
+		fmt.Printf("| %s | %.1f | %.1f |\n", t.name, 10*times[1]/times[0], 10*times[3]/times[2])
 	}
 	return nil
 }
@@ -194,7 +200,7 @@ func (b *bench) compare(in input, t task) error {
 	if err != nil {
 		return err
 	}
-	times, err := race(contestants)
+	times, err := race(contestants, 5)
 	if err != nil {
 		return err
 	}

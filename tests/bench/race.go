@@ -34,8 +34,8 @@ func agree(contestants []contestant, tolerant bool, firstPeer int) (marks []stri
 }
 
 // race returns each contestant's median time in milliseconds. They take turns, so that a busy moment hits all.
-func race(contestants []contestant) (medians []float64, err error) {
-	const rounds, turn = 5, 120 * time.Millisecond
+func race(contestants []contestant, rounds int) (medians []float64, err error) {
+	const turn = 120 * time.Millisecond
 	samples := make([][]time.Duration, len(contestants))
 	for range rounds {
 		for i, run := range contestants {
