@@ -100,7 +100,7 @@ func (s *shield) putBack(merged *yaml.Node) {
 		s.putBack(child)
 	}
 	if index, marked := tree.Whole(tree.Get(merged, hiddenKey)); marked && index >= 0 && index < int64(len(s.hidden)) {
-		merged.Content = append(tree.Put(merged, hiddenKey, nil).Content, s.hidden[index]...)
+		merged.Content = slices.Concat(tree.Put(merged, hiddenKey, nil).Content, s.hidden[index])
 	}
 }
 
