@@ -16,12 +16,12 @@ import (
 
 // This file is what anchors need when a resource leaves one document for another.
 
-// withSeparateItems returns the text of a file in which no item has an alias of
+// withSeparateItems returns a file like f in which no item has an alias of
 // another's anchor, so that each has lines of its own to take along.
-func (l *List) withSeparateItems(f *file) (text string, changed bool, err error) {
-	var texts []string
-	for _, d := range f.docs {
-		if texts = append(texts, d.Text); d.list == nil || d.list.whole.Aliased == 0 || len(d.list.items) == 0 {
+func (l *List) withSeparateItems(f *file) (*file, error) {
+	texts, changed := make([]string, len(f.docs)), false
+	for i, d := range f.docs {
+		if texts[i] = d.Text; d.list == nil || d.list.whole.Aliased == 0 || len(d.list.items) == 0 {
 			continue
 		}
 		root := d.list.whole.Root
@@ -29,12 +29,15 @@ func (l *List) withSeparateItems(f *file) (text string, changed bool, err error)
 		original := emit.Original{Text: d.Text, Root: root, Aliased: true, Style: f.fileStyle, Separate: items}
 		separate, err := l.splice(l.scratch(), d.Source, original, tree.Put(root, itemsField, tree.List(items.Content...)))
 		if err == nil {
-			texts[len(texts)-1], changed = separate, true
+			texts[i], changed = separate, true
 		} else if !errors.Is(err, emit.ErrLayout) {
-			return "", false, err
+			return nil, err
 		}
 	}
-	return strings.Join(texts, ""), changed, nil
+	if !changed {
+		return f, nil
+	}
+	return l.readFile(Input{Name: f.name, Text: strings.Join(texts, "")}, false)
 }
 
 var anchorPattern = regexp.MustCompile(`&[\w-]+`)

@@ -80,12 +80,8 @@ func permute[T any](things []T, order func([]ID) []int, id func(T) ID) (changed 
 func (l *List) ReadAddition(in Input) (*List, error) {
 	addition := newList(l.budget)
 	f, err := addition.readFile(in, false)
-	shared := false
 	if err == nil {
-		in.Text, shared, err = addition.withSeparateItems(f)
-	}
-	if shared {
-		f, err = addition.readFile(in, false)
+		f, err = addition.withSeparateItems(f)
 	}
 	addition.files, addition.folder = []*file{f}, l.folder
 	return addition, err
@@ -106,6 +102,7 @@ func (l *List) Append(addition *List) error {
 func (f *file) release(leaves func(*Resource) bool) []*Resource {
 	var released []*Resource
 	preamble := ""
+	f.mayHaveComments = !f.json && strings.Contains(f.text, "#")
 	for i, d := range f.docs {
 		for _, r := range d.resources() {
 			if !leaves(r) {

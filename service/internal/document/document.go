@@ -56,6 +56,8 @@ type file struct {
 	// skipped is set for an optional file that holds something other than resources.
 	skipped bool
 
+	// mayHaveComments is set once resources are released, for the warning if one has to be written afresh.
+	mayHaveComments bool
 	// anchors holds the anchors in use, each with the last number tried as its suffix.
 	anchors map[string]int
 

@@ -45,7 +45,7 @@ func (l *List) asDocument(r *Resource, f *file) (string, error) {
 			return text, nil
 		}
 	}
-	if !r.from.json && strings.Contains(r.from.text, "#") {
+	if r.from.mayHaveComments {
 		l.budget.Warnf("%s: %s", r.String(), relaidWarning)
 	}
 	return emit.YAML(l.budget, root, emit.Style{EOL: f.eol()}.Or(f.fileStyle()), 0)

@@ -31,7 +31,7 @@ func NewCompiler() *Compiler {
 			cel.OptionalTypes(),
 			cel.CrossTypeNumericComparisons(true),
 			cel.ParserExpressionSizeLimit(16<<10),
-			cel.RegexProgramSizeLimit(10_000),
+			cel.RegexProgramSizeLimit(largestRegex),
 			ext.Strings(),
 			ext.Encoders())
 	})

@@ -12,11 +12,14 @@ import (
 	"cel.dev/cel-go/interpreter"
 )
 
+// largestRegex is the most instructions that a pattern may compile to.
+const largestRegex = 10_000
+
 var errTooCostly = errors.New("the call would cost too much")
 
 // estimator returns the estimate, in CEL's units, for a function whose work or
 // result can be the product of its arguments' sizes. CEL charges only once it has run.
-func estimator(function string) func(args []ref.Val) int {
+func estimator(function string, limit int) func(args []ref.Val) int {
 	const bytesPerPart, comparisonsPerCost, regexStepsPerCost = 32, 1000, 100
 	switch function {
 	case "replace":
@@ -35,8 +38,12 @@ func estimator(function string) func(args []ref.Val) int {
 		return func(args []ref.Val) int { return len(stringOf(args[0])) * len(stringOf(args[1])) / comparisonsPerCost }
 	case "matches":
 		return func(args []ref.Val) int {
+			length := len(stringOf(args[0]))
+			if most := length * largestRegex / regexStepsPerCost; most <= limit {
+				return most // which spares compiling the pattern twice
+			}
 			size, _ := types.RegexProgramSize(stringOf(args[1])) // the call itself reports a bad pattern
-			return len(stringOf(args[0])) * size / regexStepsPerCost
+			return length * size / regexStepsPerCost
 		}
 	}
 	return nil
@@ -60,7 +67,7 @@ func stringOf(value ref.Val) string {
 // guarded returns a call that is refused beforehand if it would cost more than limit.
 func guarded(env *cel.Env, call interpreter.InterpretableCall, limit int) (interpreter.InterpretableCall, error) {
 	name := call.Function()
-	estimate := estimator(name)
+	estimate := estimator(name, limit)
 	if estimate == nil {
 		return call, nil
 	}

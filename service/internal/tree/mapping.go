@@ -168,17 +168,28 @@ func without(m *yaml.Node, key string) *yaml.Node {
 	if Get(m, key) == nil {
 		return m
 	}
-	remove := func(pairs []*yaml.Node) *yaml.Node {
-		for i := find(pairs, key); i >= 0; i = find(pairs, key) {
-			pairs = slices.Concat(pairs[:i], pairs[i+2:])
+	pairs := removablePairs(m, func(merged string) bool { return merged == key })
+	for i := find(pairs, key); i >= 0; i = find(pairs, key) {
+		pairs = slices.Concat(pairs[:i], pairs[i+2:])
+	}
+	return WithContent(m, pairs)
+}
+
+// removablePairs returns a mapping's own pairs or, if a merge key would bring
+// back a key that is to be removed, all its pairs spelled out.
+func removablePairs(m *yaml.Node, removed func(key string) bool) []*yaml.Node {
+	own := Resolve(m).Content
+	for i := 0; i < len(own); i += 2 {
+		if !isMerge(own[i]) {
+			continue
 		}
-		return WithContent(m, pairs)
+		for key := range Fields(&yaml.Node{Kind: yaml.MappingNode, Content: own[i : i+2]}) {
+			if removed(key) {
+				return Pairs(m)
+			}
+		}
 	}
-	if smaller := remove(Resolve(m).Content); Get(smaller, key) == nil {
-		return smaller
-	}
-	// A merge key still supplies it, so the merged keys have to be spelled out.
-	return remove(Pairs(m))
+	return own
 }
 
 // Overlay returns the mapping base with each key of over set to what combine
@@ -195,10 +206,10 @@ func Overlay(base, over *yaml.Node, combine func(key string, old, given *yaml.No
 	if len(changes) == 0 {
 		return base
 	}
-	pairs := Resolve(base).Content
-	if suppliesRemoved(pairs, changes) {
-		pairs = Pairs(base)
-	}
+	pairs := removablePairs(base, func(key string) bool {
+		value, changed := changes[key]
+		return changed && value == nil
+	})
 	content := make([]*yaml.Node, 0, len(pairs)+2*len(changes))
 	placed := make(map[string]bool, len(changes))
 	for i := 0; i < len(pairs); i += 2 {
@@ -218,19 +229,4 @@ func Overlay(base, over *yaml.Node, combine func(key string, old, given *yaml.No
 		}
 	}
 	return WithContent(base, content)
-}
-
-// suppliesRemoved reports whether a merge key among pairs would bring back a key that changes sets to nil.
-func suppliesRemoved(pairs []*yaml.Node, changes map[string]*yaml.Node) bool {
-	for i := 0; i < len(pairs); i += 2 {
-		if !isMerge(pairs[i]) {
-			continue
-		}
-		for key := range Fields(&yaml.Node{Kind: yaml.MappingNode, Content: pairs[i : i+2]}) {
-			if value, changed := changes[key]; changed && value == nil {
-				return true
-			}
-		}
-	}
-	return false
 }
