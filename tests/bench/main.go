@@ -33,7 +33,7 @@ type bench struct {
 type input struct {
 	name, format, text string
 	tasks              []task
-	// real lists may hold what a peer changes by itself, which is then marked instead of failing the run.
+	// real lists hold what patch.nu changes by itself, which is then marked instead of failing the run.
 	real bool
 }
 
@@ -196,7 +196,7 @@ func (b *bench) compare(in input, t task) error {
 		script := fmt.Sprintf("use %q *; open --raw %q | from %s | %s | to %[3]s", b.patchNu, file, in.format, t.nu)
 		contestants = append(contestants, process("nu", "--no-config-file", "-c", script))
 	}
-	marks, err := agree(contestants, in.real, kyaml)
+	marks, err := agree(contestants, in.real, nu)
 	if err != nil {
 		return err
 	}

@@ -10,8 +10,8 @@ import (
 	yaml "go.yaml.in/yaml/v2"
 )
 
-// agree checks that all give the data of the first. If tolerant, a peer that does not is only marked.
-func agree(contestants []contestant, tolerant bool, firstPeer int) (marks []string, err error) {
+// agree checks that all give the data of the first. If tolerant, those from firstTolerated on are only marked.
+func agree(contestants []contestant, tolerant bool, firstTolerated int) (marks []string, err error) {
 	var want any
 	for i, run := range contestants {
 		result, err := run()
@@ -25,7 +25,7 @@ func agree(contestants []contestant, tolerant bool, firstPeer int) (marks []stri
 		if marks = append(marks, ""); i == 0 {
 			want = got
 		} else if !reflect.DeepEqual(got, want) {
-			if marks[i] = "*"; !tolerant || i < firstPeer {
+			if marks[i] = "*"; !tolerant || i < firstTolerated {
 				return nil, fmt.Errorf("contestant %d gave other data than krmd", i)
 			}
 		}

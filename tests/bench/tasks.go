@@ -85,9 +85,8 @@ func onEach(kind, name string, chains func() [][]yaml.Filter) kio.FilterFunc {
 
 func set(value string, path ...string) []yaml.Filter {
 	last, scalar := len(path)-1, yaml.NewScalarRNode(value)
-	if value == "true" {
-		scalar.YNode().Tag = yaml.NodeTagBool
-	}
+	// Without its tag, kyaml quotes such a value in a new field.
+	scalar.YNode().Tag = map[string]string{"true": yaml.NodeTagBool, "7": yaml.NodeTagInt}[value]
 	return []yaml.Filter{yaml.LookupCreate(yaml.MappingNode, path[:last]...), yaml.SetField(path[last], scalar)}
 }
 

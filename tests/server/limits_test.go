@@ -95,6 +95,9 @@ func TestFixedLimits(t *testing.T) {
 		{16 << 10, apierror.InvalidExpression, "size", func(length int) error {
 			return editing(configMap, client.Custom("a", "1"+strings.Repeat(" ", length-1)))
 		}},
+		{16 << 10, apierror.InvalidRequest, "labels", func(length int) error {
+			return editing(configMap, client.For(&krmdv1.Selector{Labels: "a" + strings.Repeat(" ", length-1)}, noEdit())[0])
+		}},
 		{1000, apierror.LimitExceeded, "strategicMerge", func(entries int) error {
 			merge := &krmdv1.StrategicMerge{Patch: &krmdv1.Value{Json: `{"a": [1]}`}}
 			return editing(configMap+"a: "+numbers(entries), &krmdv1.Edit{Action: &krmdv1.Edit_StrategicMerge{StrategicMerge: merge}})
