@@ -126,7 +126,7 @@ func writeFiles(list *document.List) ([]*krmdv1.File, error) {
 	outputs, err := list.WriteFolder()
 	files := make([]*krmdv1.File, len(outputs))
 	for i, output := range outputs {
-		files[i] = &krmdv1.File{Name: output.Name, Text: output.Text, Emptied: output.Emptied}
+		files[i] = &krmdv1.File{Name: output.Name, Text: output.Text, Emptied: output.Emptied, Sources: output.Sources}
 	}
 	return files, err
 }

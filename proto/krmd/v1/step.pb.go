@@ -728,7 +728,9 @@ type File struct {
 	// In a request: warn and pass over this file if it holds something other than resources.
 	Optional bool `protobuf:"varint,3,opt,name=optional,proto3" json:"optional,omitempty"`
 	// In an answer: the file lost its last resource, and nothing else is left in it.
-	Emptied       bool `protobuf:"varint,4,opt,name=emptied,proto3" json:"emptied,omitempty"`
+	Emptied bool `protobuf:"varint,4,opt,name=emptied,proto3" json:"emptied,omitempty"`
+	// In an answer: the files of the request from which this one received resources.
+	Sources       []string `protobuf:"bytes,5,rep,name=sources,proto3" json:"sources,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -791,6 +793,13 @@ func (x *File) GetEmptied() bool {
 	return false
 }
 
+func (x *File) GetSources() []string {
+	if x != nil {
+		return x.Sources
+	}
+	return nil
+}
+
 var File_krmd_v1_step_proto protoreflect.FileDescriptor
 
 const file_krmd_v1_step_proto_rawDesc = "" +
@@ -848,12 +857,13 @@ const file_krmd_v1_step_proto_rawDesc = "" +
 	"\bfilename\x18\x05 \x01(\tR\bfilename\x1a7\n" +
 	"\tDataEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"d\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"~\n" +
 	"\x04File\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x12\n" +
 	"\x04text\x18\x02 \x01(\tR\x04text\x12\x1a\n" +
 	"\boptional\x18\x03 \x01(\bR\boptional\x12\x18\n" +
-	"\aemptied\x18\x04 \x01(\bR\aemptiedB4Z2github.com/krmd/krmd/proto/krmd/v1;krmdv1b\x06proto3"
+	"\aemptied\x18\x04 \x01(\bR\aemptied\x12\x18\n" +
+	"\asources\x18\x05 \x03(\tR\asourcesB4Z2github.com/krmd/krmd/proto/krmd/v1;krmdv1b\x06proto3"
 
 var (
 	file_krmd_v1_step_proto_rawDescOnce sync.Once

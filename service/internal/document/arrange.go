@@ -138,7 +138,7 @@ func (l *List) add(f *file, resources []*Resource) error {
 	if len(resources) == 0 {
 		return nil
 	}
-	if f.wasEmpty && (f.json || !l.folder) {
+	if f.wasEmpty && !l.folder {
 		if err := l.becomeList(f); err != nil {
 			return err
 		}

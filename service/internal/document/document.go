@@ -53,6 +53,9 @@ type file struct {
 	startsMarked bool
 	wasEmpty     bool
 	rearranged   bool
+	// prefersList is set for a file of a folder. If it is JSON and outgrows its one
+	// object, it becomes a v1 List, since neither kubectl nor kustomize reads an array.
+	prefersList bool
 	// skipped is set for an optional file that holds something other than resources.
 	skipped bool
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/krmd/krmd/service/internal/budget"
 	"github.com/krmd/krmd/service/internal/fault"
+	"github.com/krmd/krmd/service/internal/syntax"
 )
 
 // ReadFolder reads named files, each of which keeps its own form.
@@ -72,6 +73,8 @@ type Output struct {
 	Name, Text string
 	// Emptied is whether nothing but white space and separators is left of it.
 	Emptied bool
+	// Sources are the other files from which it received resources.
+	Sources []string
 }
 
 // WriteFolder moves resources to their files, and returns the files that changed.
@@ -92,7 +95,8 @@ func (l *List) WriteFolder() ([]Output, error) {
 		if total += len(text); total > l.budget.ResultBytes {
 			return nil, l.budget.TooLarge()
 		}
-		outputs = append(outputs, Output{f.name, text, strings.Trim(text[len(f.marks):], "-.{} \t\r\n") == ""})
+		emptied := strings.Trim(text[len(f.marks):], "-.{} \t\r\n") == ""
+		outputs = append(outputs, Output{Name: f.name, Text: text, Emptied: emptied, Sources: f.sources()})
 	}
 	return outputs, nil
 }
@@ -117,17 +121,38 @@ func (l *List) moveResources() error {
 		resources, f := moving[name], byName[name]
 		switch {
 		case f == nil:
-			if f = (&file{name: name}); path.Ext(name) == ".json" {
-				f.text, f.json, f.array = "[]\n", true, true
-			}
+			f = &file{name: name, wasEmpty: true}
 			l.files = append(l.files, f)
 		case f.skipped:
 			return fault.InFile(resources[0].Blame(fault.Request("%s is not a file of Kubernetes resources, so nothing can be added to it", name)), name)
 		}
+		if f.wasEmpty && strings.EqualFold(path.Ext(name), ".json") {
+			f.becomeEmptyJSON()
+		}
+		f.prefersList = true
 		slices.SortStableFunc(resources, func(a, b *Resource) int { return a.destination.Index - b.destination.Index })
 		if err := l.add(f, resources); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// becomeEmptyJSON gives a file without content a place for one JSON value.
+func (f *file) becomeEmptyJSON() {
+	f.text, f.header = "{}"+f.eol(), ""
+	f.json, f.wasEmpty = true, false
+	f.docs, f.spans = nil, []syntax.Span{{End: len("{}")}}
+}
+
+// sources returns the names of the files that f has received resources from.
+func (f *file) sources() []string {
+	var names []string
+	for _, r := range f.resources(nil) {
+		if r.from != f && r.from.name != "" {
+			names = append(names, r.from.name)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }

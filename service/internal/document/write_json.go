@@ -1,0 +1,65 @@
+package document
+
+import (
+	"slices"
+	"strings"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/krmd/krmd/service/internal/emit"
+	"github.com/krmd/krmd/service/internal/syntax"
+	"github.com/krmd/krmd/service/internal/tree"
+)
+
+func (l *List) writeJSON(f *file) (string, error) {
+	if f.array {
+		return l.writeArray(f, f.text, f.spans)
+	}
+	span := f.spans[0]
+	value, err := l.writeLoneValue(f, f.text[span.Start:span.End])
+	return f.text[:span.Start] + value + f.text[span.End:], err
+}
+
+// writeLoneValue returns what takes the place of the one object that a file had.
+func (l *List) writeLoneValue(f *file, object string) (string, error) {
+	if f.prefersList {
+		f.docs = slices.DeleteFunc(f.docs, (*doc).isEmpty)
+	}
+	switch {
+	case len(f.docs) == 0:
+		return "{}", nil
+	case len(f.docs) == 1 && f.docs[0].slot >= 0:
+		return l.writeDocument(f, f.docs[0])
+	case len(f.docs) == 1 && f.prefersList:
+		_, root, err := f.docs[0].resource.parse(l.keeper)
+		if err != nil {
+			return "", err
+		}
+		return emit.JSON(l.budget, root)
+	}
+	array, err := l.writeArray(f, "["+object+"]", []syntax.Span{{Start: 1, End: 1 + len(object)}})
+	if f.prefersList {
+		return `{"apiVersion":"v1","kind":"List","items":` + array + "}", err
+	}
+	return array, err
+}
+
+// writeArray writes the documents of f into the array in text, whose elements stand at spans.
+func (l *List) writeArray(f *file, text string, spans []syntax.Span) (string, error) {
+	before := placeholders(text, strings.IndexByte(text, '['), spans, yaml.FlowStyle)
+	elements := make([]*yaml.Node, len(f.docs))
+	for i, d := range f.docs {
+		var err error
+		if d.slot < 0 {
+			elements[i], err = l.asElement(d.resource, f)
+		} else {
+			var object string
+			object, err = l.writeDocument(f, d)
+			elements[i] = retext(before.Content[d.slot], object)
+		}
+		if err != nil {
+			return "", err
+		}
+	}
+	return emit.Splice(l.budget, emit.Original{Text: text, Root: before, JSON: true}, tree.WithContent(before, elements))
+}
