@@ -58,14 +58,14 @@ type webhook struct {
 }
 
 // Handler serves the Aerospike webhook, and /v1/admit if pipeline is not nil.
-func Handler(path call.Path, svc *service.Service, pipeline *service.Pipeline) http.Handler {
+func Handler(runner call.Runner, svc *service.Service, pipeline *service.Pipeline) http.Handler {
 	mux := http.NewServeMux()
 	defaults := &krmdv1.Step{Action: &krmdv1.Step_ApplyDefaults{ApplyDefaults: &krmdv1.ApplyDefaultsStep{Profile: "aerospike"}}}
 	// Like the operator, it does not put back a label that an Update removes.
 	aerospike := webhook{svc, []*krmdv1.Step{defaults}, "/metadata/labels"}
-	mux.Handle("POST /mutate-asdb-aerospike-com-v1-aerospikecluster", web.Handler(path, "admission", "MutateAerospike", aerospike.respond))
+	mux.Handle("POST /mutate-asdb-aerospike-com-v1-aerospikecluster", web.Handler(runner, "admission", "MutateAerospike", aerospike.respond))
 	if pipeline != nil {
-		mux.Handle("POST /v1/admit", web.Handler(path, "admission", "Admit", webhook{service: svc, steps: pipeline.Steps()}.respond))
+		mux.Handle("POST /v1/admit", web.Handler(runner, "admission", "Admit", webhook{service: svc, steps: pipeline.Steps()}.respond))
 	}
 	return mux
 }

@@ -1,4 +1,4 @@
-// Package call is the path that every request takes, whether it came by gRPC,
+// Package call runs every request in the same way, whether it came by gRPC,
 // REST or admission: the same interceptors, and the same way into memory.
 package call
 
@@ -45,8 +45,8 @@ type Handler func(context.Context) error
 // Interceptor wraps a call's work.
 type Interceptor func(ctx context.Context, c *Call, next Handler) error
 
-// Path holds what calls share.
-type Path struct {
+// Runner runs calls, and holds what they share.
+type Runner struct {
 	Pool            *memory.Pool
 	MaxRequestBytes int
 	// IOTimeout is the time that a client has to send its request, and again to take the answer.
@@ -56,22 +56,22 @@ type Path struct {
 	Interceptors []Interceptor
 }
 
-// With returns the path with one more interceptor, the innermost.
-func (p Path) With(interceptor Interceptor) Path {
-	p.Interceptors = append(slices.Clip(p.Interceptors), interceptor)
-	return p
+// With returns a copy of the runner with one more interceptor, the innermost.
+func (r Runner) With(interceptor Interceptor) Runner {
+	r.Interceptors = append(slices.Clip(r.Interceptors), interceptor)
+	return r
 }
 
 // Do takes a call through the interceptors to its handler.
-func (p Path) Do(ctx context.Context, c *Call, handler Handler) error {
-	c.ID, c.Ticket = requestID(c.Header(RequestIDHeader)), p.Pool.Ticket()
-	c.maxBytes, c.ioTimeout = p.MaxRequestBytes, p.IOTimeout
+func (r Runner) Do(ctx context.Context, c *Call, handler Handler) error {
+	c.ID, c.Ticket = requestID(c.Header(RequestIDHeader)), r.Pool.Ticket()
+	c.maxBytes, c.ioTimeout = r.MaxRequestBytes, r.IOTimeout
 	defer c.Ticket.Release()
 	next := func(ctx context.Context) (err error) {
-		defer p.recoverInto(&err, c)
+		defer r.recoverInto(&err, c)
 		return handler(service.WithMemory(ctx, func(bytes int) error { return c.Ticket.Reserve(ctx, bytes) }))
 	}
-	for _, interceptor := range slices.Backward(p.Interceptors) {
+	for _, interceptor := range slices.Backward(r.Interceptors) {
 		inner := next
 		next = func(ctx context.Context) error { return interceptor(ctx, c, inner) }
 	}
@@ -86,7 +86,7 @@ func requestID(given string) string {
 	return rand.Text()
 }
 
-func (p Path) recoverInto(err *error, c *Call) {
+func (r Runner) recoverInto(err *error, c *Call) {
 	cause := recover()
 	if cause == nil {
 		return
@@ -96,7 +96,7 @@ func (p Path) recoverInto(err *error, c *Call) {
 	if failure, ok := cause.(runtime.Error); ok {
 		described = failure.Error()
 	}
-	p.Log.Error("panic", "request_id", c.ID, "cause", described, "stack", string(debug.Stack()))
+	r.Log.Error("panic", "request_id", c.ID, "cause", described, "stack", string(debug.Stack()))
 	*err = apierror.Newf(apierror.Internal, "the server failed; its log has the details under the request id %s", c.ID)
 }
 

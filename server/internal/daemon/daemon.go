@@ -36,7 +36,7 @@ type daemon struct {
 	version  string
 	log      *slog.Logger
 	service  *service.Service
-	path     call.Path
+	runner   call.Runner
 	health   *health.Server
 	stopping atomic.Bool
 
@@ -60,16 +60,16 @@ func Run(ctx context.Context, config *Config, version string, log *slog.Logger) 
 		log.Warn("the memory limit is too low for the largest request", "largest_that_fits", pool.Capacity()/call.Copies)
 	}
 	count, metrics := telemetry.Metrics(map[string]*memory.Pool{"api": pool, "admission": d.admissionPool})
-	d.path = call.Path{Pool: pool, MaxRequestBytes: d.maxRequestBytes, IOTimeout: d.ioTimeout, Log: log}
+	d.runner = call.Runner{Pool: pool, MaxRequestBytes: d.maxRequestBytes, IOTimeout: d.ioTimeout, Log: log}
 	traces, err := telemetry.NewTracerProvider(ctx, version)
 	if err != nil {
 		return err
 	}
 	if traces != nil {
-		d.path = d.path.With(telemetry.Trace(traces))
+		d.runner = d.runner.With(telemetry.Trace(traces))
 		defer d.flush(traces.Shutdown)
 	}
-	d.path = d.path.With(telemetry.Log(log)).With(count)
+	d.runner = d.runner.With(telemetry.Log(log)).With(count)
 
 	endpoints, err := d.endpoints(ctx, metrics)
 	if err != nil {
@@ -157,7 +157,7 @@ func (d *daemon) routes(guard *credentials.Guard, metrics http.Handler) (http.Ha
 		}
 		_, _ = fmt.Fprintln(w, "ok")
 	})
-	return mux, errors.Join(err, gateway.Register(mux, d.path.With(guard.Intercept), d.service))
+	return mux, errors.Join(err, gateway.Register(mux, d.runner.With(guard.Intercept), d.service))
 }
 
 func (d *daemon) admissionEndpoint(ctx context.Context) (*endpoint, error) {
@@ -182,7 +182,7 @@ func (d *daemon) admissionEndpoint(ctx context.Context) (*endpoint, error) {
 	if err != nil {
 		return nil, err
 	}
-	path := d.path.With(guard.Intercept)
-	path.Pool = d.admissionPool
-	return d.httpEndpoint("admission", d.admissionAddr, admission.Handler(path, d.service, pipeline), guard.TLS()), nil
+	runner := d.runner.With(guard.Intercept)
+	runner.Pool = d.admissionPool
+	return d.httpEndpoint("admission", d.admissionAddr, admission.Handler(runner, d.service, pipeline), guard.TLS()), nil
 }

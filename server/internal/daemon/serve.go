@@ -70,7 +70,7 @@ func (d *daemon) httpEndpoint(name, addr string, handler http.Handler, security 
 
 func (d *daemon) grpcEndpoint(guard *credentials.Guard) *endpoint {
 	draining := make(chan struct{})
-	server := rpc.NewServer(d.path.With(guard.Intercept), d.service,
+	server := rpc.NewServer(d.runner.With(guard.Intercept), d.service,
 		rpc.Options{TLS: guard.TLS(), Authenticate: guard.Authenticate, Health: d.health, IdleTimeout: d.idleTimeout, Draining: draining})
 	return &endpoint{
 		name: "grpc", addr: d.grpcAddr,

@@ -26,7 +26,7 @@ import (
 
 // Register adds the REST routes to mux. The generated handlers call the service
 // directly, inside the interceptors, so a body is never copied through gRPC.
-func Register(mux *http.ServeMux, path call.Path, svc *service.Service) error {
+func Register(mux *http.ServeMux, runner call.Runner, svc *service.Service) error {
 	gateway := runtime.NewServeMux(
 		runtime.WithMarshalerOption(runtime.MIMEWildcard, marshaler{}),
 		runtime.WithDisablePathLengthFallback(),
@@ -51,7 +51,7 @@ func Register(mux *http.ServeMux, path call.Path, svc *service.Service) error {
 	for _, method := range krmdv1.KRMService_ServiceDesc.Methods {
 		route := "/v1/" + kebab(method.MethodName)
 		routes = append(routes, route)
-		mux.Handle("POST "+route, web.Handler(path, "rest", method.MethodName, respond))
+		mux.Handle("POST "+route, web.Handler(runner, "rest", method.MethodName, respond))
 		mux.HandleFunc(route, func(w http.ResponseWriter, _ *http.Request) {
 			w.Header().Set("Allow", http.MethodPost)
 			web.WriteStatus(w, status.New(codes.Unimplemented, route+" takes POST"))

@@ -26,7 +26,7 @@ import (
 	"github.com/krmd/krmd/server/internal/call"
 )
 
-// Options are what a gRPC server needs beside the call path.
+// Options are what a gRPC server needs beside its call.Runner.
 type Options struct {
 	// TLS is nil for plain text.
 	TLS *tls.Config
@@ -39,7 +39,7 @@ type Options struct {
 }
 
 // NewServer returns a server of the service, with health and reflection. Serve it on a Listener.
-func NewServer(path call.Path, svc krmdv1.KRMServiceServer, options Options) *grpc.Server {
+func NewServer(runner call.Runner, svc krmdv1.KRMServiceServer, options Options) *grpc.Server {
 	serverOptions := []grpc.ServerOption{
 		grpc.ForceServerCodecV2(codec{encoding.GetCodecV2(protocodec.Name)}),
 		// A fixed window bounds what a waiting call can have sent. It opens once the call is admitted.
@@ -48,7 +48,7 @@ func NewServer(path call.Path, svc krmdv1.KRMServiceServer, options Options) *gr
 		grpc.MaxConcurrentStreams(128),
 		grpc.MaxHeaderListSize(64 << 10),
 		grpc.MaxRecvMsgSize(16 << 10), // health and reflection; the service's requests are read by hand
-		grpc.ConnectionTimeout(path.IOTimeout),
+		grpc.ConnectionTimeout(runner.IOTimeout),
 		// An end to each connection makes clients look for new replicas.
 		grpc.KeepaliveParams(keepalive.ServerParameters{
 			MaxConnectionIdle: options.IdleTimeout, MaxConnectionAge: 5 * time.Minute, MaxConnectionAgeGrace: 5 * time.Minute, Time: time.Minute,
@@ -64,7 +64,7 @@ func NewServer(path call.Path, svc krmdv1.KRMServiceServer, options Options) *gr
 	description := krmdv1.KRMService_ServiceDesc
 	description.Methods = nil
 	for _, method := range krmdv1.KRMService_ServiceDesc.Methods {
-		description.Methods = append(description.Methods, grpc.MethodDesc{MethodName: method.MethodName, Handler: onPath(path, method)})
+		description.Methods = append(description.Methods, grpc.MethodDesc{MethodName: method.MethodName, Handler: withInterceptors(runner, method)})
 	}
 	server.RegisterService(&description, svc)
 	grpc_health_v1.RegisterHealthServer(server, options.Health)
@@ -104,16 +104,16 @@ func newCall(ctx context.Context, method string) *call.Call {
 	return c
 }
 
-// onPath runs a generated handler inside the interceptors. gRPC's own would run
+// withInterceptors runs a generated handler inside the interceptors. gRPC's own would run
 // only after the whole request is in memory, which is too late to refuse it.
-func onPath(path call.Path, method grpc.MethodDesc) grpc.MethodHandler {
+func withInterceptors(runner call.Runner, method grpc.MethodDesc) grpc.MethodHandler {
 	return func(svc any, ctx context.Context, _ func(any) error, _ grpc.UnaryServerInterceptor) (any, error) {
 		c := newCall(ctx, method.MethodName)
 		var reply *answer
-		err := path.Do(ctx, c, func(ctx context.Context) error {
-			response, err := method.Handler(svc, ctx, func(into any) error { return receive(ctx, c, path.IOTimeout, into.(proto.Message)) }, nil)
+		err := runner.Do(ctx, c, func(ctx context.Context) error {
+			response, err := method.Handler(svc, ctx, func(into any) error { return receive(ctx, c, runner.IOTimeout, into.(proto.Message)) }, nil)
 			if err == nil {
-				reply, err = newAnswer(ctx, c, path.IOTimeout, response.(proto.Message))
+				reply, err = newAnswer(ctx, c, runner.IOTimeout, response.(proto.Message))
 			}
 			return err
 		})

@@ -1,4 +1,4 @@
-// Package web puts HTTP requests on the call path.
+// Package web turns HTTP requests into calls.
 package web
 
 import (
@@ -25,12 +25,12 @@ import (
 // both an answer and an error, the answer is sent and the error is only counted.
 type Responder func(ctx context.Context, r *http.Request, body []byte, header http.Header) ([]byte, error)
 
-// Handler serves one method by way of the call path.
-func Handler(path call.Path, transport, method string, respond Responder) http.Handler {
+// Handler serves one method through runner.
+func Handler(runner call.Runner, transport, method string, respond Responder) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		c := &call.Call{Method: method, Transport: transport, Header: r.Header.Get, TLS: r.TLS}
 		answered, touched := false, false
-		err := path.Do(r.Context(), c, func(ctx context.Context) error {
+		err := runner.Do(r.Context(), c, func(ctx context.Context) error {
 			control := http.NewResponseController(w) // whose methods fail only on a closed connection
 			body, err := c.ReadBody(ctx, call.Body{
 				Reader: touchedReader{r.Body, &touched}, Length: r.ContentLength, Encoding: strings.ToLower(r.Header.Get("Content-Encoding")),
@@ -42,7 +42,7 @@ func Handler(path call.Path, transport, method string, respond Responder) http.H
 			_ = control.SetReadDeadline(time.Time{}) // which would otherwise cancel the work
 			answer, err := respond(ctx, r, body, w.Header())
 			if answered = answer != nil; answered {
-				_ = control.SetWriteDeadline(time.Now().Add(path.IOTimeout))
+				_ = control.SetWriteDeadline(time.Now().Add(runner.IOTimeout))
 				w.Header().Set(call.RequestIDHeader, c.ID)
 				c.Sent = len(answer)
 				write(w, r, answer)
@@ -55,7 +55,7 @@ func Handler(path call.Path, transport, method string, respond Responder) http.H
 		}
 		// Most clients read no answer before they have sent all, so the rest is taken and dropped.
 		if touched || r.Header.Get("Expect") == "" {
-			_, _ = io.CopyN(io.Discard, r.Body, int64(max(4*path.MaxRequestBytes, 1<<20)))
+			_, _ = io.CopyN(io.Discard, r.Body, int64(max(4*runner.MaxRequestBytes, 1<<20)))
 		}
 		w.Header().Set(call.RequestIDHeader, c.ID)
 		WriteStatus(w, call.Status(err))
