@@ -159,8 +159,9 @@ func (k *compiler) custom(spec *krmdv1.Custom) transform {
 	program, err := k.expressions.Formula(k.budget, spec.GetExpression())
 	k.check(err)
 	return func(c *document.Cursor, root *yaml.Node) (*yaml.Node, error) {
+		evaluator := program.On(root)
 		return path.Rewrite(root, keypath.Create, func(old *yaml.Node) (*yaml.Node, error) {
-			value, err := program.Evaluate(root, old, argument)
+			value, err := evaluator.Evaluate(old, argument)
 			if err == nil {
 				err = c.Spend(withParents(k.weigh(value), path))
 			}

@@ -3,6 +3,7 @@ package expr
 import (
 	"cmp"
 	"fmt"
+	"iter"
 	"slices"
 
 	"cel.dev/cel-go/common/types"
@@ -10,15 +11,19 @@ import (
 	"cel.dev/cel-go/common/types/traits"
 )
 
-// elementsOf returns a list's elements or a map's keys.
-func elementsOf(collection ref.Val) []ref.Val {
-	var all []ref.Val
-	if iterable, ok := collection.(traits.Iterable); ok {
+// elementsOf iterates over a list's elements or a map's keys, and over nothing for any other value.
+func elementsOf(collection ref.Val) iter.Seq[ref.Val] {
+	return func(yield func(ref.Val) bool) {
+		iterable, ok := collection.(traits.Iterable)
+		if !ok {
+			return
+		}
 		for it := iterable.Iterator(); it.HasNext() == types.True; {
-			all = append(all, it.Next())
+			if !yield(it.Next()) {
+				return
+			}
 		}
 	}
-	return all
 }
 
 // orderedMap iterates in a fixed order, so that a request always gets the same answer.
@@ -29,12 +34,19 @@ type orderedMap struct {
 
 func (m *orderedMap) Iterator() traits.Iterator { return m.keys.Iterator() }
 
-func sorted(value ref.Val) ref.Val {
+// withSortedKeys returns a map as an orderedMap, and any other value as it is.
+func withSortedKeys(value ref.Val) ref.Val {
 	mapper, ok := value.(traits.Mapper)
 	if !ok {
 		return value
 	}
-	keys := elementsOf(mapper)
-	slices.SortFunc(keys, func(a, b ref.Val) int { return cmp.Compare(fmt.Sprint(a.Value()), fmt.Sprint(b.Value())) })
-	return &orderedMap{mapper, types.NewRefValList(types.DefaultTypeAdapter, keys)}
+	keys := slices.SortedFunc(elementsOf(mapper), func(a, b ref.Val) int { return cmp.Compare(sortKey(a), sortKey(b)) })
+	return &orderedMap{Mapper: mapper, keys: types.NewRefValList(types.DefaultTypeAdapter, keys)}
+}
+
+func sortKey(key ref.Val) string {
+	if text, ok := key.(types.String); ok {
+		return string(text)
+	}
+	return fmt.Sprint(key.Value())
 }
