@@ -8,8 +8,11 @@ import (
 	"io/fs"
 	"os"
 	"runtime/debug"
+	"strconv"
 	"strings"
 	"time"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/spf13/cobra"
 	"google.golang.org/grpc/status"
@@ -18,7 +21,7 @@ import (
 	"github.com/krmd/krmd/service"
 )
 
-// errWouldChange is the finding of --check.
+// errWouldChange is how --check reports that it found a change.
 var errWouldChange = errors.New("some files would change")
 
 // app is what the commands share.
@@ -32,7 +35,8 @@ type app struct {
 
 // Main runs krmctl and returns its exit code.
 func Main(version string) int {
-	if build, ok := debug.ReadBuildInfo(); ok && version == "" {
+	build, ok := debug.ReadBuildInfo()
+	if ok && version == "" {
 		version = build.Main.Version
 	}
 	// The user's own files are no threat to the user's own machine.
@@ -53,19 +57,44 @@ func Main(version string) int {
 	a.remote.register(root.PersistentFlags())
 	root.AddCommand(a.patch(), a.filter(), a.sort(), a.defaults(), a.run(), a.function(), a.parseOperation(), a.parseTemplate())
 
-	switch err := root.Execute(); {
+	ran, err := root.ExecuteC()
+	switch {
 	case err == nil:
 		return 0
 	case errors.Is(err, errWouldChange):
 		return 1
+	case ran == root:
+		// No command was found, and cobra suggests some on lines of their own.
+		for line := range strings.Lines(describe(err)) {
+			a.note("%s", strings.TrimSpace(line))
+		}
 	default:
 		a.note("%s", describe(err))
-		return 2
 	}
+	return 2
 }
 
-// note writes a line to standard error, whose own failure cannot be reported.
-func (a *app) note(format string, args ...any) { _, _ = fmt.Fprintf(a.stderr, format+"\n", args...) }
+// note writes one line to standard error. Every message goes through it, because names
+// from the user's files may hold anything. A failure to write has nowhere to be reported.
+func (a *app) note(format string, args ...any) {
+	_, _ = fmt.Fprintln(a.stderr, printable(fmt.Sprintf(format, args...)))
+}
+
+// printable spells out, as Go would, whatever a terminal acts on instead of showing it:
+// escape sequences, line breaks, changes of direction and bytes that are not UTF-8.
+func printable(text string) string {
+	var out strings.Builder
+	for len(text) > 0 {
+		r, size := utf8.DecodeRuneInString(text)
+		character := text[:size]
+		text = text[size:]
+		if !unicode.IsGraphic(r) || !utf8.ValidString(character) {
+			character = strings.Trim(strconv.Quote(character), `"`)
+		}
+		out.WriteString(character)
+	}
+	return out.String()
+}
 
 func (a *app) warn(warnings []string) {
 	for _, warning := range warnings {
@@ -75,18 +104,21 @@ func (a *app) warn(warnings []string) {
 
 // describe words an error, starting with its file and line if it has them.
 func describe(err error) string {
-	if refusal, ok := errors.AsType[*apierror.Error](err); ok && refusal.File != "" {
-		return refusal.Message
-	} else if ok {
+	if refusal, ok := errors.AsType[*apierror.Error](err); ok {
+		if refusal.File != "" {
+			return refusal.Message
+		}
 		return "krmctl: " + refusal.Message
 	}
 	if failure, ok := errors.AsType[*fs.PathError](err); ok {
 		return failure.Path + ": " + failure.Err.Error()
 	}
-	if s, ok := status.FromError(err); ok && strings.Contains(s.Message(), "server preface") {
-		return "krmctl: calling the server: " + s.Message() + "; is that its gRPC port, and does it need --tls?"
-	} else if ok {
-		return "krmctl: calling the server: " + s.Message()
+	if s, ok := status.FromError(err); ok {
+		message := "krmctl: calling the server: " + s.Message()
+		if strings.Contains(s.Message(), "server preface") {
+			message += "; is that its gRPC port, and does it need --tls?"
+		}
+		return message
 	}
 	return "krmctl: " + err.Error()
 }
@@ -101,7 +133,8 @@ func relocate(err error, place func(*apierror.Error) (file string, line int)) er
 	for _, prefix := range []string{fmt.Sprintf("%s:%d: ", moved.File, max(moved.Line, 1)), fmt.Sprintf("line %d: ", moved.Line)} {
 		moved.Message = strings.TrimPrefix(moved.Message, prefix)
 	}
-	if moved.File, moved.Line = place(refusal); moved.File != "" {
+	moved.File, moved.Line = place(refusal)
+	if moved.File != "" {
 		moved.Message = fmt.Sprintf("%s:%d: %s", moved.File, max(moved.Line, 1), moved.Message)
 	}
 	return &moved

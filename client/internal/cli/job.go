@@ -35,6 +35,8 @@ type change struct {
 	name           string
 	result         string
 	added, removed bool
+	// sources are the names of the files from which it receives resources.
+	sources []string
 }
 
 func (a *app) newJob(cmd *cobra.Command) *job {
@@ -49,23 +51,44 @@ func (a *app) newJob(cmd *cobra.Command) *job {
 }
 
 func (j *job) do(ctx context.Context, paths []string) error {
-	printing := !j.inPlace && !j.diff && !j.check
 	fromStdin := len(paths) == 0 || slices.Equal(paths, []string{"-"})
 	switch {
 	case fromStdin && j.inPlace:
 		return errors.New("--in-place needs files or folders")
 	case fromStdin:
 		input, err := j.readStdin()
-		return j.onText(ctx, input, printing, err)
-	case len(paths) == 1 && (printing && !isDir(paths[0]) || isPipe(paths[0]) && !j.inPlace):
+		if err != nil {
+			return err
+		}
+		return j.onText(ctx, input)
+	case len(paths) == 1 && j.takesAsText(paths[0]):
 		input, err := readSource(paths[0])
-		return j.onText(ctx, input, printing, err)
+		if err != nil {
+			return err
+		}
+		return j.onText(ctx, input)
 	}
-	files, err := j.readFolder(paths, j.pipelinePath)
+	files, err := j.readFolder(ctx, paths, j.pipelinePath)
 	if err != nil {
 		return err
 	}
-	return j.onFolder(ctx, files, printing)
+	defer files.locked.Close()
+	if !j.inPlace {
+		// Nothing will be written, so other runs need not wait for this one.
+		files.locked.Close()
+	}
+	return j.onFolder(ctx, files)
+}
+
+// printsResult reports whether the result goes to standard output, as it does when no flag says otherwise.
+func (j *job) printsResult() bool { return !j.inPlace && !j.diff && !j.check }
+
+// takesAsText reports whether a lone argument is treated like standard input, and not as a file of a folder.
+func (j *job) takesAsText(path string) bool {
+	if isPipe(path) {
+		return !j.inPlace
+	}
+	return j.printsResult() && !isDir(path)
 }
 
 func isDir(path string) bool {
@@ -96,23 +119,21 @@ func (j *job) call(ctx context.Context, request *krmdv1.RunRequest, place func(*
 	}
 	j.warn(response.GetWarnings())
 	return response, relocate(err, func(e *apierror.Error) (string, int) {
-		if file, line := place(e); file != "" || j.pipeline == nil {
+		file, line := place(e)
+		if file != "" || j.pipeline == nil {
 			return file, line
 		}
 		return j.pipelinePath, j.pipeline.Line(e)
 	})
 }
 
-func (j *job) onText(ctx context.Context, input source, printing bool, readErr error) error {
-	if readErr != nil {
-		return readErr
-	}
+func (j *job) onText(ctx context.Context, input source) error {
 	response, err := j.call(ctx, &krmdv1.RunRequest{ResourceList: client.YAML(input.text)}, input.place)
 	if err != nil {
 		return err
 	}
 	result := client.Text(response.GetResourceList())
-	if printing {
+	if j.printsResult() {
 		_, err = j.stdout.Write(input.encoding.Encode(result))
 		return err
 	}
@@ -122,10 +143,11 @@ func (j *job) onText(ctx context.Context, input source, printing bool, readErr e
 	return j.report(ctx, []change{{source: input, result: result}})
 }
 
-func (j *job) onFolder(ctx context.Context, files *folder, printing bool) error {
-	request := &krmdv1.RunRequest{JoinFiles: printing}
+func (j *job) onFolder(ctx context.Context, files *folder) error {
+	request := &krmdv1.RunRequest{JoinFiles: j.printsResult()}
 	for _, name := range files.names {
-		request.Files = append(request.Files, &krmdv1.File{Name: name, Text: files.files[name].text, Optional: files.files[name].found})
+		file := files.files[name]
+		request.Files = append(request.Files, &krmdv1.File{Name: name, Text: file.text, Optional: file.found})
 	}
 	response, err := j.call(ctx, request, func(e *apierror.Error) (string, int) {
 		if e.File == "" {
@@ -136,27 +158,21 @@ func (j *job) onFolder(ctx context.Context, files *folder, printing bool) error 
 	if err != nil {
 		return err
 	}
-	if printing {
+	if j.printsResult() {
 		_, err = fmt.Fprint(j.stdout, client.Text(response.GetResourceList()))
 		return err
 	}
-	var changes []change
-	for _, file := range response.GetFiles() {
-		before, existed := files.files[file.GetName()]
-		before.path = files.pathOf(file.GetName())
-		c := change{source: before, name: file.GetName(), result: file.GetText(), added: !existed, removed: file.GetEmptied()}
-		if c.removed {
-			c.result = ""
-		}
-		if _, err := os.Lstat(c.path); c.added && err == nil {
-			return &os.PathError{Path: c.path, Err: errors.New("resources are bound for this file, which is not among the inputs; name it too, or its folder")}
-		}
-		changes = append(changes, c)
-	}
-	if err := j.report(ctx, changes); err != nil || !j.inPlace {
+	changes, err := files.changes(response.GetFiles())
+	if err != nil {
 		return err
 	}
-	return writeAll(files.root, changes)
+	if err := j.report(ctx, changes); err != nil {
+		return err
+	}
+	if !j.inPlace {
+		return nil
+	}
+	return files.write(ctx, changes)
 }
 
 // report does what --diff and --check ask for.
@@ -166,7 +182,7 @@ func (j *job) report(ctx context.Context, changes []change) error {
 		if j.diff {
 			err = j.printDiff(ctx, c)
 		} else if j.check {
-			_, err = fmt.Fprintln(j.stdout, c.path)
+			_, err = fmt.Fprintln(j.stdout, printable(c.path))
 		}
 		if err != nil {
 			return err

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"io"
 	"io/fs"
@@ -9,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/krmd/krmd/client/internal/atomicdir"
 	"github.com/krmd/krmd/proto/apierror"
 	"github.com/krmd/krmd/service"
 )
@@ -21,24 +23,30 @@ type source struct {
 	encoding service.Encoding
 	// found is whether it was found in a folder, and so need not hold resources.
 	found bool
+	// version identifies the bytes that were read, so that a later save is noticed. Only a folder's files have one.
+	version atomicdir.Version
 }
 
-func decode(path string, data []byte, readErr error) (s source, err error) {
-	if s.path = path; readErr != nil {
-		return s, readErr
-	}
-	s.text, s.encoding, err = service.DecodeText(path, data)
-	return s, err
+func decode(path string, data []byte) (source, error) {
+	text, encoding, err := service.DecodeText(path, data)
+	return source{path: path, text: text, encoding: encoding}, err
 }
 
 func readSource(path string) (source, error) {
-	data, err := os.ReadFile(path) //nolint:gosec // the user names the file
-	return decode(path, data, err)
+	data, err := os.ReadFile(path) //nolint:gosec // The user names the file.
+	if err != nil {
+		return source{path: path}, err
+	}
+	return decode(path, data)
 }
 
 func (a *app) readStdin() (source, error) {
+	const path = "<stdin>"
 	data, err := io.ReadAll(a.stdin)
-	return decode("<stdin>", data, err)
+	if err != nil {
+		return source{path: path}, err
+	}
+	return decode(path, data)
 }
 
 // place puts an error in this source if it has a line.
@@ -56,20 +64,35 @@ type folder struct {
 	// names are relative to root, with forward slashes, in the order read.
 	names []string
 	files map[string]source
+	// locked keeps other runs out from before the first read.
+	locked *atomicdir.Folder
 }
 
 // pathOf returns how the user would name a file of the folder, even a new one.
 func (f *folder) pathOf(name string) string {
-	if file, known := f.files[name]; known {
+	return f.userPath(filepath.Join(f.root, filepath.FromSlash(name)))
+}
+
+// userPath returns how the user would name an absolute path.
+func (f *folder) userPath(path string) string {
+	name, _ := within(f.root, path)
+	if file, known := f.files[filepath.ToSlash(name)]; known {
 		return file.path
 	}
-	path := filepath.Join(f.root, filepath.FromSlash(name))
-	if here, err := realPath("."); err == nil {
-		if relative, err := filepath.Rel(here, path); err == nil && filepath.IsLocal(relative) {
-			return relative
-		}
+	here, err := realPath(".")
+	if err != nil {
+		return path
+	}
+	if relative, ok := within(here, path); ok {
+		return relative
 	}
 	return path
+}
+
+// within returns path relative to dir, if it is dir or lies below it.
+func within(dir, path string) (relative string, ok bool) {
+	relative, err := filepath.Rel(dir, path)
+	return relative, err == nil && filepath.IsLocal(relative)
 }
 
 func realPath(path string) (string, error) {
@@ -80,65 +103,118 @@ func realPath(path string) (string, error) {
 	return filepath.EvalSymlinks(absolute)
 }
 
-// readFolder reads files, and the manifests in folders but for the file skip.
-// The root is the nearest folder that holds them all.
-func (a *app) readFolder(paths []string, skip string) (*folder, error) {
-	f := &folder{files: map[string]source{}}
-	var order []string
-	sources := map[string]source{}
-	skip, _ = realPath(skip) // at worst nothing is skipped
-	add := func(path, resolved string, found bool) error {
-		if _, seen := sources[resolved]; seen || found && resolved == skip {
-			return nil
-		}
-		file, err := readSource(path)
-		file.found = found
-		order, sources[resolved] = append(order, resolved), file
-		return err
-	}
-	for _, path := range paths {
-		info, err := os.Stat(path)
-		if err != nil {
-			return nil, err
-		}
+// argument is a file or folder that the user named.
+type argument struct {
+	// resolved is path made absolute and free of links.
+	path, resolved string
+	isDir          bool
+}
+
+// resolveArgument accepts a file that is missing from its folder, because undoing
+// an interrupted run may bring it back. If it does not, reading the file fails.
+func resolveArgument(path string) (argument, error) {
+	info, statErr := os.Stat(path)
+	if statErr == nil {
 		resolved, err := realPath(path)
+		return argument{path: path, resolved: resolved, isDir: info.IsDir()}, err
+	}
+	dir, err := realPath(filepath.Dir(filepath.Clean(path)))
+	if err != nil || !errors.Is(statErr, fs.ErrNotExist) {
+		return argument{}, statErr
+	}
+	return argument{path: path, resolved: filepath.Join(dir, filepath.Base(path))}, nil
+}
+
+// readFolder locks the nearest folder that holds all paths. It reads the files among them,
+// and the manifests in the folders but for the file skip. The caller releases the lock.
+func (a *app) readFolder(ctx context.Context, paths []string, skip string) (*folder, error) {
+	f := &folder{files: map[string]source{}}
+	var inputs []argument
+	var resolvedPaths []string
+	for _, path := range paths {
+		in, err := resolveArgument(path)
 		if err != nil {
 			return nil, err
 		}
-		if info.IsDir() {
-			f.widen(resolved)
-			err = a.walk(path, func(name string) error { return add(filepath.Join(path, name), filepath.Join(resolved, name), true) })
+		if in.isDir {
+			f.widen(in.resolved)
 		} else {
-			f.widen(filepath.Dir(resolved))
-			err = add(path, resolved, false)
+			f.widen(filepath.Dir(in.resolved))
 		}
-		if err != nil {
-			return nil, err
-		}
+		inputs = append(inputs, in)
+		resolvedPaths = append(resolvedPaths, in.resolved)
 	}
-	for _, resolved := range order {
-		name, err := filepath.Rel(f.root, resolved)
-		if err != nil {
-			return nil, err
-		}
-		name = filepath.ToSlash(name)
-		f.names, f.files[name] = append(f.names, name), sources[resolved]
+	warn := func(path, text string) { a.note("warning: %s: %s", f.userPath(path), text) }
+	var err error
+	f.locked, err = atomicdir.Open(ctx, f.root, resolvedPaths, warn)
+	if err != nil {
+		return nil, f.withUserPath(err)
 	}
-	if len(f.names) == 0 {
-		return nil, errors.New("there is no .yaml, .yml or .json file in " + strings.Join(paths, ", "))
+	err = a.readInputs(f, inputs, skip)
+	if err == nil && len(f.names) == 0 {
+		err = errors.New("there is no .yaml, .yml or .json file in " + strings.Join(paths, ", "))
+	}
+	if err != nil {
+		f.locked.Close()
+		return nil, err
 	}
 	return f, nil
 }
 
+func (a *app) readInputs(f *folder, inputs []argument, skip string) error {
+	skip, _ = realPath(skip) // At worst nothing is skipped.
+	add := func(path, resolved string, found bool) error {
+		name, err := filepath.Rel(f.root, resolved)
+		if err != nil {
+			return err
+		}
+		name = filepath.ToSlash(name)
+		_, seen := f.files[name]
+		if seen || found && resolved == skip {
+			return nil
+		}
+		data, err := os.ReadFile(path) //nolint:gosec // The user names the file.
+		if err != nil {
+			return err
+		}
+		file, err := decode(path, data)
+		file.found = found
+		file.version = atomicdir.VersionOf(data)
+		f.names = append(f.names, name)
+		f.files[name] = file
+		return err
+	}
+	for _, in := range inputs {
+		var err error
+		if in.isDir {
+			err = a.walk(in.path, func(name string) error {
+				return add(filepath.Join(in.path, name), filepath.Join(in.resolved, name), true)
+			})
+		} else {
+			err = add(in.path, in.resolved, false)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // widen moves the root up until it holds dir.
 func (f *folder) widen(dir string) {
-	for f.root != "" {
-		if inner, err := filepath.Rel(f.root, dir); err == nil && filepath.IsLocal(inner) || f.root == filepath.Dir(f.root) {
+	if f.root == "" {
+		f.root = dir
+	}
+	for f.root != filepath.Dir(f.root) {
+		if _, ok := within(f.root, dir); ok {
 			return
 		}
 		f.root = filepath.Dir(f.root)
 	}
-	f.root = dir
+}
+
+func hasManifestExtension(name string) bool {
+	return slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(name)))
 }
 
 // walk visits the manifests under dir. It passes over hidden names and links.
@@ -150,7 +226,7 @@ func (a *app) walk(dir string, visit func(name string) error) error {
 			return err
 		case hidden && entry.IsDir():
 			return fs.SkipDir
-		case hidden || entry.IsDir() || !slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(name))):
+		case hidden || entry.IsDir() || !hasManifestExtension(name):
 			return nil
 		case !entry.Type().IsRegular():
 			a.note("warning: %s was skipped: it is a link, or no regular file", filepath.Join(dir, name))

@@ -1,106 +1,57 @@
 package cli
 
 import (
-	"crypto/rand"
+	"context"
 	"errors"
 	"io/fs"
 	"os"
-	"os/signal"
-	"path/filepath"
-	"syscall"
+
+	"github.com/krmd/krmd/client/internal/atomicdir"
+	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
 )
 
-// writeAll writes every file beside its target first, and only then renames them
-// all, so that a full disk or a refusal leaves the folder as it was.
-func writeAll(dir string, changes []change) (err error) {
-	// An interrupt now would leave the folder half written.
-	ignored := make(chan os.Signal, 1)
-	signal.Notify(ignored, os.Interrupt, syscall.SIGTERM)
-	defer signal.Stop(ignored)
-	// A Root follows no link and no .. out of the folder.
-	root, err := os.OpenRoot(dir)
-	if err != nil {
-		return err
-	}
-	s := staging{root: root}
-	defer func() { err = errors.Join(err, s.close()) }()
-	temporary := make([]string, len(changes))
-	for i, c := range changes {
-		if c.removed {
-			continue
-		}
-		if temporary[i], err = s.stage(c); err != nil {
-			if failure, ok := errors.AsType[*fs.PathError](err); ok {
-				err = failure.Err
-			}
-			return &fs.PathError{Path: c.path, Err: err}
-		}
-	}
-	// Files go last, once the resources that they held are in their new places.
-	for i, c := range changes {
+var errNotAnInput = errors.New("resources are bound for this file, which is not among the inputs; name it too, or its folder")
+
+// changes pairs each file of an answer with the file that was read.
+func (f *folder) changes(results []*krmdv1.File) ([]change, error) {
+	var changes []change
+	for _, file := range results {
+		before, existed := f.files[file.GetName()]
+		before.path = f.pathOf(file.GetName())
+		c := change{source: before, name: file.GetName(), added: !existed, removed: file.GetEmptied(), sources: file.GetSources()}
 		if !c.removed {
-			if err := root.Rename(temporary[i], filepath.FromSlash(c.name)); err != nil {
-				return err
-			}
+			c.result = file.GetText()
 		}
+		if c.added && exists(c.path) {
+			return nil, &fs.PathError{Path: c.path, Err: errNotAnInput}
+		}
+		changes = append(changes, c)
 	}
-	s.created = nil
+	return changes, nil
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+// write makes all the changes to the folder, or none.
+func (f *folder) write(ctx context.Context, changes []change) error {
+	var plan atomicdir.Plan
 	for _, c := range changes {
-		if c.removed {
-			err = errors.Join(err, root.Remove(filepath.FromSlash(c.name)))
+		file := atomicdir.File{Name: c.name, Data: c.encoding.Encode(c.result), Remove: c.removed, Before: c.version, Sources: c.sources}
+		if c.added {
+			file.Before = atomicdir.Absent
 		}
+		plan.Files = append(plan.Files, file)
+	}
+	return f.withUserPath(f.locked.Apply(ctx, plan))
+}
+
+// withUserPath words an error about an absolute path with the user's name for it.
+func (f *folder) withUserPath(err error) error {
+	if failure, ok := errors.AsType[*fs.PathError](err); ok {
+		return &fs.PathError{Op: failure.Op, Path: f.userPath(failure.Path), Err: failure.Err}
 	}
 	return err
-}
-
-// staging remembers what to take back if the write fails.
-type staging struct {
-	root    *os.Root
-	created []string
-}
-
-func (s *staging) close() error {
-	for i := range s.created {
-		_ = s.root.Remove(s.created[len(s.created)-1-i]) // it may have been renamed already
-	}
-	return s.root.Close()
-}
-
-func (s *staging) makeDir(dir string) error {
-	if _, err := s.root.Stat(dir); !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	if err := s.makeDir(filepath.Dir(dir)); err != nil {
-		return err
-	}
-	s.created = append(s.created, dir)
-	return s.root.Mkdir(dir, 0o777)
-}
-
-// stage writes a file's new content under a temporary name, with the old file's mode and owner.
-func (s *staging) stage(c change) (temporary string, err error) {
-	name := filepath.FromSlash(c.name)
-	mode := fs.FileMode(0o666)
-	var old fs.FileInfo
-	if c.added {
-		err = s.makeDir(filepath.Dir(name))
-	} else {
-		old, err = s.root.Stat(name)
-		mode = 0o600 // until it has the old one
-	}
-	if err != nil {
-		return "", err
-	}
-	temporary = filepath.Join(filepath.Dir(name), ".krmctl-"+rand.Text())
-	file, err := s.root.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
-	if err != nil {
-		return "", err
-	}
-	s.created = append(s.created, temporary)
-	_, err = file.Write(c.encoding.Encode(c.result))
-	if old != nil {
-		keepOwner(file, old)
-		err = errors.Join(err, file.Chmod(old.Mode()))
-	}
-	return temporary, errors.Join(err, file.Sync(), file.Close())
 }

@@ -1,0 +1,255 @@
+package atomicdir
+
+import (
+	"cmp"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+)
+
+// leftovers matches the name of every staged file and backup.
+const leftovers = "*krmctl-*-*"
+
+var (
+	errChanged  = errors.New("it was changed by something else during the run; nothing was written")
+	errAppeared = errors.New("something else created it during the run; nothing was written")
+	errOutside  = errors.New("it lies outside the folder, or a link on the way to it leads outside")
+)
+
+// planner turns a Plan into entries, and refuses what is bound to fail. It only reads.
+type planner struct {
+	*transaction
+	// root is the absolute folder that the Plan's names are relative to.
+	root   string
+	byName map[string]*entry
+	// written holds the name of every file, so that none is written twice.
+	written map[string]bool
+	// givers holds the absolute path of every source.
+	givers map[string]bool
+}
+
+func (t *transaction) plan(root string, plan Plan) error {
+	p := planner{transaction: t, root: root, byName: map[string]*entry{}, written: map[string]bool{}, givers: map[string]bool{}}
+	// Outer folders go first, since they take the inner ones with them.
+	outerFirst := func(a, b string) int { return cmp.Compare(len(filepath.Clean(a)), len(filepath.Clean(b))) }
+	for _, name := range slices.SortedFunc(slices.Values(plan.Clear), outerFirst) {
+		if err := p.addCleared(name); err != nil {
+			return failure(absolute(root, name), err)
+		}
+	}
+	for _, file := range plan.Files {
+		if err := p.addFile(file); err != nil {
+			return failure(absolute(root, file.Name), err)
+		}
+	}
+	for _, e := range t.Entries {
+		if e.Cleared && len(e.files) > 0 {
+			e.New = plannedVersion(e.Name, e.files)
+		}
+	}
+	t.Entries = slices.DeleteFunc(t.Entries, (*entry).changesNothing)
+	p.nameTemporaries()
+	return p.findMissingFolders()
+}
+
+// resolve returns the name, relative to the base, that has no links on the way to it.
+// A link in a cleared folder is about to go, and so is not followed.
+func (p *planner) resolve(name string) (resolved string, cleared *entry, err error) {
+	name = filepath.Clean(filepath.FromSlash(name))
+	if !filepath.IsLocal(name) || name == "." {
+		return "", nil, errOutside
+	}
+	if filepath.Base(name) == journalName {
+		return "", nil, errors.New("this name is reserved")
+	}
+	path := p.root
+	for _, step := range lineage(name)[1:] {
+		path = filepath.Join(path, filepath.Base(step))
+		if cleared == nil && step != name && p.clearedAround(path) == nil {
+			path, _, err = locate(path)
+			if err != nil {
+				return "", nil, err
+			}
+			if !holds(p.root, path) {
+				return "", nil, errOutside
+			}
+		}
+		cleared = p.clearedAround(path)
+	}
+	resolved, err = filepath.Rel(p.base, path)
+	return resolved, cleared, err
+}
+
+// clearedAround returns the cleared folder that is or holds an absolute path, if any.
+func (p *planner) clearedAround(path string) *entry {
+	for _, dir := range lineage(path) {
+		if e := p.byName[dir]; e != nil && e.Cleared {
+			return e
+		}
+	}
+	return nil
+}
+
+func (p *planner) add(e *entry) {
+	p.Entries = append(p.Entries, e)
+	p.byName[filepath.Join(p.base, e.Name)] = e
+}
+
+func (p *planner) addCleared(name string) error {
+	name, outer, err := p.resolve(name)
+	if err != nil || outer != nil {
+		return err
+	}
+	info, err := lookUp(p.disk, name)
+	if err != nil {
+		return err
+	}
+	if info != nil && !info.IsDir() {
+		return errors.New("it is to be cleared, but is a link or a file and not a folder")
+	}
+	// Through a link, the inner of two folders can have the shorter name.
+	p.Entries = slices.DeleteFunc(p.Entries, func(inner *entry) bool { return holds(name, inner.Name) })
+	old, err := versionAt(p.disk, name)
+	p.add(&entry{Name: name, Old: old, New: Absent, Cleared: true})
+	return err
+}
+
+func (p *planner) addFile(file File) error {
+	name, cleared, err := p.resolve(file.Name)
+	if err != nil {
+		return err
+	}
+	if p.written[name] || cleared != nil && cleared.Name == name {
+		return errors.New("it is to be written twice, perhaps through a link")
+	}
+	p.written[name] = true
+	c := content{name: name, data: file.Data}
+	for _, source := range file.Sources {
+		path := absolute(p.root, source)
+		info, err := os.Stat(path)
+		if err != nil {
+			return fmt.Errorf("its source %s: %w", source, cause(err))
+		}
+		c.sources = append(c.sources, info)
+		p.givers[path] = true
+	}
+	c.old, err = lookUp(p.disk, name)
+	if cleared != nil {
+		// The old name may lead through a link that is about to go, so an error says nothing.
+		if err != nil || c.old != nil && !c.old.Mode().IsRegular() {
+			c.old = nil
+		}
+		if !file.Remove {
+			cleared.files = append(cleared.files, c)
+		}
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	return p.addEntry(file, c)
+}
+
+func (p *planner) addEntry(file File, c content) error {
+	e := &entry{Name: c.name, New: Absent, Moves: len(c.sources) > 0}
+	if !file.Remove {
+		e.New, e.files = VersionOf(file.Data), []content{c}
+	}
+	if c.old != nil && !c.old.Mode().IsRegular() {
+		return errors.New("it is a link, a folder or some other thing that is no regular file")
+	}
+	var err error
+	e.Old, err = versionAt(p.disk, c.name)
+	if err != nil {
+		return err
+	}
+	if file.Before != "" && file.Before != e.Old {
+		return mismatch(file.Before)
+	}
+	if e.changesNothing() {
+		return nil
+	}
+	p.add(e)
+	if c.old == nil {
+		return nil
+	}
+	return p.checkReplaceable(c.name, c.old)
+}
+
+func (e *entry) changesNothing() bool {
+	tooOpen := func(c content) bool { return c.old != nil && c.narrow(c.old.Mode(), c.old) != c.old.Mode() }
+	return e.Old == e.New && !slices.ContainsFunc(e.files, tooOpen)
+}
+
+// mismatch returns the error for a file that is not the expected one.
+func mismatch(expected Version) error {
+	if expected == Absent {
+		return errAppeared
+	}
+	return errChanged
+}
+
+func (p *planner) checkReplaceable(name string, info fs.FileInfo) error {
+	links, err := linkCount(p.disk, name, info)
+	if err != nil {
+		return err
+	}
+	if links > 1 {
+		return fmt.Errorf("it has %d hard links, and the others would keep the old text; replace it with a copy first", links)
+	}
+	dir, err := p.disk.Lstat(filepath.Dir(name))
+	if err != nil {
+		return err
+	}
+	// This cannot be left to the rename, since the backup would be just as impossible to remove.
+	if dir.Mode()&fs.ModeSticky != 0 && os.Geteuid() != 0 && !isMine(dir) && !isMine(info) {
+		return errors.New("it belongs to another user, in a folder where only the owner may replace it")
+	}
+	return nil
+}
+
+func isMine(info fs.FileInfo) bool {
+	user, _ := ownerOf(info)
+	return user == os.Geteuid()
+}
+
+// nameTemporaries gives short names, so that a target's own may be as long as the system allows.
+func (p *planner) nameTemporaries() {
+	run := rand.Text()[:10]
+	for i, e := range p.Entries {
+		stem := fmt.Sprintf("krmctl-%s-%d", run, i)
+		e.Staged, e.Backup = "."+stem+".new", "."+stem+".old"
+		if p.givers[filepath.Join(p.base, e.Name)] {
+			// When two files trade resources, no order of renames keeps all of them in the two files.
+			// So the backup of a file that gives some away is a manifest that every tool can see.
+			e.Moves, e.Backup = true, stem+".old.yaml"
+		}
+	}
+}
+
+func (p *planner) findMissingFolders() error {
+	seen := map[string]bool{}
+	for _, e := range p.Entries {
+		for _, dir := range lineage(filepath.Dir(e.Name)) {
+			if seen[dir] {
+				continue
+			}
+			seen[dir] = true
+			info, err := lookUp(p.disk, dir)
+			if err != nil {
+				return p.blame(dir, err)
+			}
+			if p.written[dir] || info != nil && !info.IsDir() {
+				return p.blame(dir, fmt.Errorf("it cannot be both a file and the folder of %s", filepath.Base(e.Name)))
+			}
+			if info == nil {
+				p.Made = append(p.Made, dir)
+			}
+		}
+	}
+	return nil
+}

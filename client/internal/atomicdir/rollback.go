@@ -1,0 +1,102 @@
+package atomicdir
+
+import (
+	"fmt"
+	"os"
+	"slices"
+)
+
+// state is what has become of an entry.
+type state struct {
+	*entry
+	// now is what has the entry's name.
+	now Version
+	// reached is whether the transaction got as far as changing it.
+	reached bool
+	// undoable is whether it is just as the transaction left it, with the old content at hand.
+	undoable bool
+}
+
+// edited reports whether someone else has changed the entry.
+func (s state) edited() bool { return !s.undoable && s.now != s.Old }
+
+func (t *transaction) inspect(e *entry) (state, error) {
+	now, versionErr := versionAt(t.disk, e.Name)
+	target, targetErr := lookUp(t.disk, e.Name)
+	staged, stagedErr := lookUp(t.disk, e.staged())
+	backup, backupErr := lookUp(t.disk, e.backup())
+	s := state{entry: e, now: now}
+	switch {
+	case e.New == Absent, e.Cleared && staged != nil:
+		// The old content leaves by a rename of its own.
+		s.reached = backup != nil
+		s.undoable = s.reached && now == Absent
+	default:
+		s.reached = staged == nil || os.SameFile(staged, target)
+		s.undoable = s.reached && now == e.New && (backup != nil || e.Old == Absent)
+	}
+	return s, t.blame(e.Name, firstOf(versionErr, targetErr, stagedErr, backupErr))
+}
+
+// rollBack puts the old files back, but for those that someone else has changed. It can
+// be interrupted and run again. afterCrash is whether the user has had time to see the folder half written.
+func (t *transaction) rollBack(afterCrash bool) error {
+	if t.phase == done {
+		// The journal must not say that the backups can go while they are being put back.
+		if err := t.enter(installing); err != nil {
+			return err
+		}
+	}
+	if t.phase == installing {
+		if err := t.undoAll(afterCrash); err != nil {
+			return err
+		}
+		if err := t.enter(preparing); err != nil {
+			return err
+		}
+	}
+	return t.cleanUp()
+}
+
+func (t *transaction) undoAll(afterCrash bool) error {
+	var states []state
+	for _, e := range t.Entries {
+		s, err := t.inspect(e)
+		if err != nil {
+			return err
+		}
+		states = append(states, s)
+	}
+	// Halfway through a move, a resource is in two files. The user may have deleted either
+	// copy, so after any edit of those files an undo could delete the last one.
+	moveBegan := slices.ContainsFunc(states, func(s state) bool { return s.Moves && s.reached })
+	for _, s := range states {
+		if moveBegan && s.Moves && s.edited() && (afterCrash || s.reached) {
+			return t.blame(s.Name, fmt.Errorf("it was changed after a run was interrupted while moving resources, so that run is not undone; "+
+				"take what you need from the old texts in krmctl-*.old.yaml, then delete the files named %s and %s", leftovers, journalName))
+		}
+	}
+	for _, s := range slices.Backward(states) {
+		if s.undoable {
+			if err := t.undo(s); err != nil {
+				return t.blame(s.Name, err)
+			}
+		} else if s.reached && s.edited() {
+			t.note(s.Name, "it was changed after the interrupted run wrote it, and stays as it is")
+		}
+	}
+	return nil
+}
+
+func (t *transaction) undo(s state) error {
+	if s.Cleared && s.now != Absent {
+		// A folder cannot be renamed over another.
+		if err := t.disk.Rename(s.Name, s.staged()); err != nil || s.Old == Absent {
+			return err
+		}
+	}
+	if s.Old == Absent {
+		return t.disk.Remove(s.Name)
+	}
+	return t.disk.Rename(s.backup(), s.Name)
+}
