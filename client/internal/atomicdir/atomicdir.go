@@ -36,6 +36,7 @@ type File struct {
 	Data   []byte
 	Remove bool
 	// Before is what must be there now. Left empty, it lets any regular file be overwritten.
+	// It does not count in a cleared folder.
 	Before Version
 	// Sources are the files that Data has content from, as names in the folder or as
 	// absolute paths. The file becomes no more open than any of them.
@@ -141,7 +142,8 @@ func (f *Folder) Apply(ctx context.Context, plan Plan) error {
 	defer d.Close()
 	t := &transaction{disk: d, base: f.base}
 	defer t.closeJournal()
-	if err := t.plan(f.root, plan); err != nil || len(t.Entries) == 0 {
+	err = t.plan(f.root, plan)
+	if err != nil || len(t.Entries) == 0 {
 		return err
 	}
 	if err := t.run(ctx); err != nil {

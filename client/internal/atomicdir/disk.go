@@ -14,7 +14,7 @@ import (
 	"time"
 )
 
-// disk is the part of os.Root that a transaction uses. A Root follows no link out of its folder.
+// disk is what a transaction needs of an os.Root. A Root follows no link out of its folder.
 type disk interface {
 	OpenFile(name string, flag int, mode fs.FileMode) (handle, error)
 	Lstat(name string) (fs.FileInfo, error)
@@ -22,6 +22,8 @@ type disk interface {
 	Mkdir(name string, mode fs.FileMode) error
 	Link(from, to string) error
 	Rename(from, to string) error
+	// Exchange makes two files of one folder trade names, in one step.
+	Exchange(a, b string) error
 	Chtimes(name string, accessed, modified time.Time) error
 	Remove(name string) error
 	RemoveAll(name string) error
@@ -49,6 +51,15 @@ func openDisk(dir string) (disk, error) {
 
 func (d rootDisk) OpenFile(name string, flag int, mode fs.FileMode) (handle, error) {
 	return d.Root.OpenFile(name, flag, mode)
+}
+
+func (d rootDisk) Exchange(a, b string) error {
+	dir, err := d.Open(filepath.Dir(a))
+	if err != nil {
+		return err
+	}
+	defer dir.Close()
+	return exchange(int(dir.Fd()), filepath.Base(a), filepath.Base(b))
 }
 
 // missing reports whether err means that nothing has the name, or that nothing can have it.

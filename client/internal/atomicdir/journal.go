@@ -47,6 +47,8 @@ type entry struct {
 
 	// files is what to write: the file itself, or those of a cleared folder.
 	files []content
+	// exchanged is whether this process installed it by an exchange, which leaves the old file under the name Staged.
+	exchanged bool
 }
 
 func (e *entry) staged() string { return filepath.Join(filepath.Dir(e.Name), e.Staged) }

@@ -137,21 +137,26 @@ func (p *planner) addFile(file File) error {
 		c.sources = append(c.sources, info)
 		p.givers[path] = true
 	}
-	c.old, err = lookUp(p.disk, name)
 	if cleared != nil {
-		// The old name may lead through a link that is about to go, so an error says nothing.
-		if err != nil || c.old != nil && !c.old.Mode().IsRegular() {
-			c.old = nil
-		}
-		if !file.Remove {
-			cleared.files = append(cleared.files, c)
-		}
-		return nil
+		return p.addToCleared(cleared, file, c)
 	}
+	c.old, err = lookUp(p.disk, name)
 	if err != nil {
 		return err
 	}
 	return p.addEntry(file, c)
+}
+
+func (p *planner) addToCleared(cleared *entry, file File, c content) error {
+	if file.Remove {
+		return nil
+	}
+	old, err := p.lookUpCleared(c.name)
+	if old != nil && old.Mode().IsRegular() {
+		c.old = old
+	}
+	cleared.files = append(cleared.files, c)
+	return err
 }
 
 func (p *planner) addEntry(file File, c content) error {

@@ -15,6 +15,8 @@ type state struct {
 	reached bool
 	// undoable is whether it is just as the transaction left it, with the old content at hand.
 	undoable bool
+	// displaced is the name that the old content has now.
+	displaced string
 }
 
 // edited reports whether someone else has changed the entry.
@@ -24,18 +26,23 @@ func (t *transaction) inspect(e *entry) (state, error) {
 	now, versionErr := versionAt(t.disk, e.Name)
 	target, targetErr := lookUp(t.disk, e.Name)
 	staged, stagedErr := lookUp(t.disk, e.staged())
+	stagedVersion, stagedVersionErr := versionAt(t.disk, e.staged())
 	backup, backupErr := lookUp(t.disk, e.backup())
-	s := state{entry: e, now: now}
+	s := state{entry: e, now: now, displaced: e.backup()}
 	switch {
 	case e.New == Absent, e.Cleared && staged != nil:
 		// The old content leaves by a rename of its own.
 		s.reached = backup != nil
 		s.undoable = s.reached && now == Absent
 	default:
-		s.reached = staged == nil || os.SameFile(staged, target)
-		s.undoable = s.reached && now == e.New && (backup != nil || e.Old == Absent)
+		exchanged := staged != nil && (stagedVersion != e.New || os.SameFile(staged, backup))
+		if exchanged {
+			s.displaced = e.staged()
+		}
+		s.reached = staged == nil || exchanged || os.SameFile(staged, target)
+		s.undoable = s.reached && now == e.New && (backup != nil || exchanged || e.Old == Absent)
 	}
-	return s, t.blame(e.Name, firstOf(versionErr, targetErr, stagedErr, backupErr))
+	return s, t.blame(e.Name, firstOf(versionErr, targetErr, stagedErr, stagedVersionErr, backupErr))
 }
 
 // rollBack puts the old files back, but for those that someone else has changed. It can
@@ -59,24 +66,14 @@ func (t *transaction) rollBack(afterCrash bool) error {
 }
 
 func (t *transaction) undoAll(afterCrash bool) error {
-	var states []state
-	for _, e := range t.Entries {
+	if err := t.checkMoves(afterCrash); err != nil {
+		return err
+	}
+	for _, e := range slices.Backward(t.Entries) {
 		s, err := t.inspect(e)
 		if err != nil {
 			return err
 		}
-		states = append(states, s)
-	}
-	// Halfway through a move, a resource is in two files. The user may have deleted either
-	// copy, so after any edit of those files an undo could delete the last one.
-	moveBegan := slices.ContainsFunc(states, func(s state) bool { return s.Moves && s.reached })
-	for _, s := range states {
-		if moveBegan && s.Moves && s.edited() && (afterCrash || s.reached) {
-			return t.blame(s.Name, fmt.Errorf("it was changed after a run was interrupted while moving resources, so that run is not undone; "+
-				"take what you need from the old texts in krmctl-*.old.yaml, then delete the files named %s and %s", leftovers, journalName))
-		}
-	}
-	for _, s := range slices.Backward(states) {
 		if s.undoable {
 			if err := t.undo(s); err != nil {
 				return t.blame(s.Name, err)
@@ -88,15 +85,40 @@ func (t *transaction) undoAll(afterCrash bool) error {
 	return nil
 }
 
+// checkMoves refuses an undo that could lose a resource. Halfway through a move, a resource is in
+// two files. The user may have deleted either copy, and then the undo could delete the last one.
+func (t *transaction) checkMoves(afterCrash bool) error {
+	var states []state
+	for _, e := range t.Entries {
+		if !e.Moves {
+			continue
+		}
+		s, err := t.inspect(e)
+		if err != nil {
+			return err
+		}
+		states = append(states, s)
+	}
+	moveBegan := slices.ContainsFunc(states, func(s state) bool { return s.reached })
+	for _, s := range states {
+		if moveBegan && s.edited() && (afterCrash || s.reached) {
+			return t.blame(s.Name, fmt.Errorf("it was changed after a run was interrupted while moving resources, so that run is not undone; "+
+				"take what you need from the old texts in krmctl-*.old.yaml, then delete the files named %s and %s", leftovers, journalName))
+		}
+	}
+	return nil
+}
+
 func (t *transaction) undo(s state) error {
 	if s.Cleared && s.now != Absent {
 		// A folder cannot be renamed over another.
-		if err := t.disk.Rename(s.Name, s.staged()); err != nil || s.Old == Absent {
+		err := t.disk.Rename(s.Name, s.staged())
+		if err != nil || s.Old == Absent {
 			return err
 		}
 	}
 	if s.Old == Absent {
 		return t.disk.Remove(s.Name)
 	}
-	return t.disk.Rename(s.backup(), s.Name)
+	return t.disk.Rename(s.displaced, s.Name)
 }

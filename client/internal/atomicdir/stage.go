@@ -26,7 +26,8 @@ func (c content) narrow(mode fs.FileMode, file fs.FileInfo) fs.FileMode {
 	_, group := ownerOf(file)
 	for _, source := range c.sources {
 		allowed := source.Mode().Perm()
-		if _, sourceGroup := ownerOf(source); sourceGroup != group {
+		_, sourceGroup := ownerOf(source)
+		if sourceGroup != group {
 			// Members of either group are now among the others of the other file.
 			both := allowed & (allowed >> 3) & 0o7
 			allowed = both<<3 | both
@@ -45,7 +46,8 @@ func (t *transaction) prepare(e *entry) error {
 		return t.stageFolder(e)
 	}
 	c := e.files[0]
-	if err := t.write(e.staged(), c, bytes.NewReader(c.data)); err != nil || e.Old == Absent {
+	err := t.write(e.staged(), c, bytes.NewReader(c.data))
+	if err != nil || e.Old == Absent {
 		return err
 	}
 	if t.disk.Link(e.Name, e.backup()) == nil {
@@ -86,12 +88,28 @@ func (t *transaction) stageFolder(e *entry) error {
 	return nil
 }
 
+// lookUpCleared describes what has a name in a cleared folder. It returns nil
+// if the way there leads through a link, since the link is about to go.
+func (t *transaction) lookUpCleared(name string) (fs.FileInfo, error) {
+	for _, dir := range lineage(filepath.Dir(name)) {
+		info, err := lookUp(t.disk, dir)
+		if info == nil || !info.IsDir() {
+			return nil, err
+		}
+	}
+	return lookUp(t.disk, name)
+}
+
 func (t *transaction) makeFolderLike(name, model string) error {
-	old, err := t.disk.Lstat(model)
-	if err != nil || !old.IsDir() {
+	old, err := t.lookUpCleared(model)
+	if err != nil {
+		return err
+	}
+	if old == nil || !old.IsDir() {
 		return t.disk.Mkdir(name, 0o777)
 	}
-	if err := t.disk.Mkdir(name, 0o700); err != nil || !canSyncFolders {
+	err = t.disk.Mkdir(name, 0o700)
+	if err != nil || !canSyncFolders {
 		// A system that cannot sync a folder cannot set its mode through a handle either.
 		return err
 	}

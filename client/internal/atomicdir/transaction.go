@@ -69,9 +69,7 @@ func (t *transaction) commit(ctx context.Context) error {
 	if err := t.forEach(ctx, t.install); err != nil {
 		return err
 	}
-	// A program that had the old file open has written to what is now the backup.
-	checkBackup := func(e *entry) error { return t.expect(e.backup(), e.Old) }
-	if err := t.forEach(ctx, checkBackup); err != nil {
+	if err := t.forEach(ctx, t.checkDisplaced); err != nil {
 		return err
 	}
 	return t.enter(done)
@@ -102,22 +100,50 @@ func (t *transaction) install(e *entry) error {
 	if err := t.expect(e.Name, e.Old); err != nil {
 		return err
 	}
-	if e.Old != Absent && (e.Cleared || e.New == Absent) {
-		if err := t.disk.Rename(e.Name, e.backup()); err != nil || e.New == Absent {
+	switch {
+	case e.New == Absent:
+		return t.disk.Rename(e.Name, e.backup())
+	case e.Cleared:
+		return t.installFolder(e)
+	case e.Old == Absent:
+		return t.installNewFile(e)
+	}
+	// Unlike a rename, an exchange keeps a file that was saved since the check. Not every file system can do it.
+	if t.disk.Exchange(e.staged(), e.Name) == nil {
+		e.exchanged = true
+		return nil
+	}
+	return t.disk.Rename(e.staged(), e.Name)
+}
+
+func (t *transaction) installFolder(e *entry) error {
+	if e.Old != Absent {
+		if err := t.disk.Rename(e.Name, e.backup()); err != nil {
 			return err
 		}
 	}
-	if e.Old == Absent && !e.Cleared {
-		// Unlike a rename, a link cannot replace a file that has just appeared. Not every file system has links.
-		err := t.disk.Link(e.staged(), e.Name)
-		if err == nil {
-			return t.disk.Remove(e.staged())
-		}
-		if errors.Is(err, fs.ErrExist) {
-			return errAppeared
-		}
+	return t.disk.Rename(e.staged(), e.Name)
+}
+
+func (t *transaction) installNewFile(e *entry) error {
+	// Unlike a rename, a link cannot replace a file that has just appeared. Not every file system has links.
+	err := t.disk.Link(e.staged(), e.Name)
+	switch {
+	case err == nil:
+		return t.disk.Remove(e.staged())
+	case errors.Is(err, fs.ErrExist):
+		return errAppeared
 	}
 	return t.disk.Rename(e.staged(), e.Name)
+}
+
+// checkDisplaced looks once more at the old content, which is about to be deleted. It may have been
+// saved just before it was replaced, or written since by a program that had it open.
+func (t *transaction) checkDisplaced(e *entry) error {
+	if e.exchanged {
+		return t.expect(e.staged(), e.Old)
+	}
+	return t.expect(e.backup(), e.Old)
 }
 
 // cleanUp deletes all that the transaction made for its own use, and the journal last.
