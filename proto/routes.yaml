@@ -24,3 +24,6 @@ http:
     - selector: krmd.v1.KRMService.ParseTemplate
       post: /v1/parse-template
       body: "*"
+    - selector: krmd.v1.KRMService.Diff
+      post: /v1/diff
+      body: "*"

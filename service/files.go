@@ -11,6 +11,7 @@ import (
 	"github.com/krmd/krmd/service/internal/document"
 	"github.com/krmd/krmd/service/internal/emit"
 	"github.com/krmd/krmd/service/internal/fault"
+	"github.com/krmd/krmd/service/internal/mask"
 	"github.com/krmd/krmd/service/internal/pipeline"
 	"github.com/krmd/krmd/service/internal/syntax"
 	"github.com/krmd/krmd/service/internal/tree"
@@ -52,7 +53,7 @@ func (s *Service) ToJSON(ctx context.Context, text string) (string, error) {
 
 // MaskSecrets returns resources with *** for the values of their Secrets. Each line stays where it is.
 func (s *Service) MaskSecrets(ctx context.Context, text string) (string, error) {
-	return call(ctx, s, func(b *budget.Budget) (string, error) { return document.MaskSecrets(b, text) })
+	return call(ctx, s, func(b *budget.Budget) (string, error) { return mask.New(b).Before(text) })
 }
 
 // Report adds warnings, and a failure if it is not nil, to the results of a

@@ -2,14 +2,14 @@ package cli
 
 import (
 	"context"
-	"fmt"
 	"io"
 	"os"
-	"slices"
+	"path/filepath"
 	"strings"
 
-	"github.com/aymanbagabas/go-udiff"
 	"golang.org/x/term"
+
+	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
 )
 
 // The colours of a diff, as git has them.
@@ -20,71 +20,82 @@ const (
 	cyan  = "36"
 )
 
-func wantsColour(w io.Writer) bool {
-	file, ok := w.(*os.File)
-	return ok && term.IsTerminal(int(file.Fd())) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
-}
-
-// printDiff compares the real texts, so that a changed Secret shows as changed, and prints the masked ones.
-func (a *app) printDiff(ctx context.Context, c change) error {
-	var masked [2][]string
-	for i, text := range []string{c.text, c.result} {
-		hidden, err := a.local.MaskSecrets(ctx, text)
-		if err != nil {
-			return err
+// printDiff compares in process even with a server, which then need not be sent every file twice more.
+func (a *app) printDiff(ctx context.Context, changes []change) error {
+	request := &krmdv1.DiffRequest{}
+	for _, c := range changes {
+		file := &krmdv1.FileVersions{Name: nameInDiff(c.path)}
+		if !c.added {
+			file.Before = new(c.text)
 		}
-		masked[i] = slices.Collect(strings.Lines(hidden))
+		if !c.removed {
+			file.After = new(c.result)
+		}
+		request.Files = append(request.Files, file)
 	}
-	diff, err := udiff.ToUnifiedDiff("", "", c.text, udiff.Lines(c.text, c.result), udiff.DefaultContextLines)
+	response, err := a.local.Diff(ctx, request)
 	if err != nil {
 		return err
 	}
-	var out strings.Builder
-	coloured := wantsColour(a.stdout)
-	add := func(colour, line string) {
-		text, ended := strings.CutSuffix(line, "\n")
-		if coloured && colour != "" {
-			text = "\x1b[" + colour + "m" + text + "\x1b[0m"
-		}
-		if out.WriteString(text + "\n"); !ended {
-			out.WriteString("\\ No newline at end of file\n")
-		}
+	diff := response.GetDiff()
+	if file, ok := a.stdout.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
+		diff = diffForTerminal(diff, os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb")
 	}
-	from, to := c.path, c.path
-	if c.added {
-		from = "/dev/null"
-	} else if c.removed {
-		to = "/dev/null"
-	}
-	add(bold, "--- "+from+"\n")
-	add(bold, "+++ "+to+"\n")
-	shift := 0
-	for _, hunk := range diff.Hunks {
-		before := hunk.FromLine - 1
-		after := before + shift
-		counts := map[udiff.OpKind]int{}
-		for _, line := range hunk.Lines {
-			counts[line.Kind]++
-		}
-		add(cyan, fmt.Sprintf("@@ -%s +%s @@\n",
-			lineRange(before, counts[udiff.Equal]+counts[udiff.Delete]), lineRange(after, counts[udiff.Equal]+counts[udiff.Insert])))
-		for _, line := range hunk.Lines {
-			switch line.Kind {
-			case udiff.Delete:
-				add(red, "-"+masked[0][before])
-				before++
-			case udiff.Insert:
-				add(green, "+"+masked[1][after])
-				after++
-			default:
-				add("", " "+masked[0][before])
-				before, after = before+1, after+1
-			}
-		}
-		shift = after - before
-	}
-	_, err = io.WriteString(a.stdout, out.String())
+	_, err = io.WriteString(a.stdout, diff)
 	return err
 }
 
-func lineRange(index, count int) string { return fmt.Sprintf("%d,%d", index+min(count, 1), count) }
+// nameInDiff names a file from the working folder if it is inside that, since
+// git refuses a path that is absolute or has "." in it.
+func nameInDiff(path string) string {
+	here, err := os.Getwd()
+	if err == nil {
+		relative, err := filepath.Rel(here, path)
+		if err == nil && filepath.IsLocal(relative) {
+			path = relative
+		}
+	}
+	return filepath.ToSlash(filepath.Clean(path))
+}
+
+// diffForTerminal escapes the characters that a terminal would obey, and adds colour if that is wanted.
+func diffForTerminal(diff string, coloured bool) string {
+	var out strings.Builder
+	lines := strings.Split(strings.TrimSuffix(diff, "\n"), "\n")
+	for i, line := range lines {
+		if line == "" {
+			continue
+		}
+		text := printableWithTabs(strings.TrimSuffix(line, "\r"))
+		if colour := colourOfLine(lines[i:]); coloured && colour != "" {
+			text = "\x1b[" + colour + "m" + text + "\x1b[0m"
+		}
+		out.WriteString(text + "\n")
+	}
+	return out.String()
+}
+
+// colourOfLine returns the colour of the first of some lines of a diff.
+// A removed or added line can begin as a file's header does, but only a header leads to a hunk.
+func colourOfLine(lines []string) string {
+	startsWith := func(i int, prefix string) bool { return i < len(lines) && strings.HasPrefix(lines[i], prefix) }
+	switch {
+	case startsWith(0, "--- ") && startsWith(2, "@@"), startsWith(0, "+++ ") && startsWith(1, "@@"):
+		return bold
+	case startsWith(0, "@@"):
+		return cyan
+	case startsWith(0, "-"):
+		return red
+	case startsWith(0, "+"):
+		return green
+	}
+	return ""
+}
+
+func printableWithTabs(line string) string {
+	parts := strings.Split(line, "\t")
+	for i, part := range parts {
+		parts[i] = printable(part)
+	}
+	return strings.Join(parts, "\t")
+}

@@ -177,15 +177,15 @@ func (j *job) onFolder(ctx context.Context, files *folder) error {
 
 // report does what --diff and --check ask for.
 func (j *job) report(ctx context.Context, changes []change) error {
-	for _, c := range changes {
-		var err error
-		if j.diff {
-			err = j.printDiff(ctx, c)
-		} else if j.check {
-			_, err = fmt.Fprintln(j.stdout, printable(c.path))
-		}
-		if err != nil {
+	if j.diff {
+		if err := j.printDiff(ctx, changes); err != nil {
 			return err
+		}
+	} else if j.check {
+		for _, c := range changes {
+			if _, err := fmt.Fprintln(j.stdout, printable(c.path)); err != nil {
+				return err
+			}
 		}
 	}
 	if j.check && len(changes) > 0 {

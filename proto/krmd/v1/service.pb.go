@@ -1045,6 +1045,162 @@ func (x *ParseTemplateResponse) GetPlugins() []*Plugin {
 	return nil
 }
 
+// The request for Diff.
+type DiffRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The files, in the order in which the diff shows them.
+	Files         []*FileVersions `protobuf:"bytes,1,rep,name=files,proto3" json:"files,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *DiffRequest) Reset() {
+	*x = DiffRequest{}
+	mi := &file_krmd_v1_service_proto_msgTypes[14]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *DiffRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*DiffRequest) ProtoMessage() {}
+
+func (x *DiffRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_krmd_v1_service_proto_msgTypes[14]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use DiffRequest.ProtoReflect.Descriptor instead.
+func (*DiffRequest) Descriptor() ([]byte, []int) {
+	return file_krmd_v1_service_proto_rawDescGZIP(), []int{14}
+}
+
+func (x *DiffRequest) GetFiles() []*FileVersions {
+	if x != nil {
+		return x.Files
+	}
+	return nil
+}
+
+// Two versions of a file of YAML or JSON.
+type FileVersions struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Its path, with forward slashes.
+	Name string `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	// Its earlier text. Unset for a new file.
+	Before *string `protobuf:"bytes,2,opt,name=before,proto3,oneof" json:"before,omitempty"`
+	// Its later text. Unset for a deleted file.
+	After         *string `protobuf:"bytes,3,opt,name=after,proto3,oneof" json:"after,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *FileVersions) Reset() {
+	*x = FileVersions{}
+	mi := &file_krmd_v1_service_proto_msgTypes[15]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *FileVersions) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*FileVersions) ProtoMessage() {}
+
+func (x *FileVersions) ProtoReflect() protoreflect.Message {
+	mi := &file_krmd_v1_service_proto_msgTypes[15]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use FileVersions.ProtoReflect.Descriptor instead.
+func (*FileVersions) Descriptor() ([]byte, []int) {
+	return file_krmd_v1_service_proto_rawDescGZIP(), []int{15}
+}
+
+func (x *FileVersions) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *FileVersions) GetBefore() string {
+	if x != nil && x.Before != nil {
+		return *x.Before
+	}
+	return ""
+}
+
+func (x *FileVersions) GetAfter() string {
+	if x != nil && x.After != nil {
+		return *x.After
+	}
+	return ""
+}
+
+// The answer to Diff.
+type DiffResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// A unified diff, which is empty if no text differs.
+	Diff          string `protobuf:"bytes,1,opt,name=diff,proto3" json:"diff,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *DiffResponse) Reset() {
+	*x = DiffResponse{}
+	mi := &file_krmd_v1_service_proto_msgTypes[16]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *DiffResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*DiffResponse) ProtoMessage() {}
+
+func (x *DiffResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_krmd_v1_service_proto_msgTypes[16]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use DiffResponse.ProtoReflect.Descriptor instead.
+func (*DiffResponse) Descriptor() ([]byte, []int) {
+	return file_krmd_v1_service_proto_rawDescGZIP(), []int{16}
+}
+
+func (x *DiffResponse) GetDiff() string {
+	if x != nil {
+		return x.Diff
+	}
+	return ""
+}
+
 var File_krmd_v1_service_proto protoreflect.FileDescriptor
 
 const file_krmd_v1_service_proto_rawDesc = "" +
@@ -1126,7 +1282,17 @@ const file_krmd_v1_service_proto_rawDesc = "" +
 	"operations\x18\x01 \x03(\v2\x12.krmd.v1.OperationR\n" +
 	"operations\x12\x1a\n" +
 	"\bwarnings\x18\x02 \x03(\tR\bwarnings\x12)\n" +
-	"\aplugins\x18\x03 \x03(\v2\x0f.krmd.v1.PluginR\aplugins2\xd9\x03\n" +
+	"\aplugins\x18\x03 \x03(\v2\x0f.krmd.v1.PluginR\aplugins\":\n" +
+	"\vDiffRequest\x12+\n" +
+	"\x05files\x18\x01 \x03(\v2\x15.krmd.v1.FileVersionsR\x05files\"o\n" +
+	"\fFileVersions\x12\x12\n" +
+	"\x04name\x18\x01 \x01(\tR\x04name\x12\x1b\n" +
+	"\x06before\x18\x02 \x01(\tH\x00R\x06before\x88\x01\x01\x12\x19\n" +
+	"\x05after\x18\x03 \x01(\tH\x01R\x05after\x88\x01\x01B\t\n" +
+	"\a_beforeB\b\n" +
+	"\x06_after\"\"\n" +
+	"\fDiffResponse\x12\x12\n" +
+	"\x04diff\x18\x01 \x01(\tR\x04diff2\x8e\x04\n" +
 	"\n" +
 	"KRMService\x126\n" +
 	"\x05Patch\x12\x15.krmd.v1.PatchRequest\x1a\x16.krmd.v1.PatchResponse\x129\n" +
@@ -1135,7 +1301,8 @@ const file_krmd_v1_service_proto_rawDesc = "" +
 	"\rApplyDefaults\x12\x1d.krmd.v1.ApplyDefaultsRequest\x1a\x1e.krmd.v1.ApplyDefaultsResponse\x120\n" +
 	"\x03Run\x12\x13.krmd.v1.RunRequest\x1a\x14.krmd.v1.RunResponse\x12Q\n" +
 	"\x0eParseOperation\x12\x1e.krmd.v1.ParseOperationRequest\x1a\x1f.krmd.v1.ParseOperationResponse\x12N\n" +
-	"\rParseTemplate\x12\x1d.krmd.v1.ParseTemplateRequest\x1a\x1e.krmd.v1.ParseTemplateResponseB4Z2github.com/krmd/krmd/proto/krmd/v1;krmdv1b\x06proto3"
+	"\rParseTemplate\x12\x1d.krmd.v1.ParseTemplateRequest\x1a\x1e.krmd.v1.ParseTemplateResponse\x123\n" +
+	"\x04Diff\x12\x14.krmd.v1.DiffRequest\x1a\x15.krmd.v1.DiffResponseB4Z2github.com/krmd/krmd/proto/krmd/v1;krmdv1b\x06proto3"
 
 var (
 	file_krmd_v1_service_proto_rawDescOnce sync.Once
@@ -1149,7 +1316,7 @@ func file_krmd_v1_service_proto_rawDescGZIP() []byte {
 	return file_krmd_v1_service_proto_rawDescData
 }
 
-var file_krmd_v1_service_proto_msgTypes = make([]protoimpl.MessageInfo, 15)
+var file_krmd_v1_service_proto_msgTypes = make([]protoimpl.MessageInfo, 18)
 var file_krmd_v1_service_proto_goTypes = []any{
 	(*PatchRequest)(nil),           // 0: krmd.v1.PatchRequest
 	(*PatchResponse)(nil),          // 1: krmd.v1.PatchResponse
@@ -1165,72 +1332,78 @@ var file_krmd_v1_service_proto_goTypes = []any{
 	(*ParseOperationResponse)(nil), // 11: krmd.v1.ParseOperationResponse
 	(*ParseTemplateRequest)(nil),   // 12: krmd.v1.ParseTemplateRequest
 	(*ParseTemplateResponse)(nil),  // 13: krmd.v1.ParseTemplateResponse
-	nil,                            // 14: krmd.v1.ParseTemplateRequest.FilesEntry
-	(*Document)(nil),               // 15: krmd.v1.Document
-	(*Edit)(nil),                   // 16: krmd.v1.Edit
-	(*Outcome)(nil),                // 17: krmd.v1.Outcome
-	(*Selector)(nil),               // 18: krmd.v1.Selector
-	(*Step)(nil),                   // 19: krmd.v1.Step
-	(*File)(nil),                   // 20: krmd.v1.File
-	(*Value)(nil),                  // 21: krmd.v1.Value
-	(*StoredOperations)(nil),       // 22: krmd.v1.StoredOperations
-	(*Actor)(nil),                  // 23: krmd.v1.Actor
-	(*DeclaredPlugins)(nil),        // 24: krmd.v1.DeclaredPlugins
-	(*Operation)(nil),              // 25: krmd.v1.Operation
-	(*Plugin)(nil),                 // 26: krmd.v1.Plugin
+	(*DiffRequest)(nil),            // 14: krmd.v1.DiffRequest
+	(*FileVersions)(nil),           // 15: krmd.v1.FileVersions
+	(*DiffResponse)(nil),           // 16: krmd.v1.DiffResponse
+	nil,                            // 17: krmd.v1.ParseTemplateRequest.FilesEntry
+	(*Document)(nil),               // 18: krmd.v1.Document
+	(*Edit)(nil),                   // 19: krmd.v1.Edit
+	(*Outcome)(nil),                // 20: krmd.v1.Outcome
+	(*Selector)(nil),               // 21: krmd.v1.Selector
+	(*Step)(nil),                   // 22: krmd.v1.Step
+	(*File)(nil),                   // 23: krmd.v1.File
+	(*Value)(nil),                  // 24: krmd.v1.Value
+	(*StoredOperations)(nil),       // 25: krmd.v1.StoredOperations
+	(*Actor)(nil),                  // 26: krmd.v1.Actor
+	(*DeclaredPlugins)(nil),        // 27: krmd.v1.DeclaredPlugins
+	(*Operation)(nil),              // 28: krmd.v1.Operation
+	(*Plugin)(nil),                 // 29: krmd.v1.Plugin
 }
 var file_krmd_v1_service_proto_depIdxs = []int32{
-	15, // 0: krmd.v1.PatchRequest.resource_list:type_name -> krmd.v1.Document
-	16, // 1: krmd.v1.PatchRequest.edits:type_name -> krmd.v1.Edit
-	15, // 2: krmd.v1.PatchResponse.resource_list:type_name -> krmd.v1.Document
-	17, // 3: krmd.v1.PatchResponse.outcomes:type_name -> krmd.v1.Outcome
-	15, // 4: krmd.v1.FilterRequest.resource_list:type_name -> krmd.v1.Document
-	18, // 5: krmd.v1.FilterRequest.keep:type_name -> krmd.v1.Selector
-	18, // 6: krmd.v1.FilterRequest.delete:type_name -> krmd.v1.Selector
-	15, // 7: krmd.v1.FilterResponse.resource_list:type_name -> krmd.v1.Document
-	17, // 8: krmd.v1.FilterResponse.outcomes:type_name -> krmd.v1.Outcome
-	15, // 9: krmd.v1.SortRequest.resource_list:type_name -> krmd.v1.Document
-	15, // 10: krmd.v1.SortResponse.resource_list:type_name -> krmd.v1.Document
-	17, // 11: krmd.v1.SortResponse.outcomes:type_name -> krmd.v1.Outcome
-	15, // 12: krmd.v1.ApplyDefaultsRequest.resource_list:type_name -> krmd.v1.Document
-	18, // 13: krmd.v1.ApplyDefaultsRequest.selector:type_name -> krmd.v1.Selector
-	15, // 14: krmd.v1.ApplyDefaultsResponse.resource_list:type_name -> krmd.v1.Document
-	17, // 15: krmd.v1.ApplyDefaultsResponse.outcomes:type_name -> krmd.v1.Outcome
-	15, // 16: krmd.v1.RunRequest.resource_list:type_name -> krmd.v1.Document
-	19, // 17: krmd.v1.RunRequest.steps:type_name -> krmd.v1.Step
-	20, // 18: krmd.v1.RunRequest.files:type_name -> krmd.v1.File
-	15, // 19: krmd.v1.RunResponse.resource_list:type_name -> krmd.v1.Document
-	17, // 20: krmd.v1.RunResponse.outcomes:type_name -> krmd.v1.Outcome
-	20, // 21: krmd.v1.RunResponse.files:type_name -> krmd.v1.File
-	21, // 22: krmd.v1.ParseOperationRequest.operation:type_name -> krmd.v1.Value
-	22, // 23: krmd.v1.ParseOperationRequest.resources:type_name -> krmd.v1.StoredOperations
-	23, // 24: krmd.v1.ParseOperationRequest.actor:type_name -> krmd.v1.Actor
-	24, // 25: krmd.v1.ParseOperationRequest.declared_plugins:type_name -> krmd.v1.DeclaredPlugins
-	21, // 26: krmd.v1.ParseOperationRequest.configuration:type_name -> krmd.v1.Value
-	21, // 27: krmd.v1.ParseOperationRequest.inputs:type_name -> krmd.v1.Value
-	25, // 28: krmd.v1.ParseOperationResponse.operations:type_name -> krmd.v1.Operation
-	14, // 29: krmd.v1.ParseTemplateRequest.files:type_name -> krmd.v1.ParseTemplateRequest.FilesEntry
-	25, // 30: krmd.v1.ParseTemplateResponse.operations:type_name -> krmd.v1.Operation
-	26, // 31: krmd.v1.ParseTemplateResponse.plugins:type_name -> krmd.v1.Plugin
-	0,  // 32: krmd.v1.KRMService.Patch:input_type -> krmd.v1.PatchRequest
-	2,  // 33: krmd.v1.KRMService.Filter:input_type -> krmd.v1.FilterRequest
-	4,  // 34: krmd.v1.KRMService.Sort:input_type -> krmd.v1.SortRequest
-	6,  // 35: krmd.v1.KRMService.ApplyDefaults:input_type -> krmd.v1.ApplyDefaultsRequest
-	8,  // 36: krmd.v1.KRMService.Run:input_type -> krmd.v1.RunRequest
-	10, // 37: krmd.v1.KRMService.ParseOperation:input_type -> krmd.v1.ParseOperationRequest
-	12, // 38: krmd.v1.KRMService.ParseTemplate:input_type -> krmd.v1.ParseTemplateRequest
-	1,  // 39: krmd.v1.KRMService.Patch:output_type -> krmd.v1.PatchResponse
-	3,  // 40: krmd.v1.KRMService.Filter:output_type -> krmd.v1.FilterResponse
-	5,  // 41: krmd.v1.KRMService.Sort:output_type -> krmd.v1.SortResponse
-	7,  // 42: krmd.v1.KRMService.ApplyDefaults:output_type -> krmd.v1.ApplyDefaultsResponse
-	9,  // 43: krmd.v1.KRMService.Run:output_type -> krmd.v1.RunResponse
-	11, // 44: krmd.v1.KRMService.ParseOperation:output_type -> krmd.v1.ParseOperationResponse
-	13, // 45: krmd.v1.KRMService.ParseTemplate:output_type -> krmd.v1.ParseTemplateResponse
-	39, // [39:46] is the sub-list for method output_type
-	32, // [32:39] is the sub-list for method input_type
-	32, // [32:32] is the sub-list for extension type_name
-	32, // [32:32] is the sub-list for extension extendee
-	0,  // [0:32] is the sub-list for field type_name
+	18, // 0: krmd.v1.PatchRequest.resource_list:type_name -> krmd.v1.Document
+	19, // 1: krmd.v1.PatchRequest.edits:type_name -> krmd.v1.Edit
+	18, // 2: krmd.v1.PatchResponse.resource_list:type_name -> krmd.v1.Document
+	20, // 3: krmd.v1.PatchResponse.outcomes:type_name -> krmd.v1.Outcome
+	18, // 4: krmd.v1.FilterRequest.resource_list:type_name -> krmd.v1.Document
+	21, // 5: krmd.v1.FilterRequest.keep:type_name -> krmd.v1.Selector
+	21, // 6: krmd.v1.FilterRequest.delete:type_name -> krmd.v1.Selector
+	18, // 7: krmd.v1.FilterResponse.resource_list:type_name -> krmd.v1.Document
+	20, // 8: krmd.v1.FilterResponse.outcomes:type_name -> krmd.v1.Outcome
+	18, // 9: krmd.v1.SortRequest.resource_list:type_name -> krmd.v1.Document
+	18, // 10: krmd.v1.SortResponse.resource_list:type_name -> krmd.v1.Document
+	20, // 11: krmd.v1.SortResponse.outcomes:type_name -> krmd.v1.Outcome
+	18, // 12: krmd.v1.ApplyDefaultsRequest.resource_list:type_name -> krmd.v1.Document
+	21, // 13: krmd.v1.ApplyDefaultsRequest.selector:type_name -> krmd.v1.Selector
+	18, // 14: krmd.v1.ApplyDefaultsResponse.resource_list:type_name -> krmd.v1.Document
+	20, // 15: krmd.v1.ApplyDefaultsResponse.outcomes:type_name -> krmd.v1.Outcome
+	18, // 16: krmd.v1.RunRequest.resource_list:type_name -> krmd.v1.Document
+	22, // 17: krmd.v1.RunRequest.steps:type_name -> krmd.v1.Step
+	23, // 18: krmd.v1.RunRequest.files:type_name -> krmd.v1.File
+	18, // 19: krmd.v1.RunResponse.resource_list:type_name -> krmd.v1.Document
+	20, // 20: krmd.v1.RunResponse.outcomes:type_name -> krmd.v1.Outcome
+	23, // 21: krmd.v1.RunResponse.files:type_name -> krmd.v1.File
+	24, // 22: krmd.v1.ParseOperationRequest.operation:type_name -> krmd.v1.Value
+	25, // 23: krmd.v1.ParseOperationRequest.resources:type_name -> krmd.v1.StoredOperations
+	26, // 24: krmd.v1.ParseOperationRequest.actor:type_name -> krmd.v1.Actor
+	27, // 25: krmd.v1.ParseOperationRequest.declared_plugins:type_name -> krmd.v1.DeclaredPlugins
+	24, // 26: krmd.v1.ParseOperationRequest.configuration:type_name -> krmd.v1.Value
+	24, // 27: krmd.v1.ParseOperationRequest.inputs:type_name -> krmd.v1.Value
+	28, // 28: krmd.v1.ParseOperationResponse.operations:type_name -> krmd.v1.Operation
+	17, // 29: krmd.v1.ParseTemplateRequest.files:type_name -> krmd.v1.ParseTemplateRequest.FilesEntry
+	28, // 30: krmd.v1.ParseTemplateResponse.operations:type_name -> krmd.v1.Operation
+	29, // 31: krmd.v1.ParseTemplateResponse.plugins:type_name -> krmd.v1.Plugin
+	15, // 32: krmd.v1.DiffRequest.files:type_name -> krmd.v1.FileVersions
+	0,  // 33: krmd.v1.KRMService.Patch:input_type -> krmd.v1.PatchRequest
+	2,  // 34: krmd.v1.KRMService.Filter:input_type -> krmd.v1.FilterRequest
+	4,  // 35: krmd.v1.KRMService.Sort:input_type -> krmd.v1.SortRequest
+	6,  // 36: krmd.v1.KRMService.ApplyDefaults:input_type -> krmd.v1.ApplyDefaultsRequest
+	8,  // 37: krmd.v1.KRMService.Run:input_type -> krmd.v1.RunRequest
+	10, // 38: krmd.v1.KRMService.ParseOperation:input_type -> krmd.v1.ParseOperationRequest
+	12, // 39: krmd.v1.KRMService.ParseTemplate:input_type -> krmd.v1.ParseTemplateRequest
+	14, // 40: krmd.v1.KRMService.Diff:input_type -> krmd.v1.DiffRequest
+	1,  // 41: krmd.v1.KRMService.Patch:output_type -> krmd.v1.PatchResponse
+	3,  // 42: krmd.v1.KRMService.Filter:output_type -> krmd.v1.FilterResponse
+	5,  // 43: krmd.v1.KRMService.Sort:output_type -> krmd.v1.SortResponse
+	7,  // 44: krmd.v1.KRMService.ApplyDefaults:output_type -> krmd.v1.ApplyDefaultsResponse
+	9,  // 45: krmd.v1.KRMService.Run:output_type -> krmd.v1.RunResponse
+	11, // 46: krmd.v1.KRMService.ParseOperation:output_type -> krmd.v1.ParseOperationResponse
+	13, // 47: krmd.v1.KRMService.ParseTemplate:output_type -> krmd.v1.ParseTemplateResponse
+	16, // 48: krmd.v1.KRMService.Diff:output_type -> krmd.v1.DiffResponse
+	41, // [41:49] is the sub-list for method output_type
+	33, // [33:41] is the sub-list for method input_type
+	33, // [33:33] is the sub-list for extension type_name
+	33, // [33:33] is the sub-list for extension extendee
+	0,  // [0:33] is the sub-list for field type_name
 }
 
 func init() { file_krmd_v1_service_proto_init() }
@@ -1250,13 +1423,14 @@ func file_krmd_v1_service_proto_init() {
 		(*ParseOperationRequest_Operation)(nil),
 		(*ParseOperationRequest_Resources)(nil),
 	}
+	file_krmd_v1_service_proto_msgTypes[15].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_krmd_v1_service_proto_rawDesc), len(file_krmd_v1_service_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   15,
+			NumMessages:   18,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

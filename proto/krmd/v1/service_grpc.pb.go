@@ -26,6 +26,7 @@ const (
 	KRMService_Run_FullMethodName            = "/krmd.v1.KRMService/Run"
 	KRMService_ParseOperation_FullMethodName = "/krmd.v1.KRMService/ParseOperation"
 	KRMService_ParseTemplate_FullMethodName  = "/krmd.v1.KRMService/ParseTemplate"
+	KRMService_Diff_FullMethodName           = "/krmd.v1.KRMService/Diff"
 )
 
 // KRMServiceClient is the client API for KRMService service.
@@ -51,6 +52,8 @@ type KRMServiceClient interface {
 	ParseOperation(ctx context.Context, in *ParseOperationRequest, opts ...grpc.CallOption) (*ParseOperationResponse, error)
 	// Lists and plans the operations of a TOSCA service template.
 	ParseTemplate(ctx context.Context, in *ParseTemplateRequest, opts ...grpc.CallOption) (*ParseTemplateResponse, error)
+	// Compares versions of files, and masks the values of Secrets.
+	Diff(ctx context.Context, in *DiffRequest, opts ...grpc.CallOption) (*DiffResponse, error)
 }
 
 type kRMServiceClient struct {
@@ -131,6 +134,16 @@ func (c *kRMServiceClient) ParseTemplate(ctx context.Context, in *ParseTemplateR
 	return out, nil
 }
 
+func (c *kRMServiceClient) Diff(ctx context.Context, in *DiffRequest, opts ...grpc.CallOption) (*DiffResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(DiffResponse)
+	err := c.cc.Invoke(ctx, KRMService_Diff_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 // KRMServiceServer is the server API for KRMService service.
 // All implementations must embed UnimplementedKRMServiceServer
 // for forward compatibility.
@@ -154,6 +167,8 @@ type KRMServiceServer interface {
 	ParseOperation(context.Context, *ParseOperationRequest) (*ParseOperationResponse, error)
 	// Lists and plans the operations of a TOSCA service template.
 	ParseTemplate(context.Context, *ParseTemplateRequest) (*ParseTemplateResponse, error)
+	// Compares versions of files, and masks the values of Secrets.
+	Diff(context.Context, *DiffRequest) (*DiffResponse, error)
 	mustEmbedUnimplementedKRMServiceServer()
 }
 
@@ -184,6 +199,9 @@ func (UnimplementedKRMServiceServer) ParseOperation(context.Context, *ParseOpera
 }
 func (UnimplementedKRMServiceServer) ParseTemplate(context.Context, *ParseTemplateRequest) (*ParseTemplateResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ParseTemplate not implemented")
+}
+func (UnimplementedKRMServiceServer) Diff(context.Context, *DiffRequest) (*DiffResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method Diff not implemented")
 }
 func (UnimplementedKRMServiceServer) mustEmbedUnimplementedKRMServiceServer() {}
 func (UnimplementedKRMServiceServer) testEmbeddedByValue()                    {}
@@ -332,6 +350,24 @@ func _KRMService_ParseTemplate_Handler(srv interface{}, ctx context.Context, dec
 	return interceptor(ctx, in, info, handler)
 }
 
+func _KRMService_Diff_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(DiffRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(KRMServiceServer).Diff(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: KRMService_Diff_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(KRMServiceServer).Diff(ctx, req.(*DiffRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 // KRMService_ServiceDesc is the grpc.ServiceDesc for KRMService service.
 // It's only intended for direct use with grpc.RegisterService,
 // and not to be introspected or modified (even as a copy)
@@ -366,6 +402,10 @@ var KRMService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "ParseTemplate",
 			Handler:    _KRMService_ParseTemplate_Handler,
+		},
+		{
+			MethodName: "Diff",
+			Handler:    _KRMService_Diff_Handler,
 		},
 	},
 	Streams:  []grpc.StreamDesc{},

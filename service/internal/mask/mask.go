@@ -1,0 +1,189 @@
+// Package mask hides the values of Secrets in YAML and JSON text. Every line stays where it is.
+//
+// secrets.go says what counts as a Secret's value, and embedded.go looks for more inside strings.
+package mask
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/krmd/krmd/service/internal/budget"
+	"github.com/krmd/krmd/service/internal/syntax"
+	"github.com/krmd/krmd/service/internal/tree"
+)
+
+// Stars stands for what is hidden on a line.
+const Stars = "***"
+
+// Masker masks the texts before and after an edit. It is not safe for concurrent use.
+type Masker struct {
+	budget *budget.Budget
+	// parsers has one parser for the documents, and one for each level of strings within them.
+	parsers [deepestString + 1]*syntax.Parser
+	// isHidden holds the strings of the texts before the edit, and whether each was hidden wherever it stood.
+	isHidden    map[string]bool
+	isAfterEdit bool
+}
+
+// New returns a Masker that spends from b.
+func New(b *budget.Budget) *Masker {
+	m := &Masker{budget: b, isHidden: map[string]bool{}}
+	for i := range m.parsers {
+		m.parsers[i] = syntax.NewParser(b)
+	}
+	return m
+}
+
+// Before masks a text as it was before the edit. Text that cannot be parsed is an
+// error, since nothing can be said of what it holds.
+func (m *Masker) Before(text string) (string, error) {
+	m.isAfterEdit = false
+	return m.file(text)
+}
+
+// After masks a text that the edit made. It also hides each string that Before
+// found only in Secrets, wherever the edit has copied or moved it.
+func (m *Masker) After(text string) (string, error) {
+	m.isAfterEdit = true
+	return m.file(text)
+}
+
+func (m *Masker) file(text string) (string, error) {
+	// The masked documents, and the text that is joined from them.
+	if err := m.budget.Reserve(2 * len(text)); err != nil {
+		return "", err
+	}
+	normal, crOnly := syntax.Normalize(text)
+	masked, err := m.stream(normal, origin{line: 1, role: unaimedPatch})
+	if err != nil {
+		return "", err
+	}
+	if crOnly {
+		masked = strings.ReplaceAll(masked, "\n", "\r")
+	}
+	byteOrderMarks := text[:len(text)-len(normal)]
+	return byteOrderMarks + masked, nil
+}
+
+// origin says where a text comes from.
+type origin struct {
+	line int
+	// level is the number of strings around the text.
+	level int
+	role  role
+}
+
+// stream masks each document of a text.
+func (m *Masker) stream(text string, from origin) (string, error) {
+	var masked []string
+	for text != "" {
+		length, isJSON := firstDocument(text)
+		source := syntax.Source{Text: text[:length], Line: from.line, JSON: isJSON}
+		document, err := m.document(source, from)
+		if err != nil {
+			return "", err
+		}
+		masked = append(masked, document)
+		from.line += strings.Count(source.Text, "\n")
+		text = text[length:]
+	}
+	return strings.Join(masked, ""), nil
+}
+
+func (m *Masker) document(source syntax.Source, from origin) (string, error) {
+	if err := m.budget.Err(); err != nil {
+		return "", err
+	}
+	parser := m.parsers[from.level]
+	parser.Reset()
+	parsed, err := parser.Parse(source)
+	if err != nil || parsed.Root == nil {
+		return source.Text, err
+	}
+	f := finder{masker: m, text: source.Text, level: from.level, visited: map[visit]bool{}, hidden: map[*yaml.Node]bool{}}
+	f.visit(parsed.Root, from.role)
+	f.traceStrings(parsed.Root)
+	switch {
+	case f.err != nil:
+		return "", f.err
+	case len(f.covers) == 0 && len(f.hidden) == 0:
+		return source.Text, nil
+	case !source.JSON && !syntax.IsOrdinaryText(source.Text):
+		// With line breaks other than LF and CRLF, it is not certain where a value ends.
+		return Lines(source.Text), nil
+	}
+	return withCovers(source.Text, f.covers), nil
+}
+
+// traceStrings remembers which strings were hidden before the edit, and hides those after it.
+func (f *finder) traceStrings(n *yaml.Node) {
+	if f.failed() {
+		return
+	}
+	for i, child := range n.Content {
+		isKey := n.Kind == yaml.MappingNode && i%2 == 0
+		if !isKey {
+			f.traceStrings(child)
+		}
+	}
+	if n.Kind != yaml.ScalarNode || tree.TypeOf(n) != tree.StringType || n.Value == "" {
+		return
+	}
+	m := f.masker
+	wasHidden, isKnown := m.isHidden[n.Value]
+	switch {
+	case m.isAfterEdit && wasHidden && !f.hidden[n]:
+		f.hideScalar(n)
+	case m.isAfterEdit:
+	case isKnown:
+		m.isHidden[n.Value] = wasHidden && f.hidden[n]
+	default:
+		const bytesPerEntry = 64
+		f.err = m.budget.Reserve(bytesPerEntry)
+		m.isHidden[n.Value] = f.hidden[n]
+	}
+}
+
+// cover is what is shown in place of a part of a text. That part is not empty, and has as many lines.
+type cover struct {
+	start, end int
+	shown      string
+}
+
+// withCovers hides all of the text under covers that overlap and do not agree.
+func withCovers(text string, covers []cover) string {
+	slices.SortFunc(covers, func(a, b cover) int { return cmp.Compare(a.start, b.start) })
+	var out strings.Builder
+	at := 0
+	for len(covers) > 0 {
+		joined, agree := covers[0], true
+		for len(covers) > 0 && covers[0].start < joined.end {
+			agree = agree && covers[0] == joined
+			joined.end = max(joined.end, covers[0].end)
+			covers = covers[1:]
+		}
+		if !agree {
+			joined.shown = Lines(text[joined.start:joined.end])
+		}
+		out.WriteString(text[at:joined.start])
+		out.WriteString(joined.shown)
+		at = joined.end
+	}
+	out.WriteString(text[at:])
+	return out.String()
+}
+
+// Lines hides all of a text but its indentation and line breaks.
+func Lines(text string) string {
+	var out strings.Builder
+	for line := range strings.Lines(text) {
+		if content := strings.Trim(line, " \t\r\n"); content != "" {
+			line = strings.Replace(line, content, Stars, 1)
+		}
+		out.WriteString(line)
+	}
+	return out.String()
+}
