@@ -33,7 +33,7 @@ type bench struct {
 type input struct {
 	name, format, text string
 	tasks              []task
-	// real lists hold what patch.nu changes by itself, which is then marked instead of failing the run.
+	// real is set for real manifests. patch.nu alters some of their values, so a difference in its result is marked and does not fail the run.
 	real bool
 }
 
@@ -50,15 +50,18 @@ func main() {
 }
 
 func (b *bench) run() (err error) {
-	if b.programs, err = harness.Build(); err != nil {
+	b.programs, err = harness.Build()
+	if err != nil {
 		return err
 	}
 	defer os.RemoveAll(string(b.programs))
-	if b.server, err = b.programs.Start(); err != nil {
+	b.server, err = b.programs.Start()
+	if err != nil {
 		return err
 	}
-	defer b.server.Stop(os.Kill) //nolint:errcheck // being killed is its error
-	if b.grpc, err = client.Dial(b.server.GRPC); err != nil {
+	defer b.server.Stop(os.Kill) //nolint:errcheck // The only error is that it was killed.
+	b.grpc, err = client.Dial(b.server.GRPC)
+	if err != nil {
 		return err
 	}
 	b.http = &http.Client{Transport: &http.Transport{DisableCompression: true, MaxIdleConnsPerHost: callers}}
@@ -108,13 +111,14 @@ func (b *bench) inputs() ([]input, error) {
 	named := &krmdv1.FilterStep{Mode: &krmdv1.FilterStep_Keep{Keep: &krmdv1.Selector{Where: "has(object.metadata.name)"}}}
 	request.Steps = append(request.Steps, &krmdv1.Step{Action: &krmdv1.Step_Filter{Filter: named}})
 	list, err := b.service.Run(context.Background(), request)
-	if err == nil {
-		add("real", client.Text(list.GetResourceList()), true, oneEdit("frontend"), tenEdits(true), sorting(), filtering())
+	if err != nil {
+		return nil, err
 	}
-	return all, err
+	add("real", client.Text(list.GetResourceList()), true, oneEdit("frontend"), tenEdits(true), sorting(), filtering())
+	return all, nil
 }
 
-// contestant does a task once. What it returns, which is not timed, gives the resulting text.
+// contestant does a task once. It returns a function that gives the resulting text, so that decoding is not timed.
 type contestant func() (result func() string, err error)
 
 func text(output string, err error) (func() string, error) {
@@ -158,11 +162,17 @@ func (b *bench) growth() error {
 	for _, t := range []task{oneEdit("app-00002"), tenEdits(false), sorting(), filtering()} {
 		var contestants []contestant
 		for i, list := range lists {
-			contestants = append(contestants, func() (_ func() string, err error) {
-				for n := []int{10, 1}[i%2]; n > 0 && err == nil; n-- {
-					_, err = inProcess(b.service, t.request(list))
+			calls := 1
+			if isSmall := i%2 == 0; isSmall {
+				calls = 10
+			}
+			contestants = append(contestants, func() (func() string, error) {
+				for range calls {
+					if _, err := inProcess(b.service, t.request(list)); err != nil {
+						return nil, err
+					}
 				}
-				return nil, err
+				return nil, nil
 			})
 		}
 		times, err := race(contestants, 20)
@@ -179,12 +189,20 @@ func (b *bench) compare(in input, t task) error {
 	if in.format == "json" {
 		list = client.JSON(in.text)
 	}
-	request, file := t.request(list), b.programs.Path("input")
+	request := t.request(list)
+	file := b.programs.Path("input")
 	body := restjson.Marshal(request)
 	if err := os.WriteFile(file, []byte(in.text), 0o600); err != nil {
 		return err
 	}
-	const krmd, rest, grpc, kyaml, yq, nu = 0, 1, 2, 3, 4, 5
+	const (
+		krmd = iota
+		rest
+		grpc
+		kyaml
+		yq
+		nu
+	)
 	contestants := []contestant{
 		krmd:  func() (func() string, error) { return answer(inProcess(b.service, request)) },
 		rest:  func() (func() string, error) { return b.overREST(t.route, body) },

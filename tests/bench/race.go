@@ -10,7 +10,8 @@ import (
 	yaml "go.yaml.in/yaml/v2"
 )
 
-// agree checks that all give the data of the first. If tolerant, those from firstTolerated on are only marked.
+// agree checks that every contestant gives the same data as the first. If tolerant is set, a contestant
+// from the index firstTolerated on may differ, and then gets the mark "*".
 func agree(contestants []contestant, tolerant bool, firstTolerated int) (marks []string, err error) {
 	var want any
 	for i, run := range contestants {
@@ -22,18 +23,22 @@ func agree(contestants []contestant, tolerant bool, firstTolerated int) (marks [
 		if err := yaml.Unmarshal([]byte(result()), &got); err != nil {
 			return nil, fmt.Errorf("contestant %d: %w", i, err)
 		}
-		if marks = append(marks, ""); i == 0 {
+		if i == 0 {
 			want = got
-		} else if !reflect.DeepEqual(got, want) {
-			if marks[i] = "*"; !tolerant || i < firstTolerated {
-				return nil, fmt.Errorf("contestant %d gave other data than krmd", i)
-			}
+		}
+		switch {
+		case reflect.DeepEqual(got, want):
+			marks = append(marks, "")
+		case tolerant && i >= firstTolerated:
+			marks = append(marks, "*")
+		default:
+			return nil, fmt.Errorf("contestant %d gave other data than krmd", i)
 		}
 	}
 	return marks, nil
 }
 
-// race returns each contestant's median time in milliseconds. They take turns, so that a busy moment hits all.
+// race returns each contestant's median time in milliseconds. They take turns, so that a busy moment on the machine slows them all alike.
 func race(contestants []contestant, rounds int) (medians []float64, err error) {
 	const turn = 120 * time.Millisecond
 	samples := make([][]time.Duration, len(contestants))

@@ -26,8 +26,8 @@ func (b *bench) throughput() error {
 		request := t.request(client.YAML(workload.YAML(count)))
 		body := restjson.Marshal(request)
 		err := errors.Join(
-			hammer(fmt.Sprintf("%d resources, gRPC", count), func() (func() string, error) { return answer(overGRPC(b.grpc, request)) }),
-			hammer(fmt.Sprintf("%d resources, REST", count), func() (func() string, error) { return b.overREST(t.route, body) }))
+			measureThroughput(fmt.Sprintf("%d resources, gRPC", count), func() (func() string, error) { return answer(overGRPC(b.grpc, request)) }),
+			measureThroughput(fmt.Sprintf("%d resources, REST", count), func() (func() string, error) { return b.overREST(t.route, body) }))
 		if err != nil {
 			return err
 		}
@@ -35,8 +35,9 @@ func (b *bench) throughput() error {
 	return nil
 }
 
-func hammer(name string, call contestant) error {
-	samples, failures := make([][]time.Duration, callers), make([]error, callers)
+func measureThroughput(name string, call contestant) error {
+	samples := make([][]time.Duration, callers)
+	failures := make([]error, callers)
 	var group sync.WaitGroup
 	begun := time.Now()
 	for i := range callers {
@@ -57,10 +58,11 @@ func hammer(name string, call contestant) error {
 func (b *bench) peakMemory() error {
 	fmt.Print("\n| A label on every resource of 30 MB | Seconds | Peak resident MB | Times the request |\n|---|--:|--:|--:|\n")
 	text := workload.OfSize(30e6)
+	formats := []string{"YAML", "JSON"}
 	for i, list := range []*krmdv1.Document{client.YAML(text), client.JSON(workload.AsJSON(text))} {
 		request := &krmdv1.PatchRequest{ResourceList: list, Edits: []*krmdv1.Edit{client.Upsert("metadata.labels.team", "core")}}
 		for _, transport := range []string{"gRPC", "REST"} {
-			if err := b.measureFreshServer([]string{"YAML", "JSON"}[i]+", "+transport, transport, request); err != nil {
+			if err := b.measureFreshServer(formats[i]+", "+transport, transport, request); err != nil {
 				return err
 			}
 		}
@@ -73,7 +75,7 @@ func (b *bench) measureFreshServer(name, transport string, request *krmdv1.Patch
 	if err != nil {
 		return err
 	}
-	defer server.Stop(os.Kill) //nolint:errcheck // being killed is its error
+	defer server.Stop(os.Kill) //nolint:errcheck // The only error is that it was killed.
 	c, err := client.Dial(server.GRPC)
 	if err != nil {
 		return err
@@ -85,7 +87,8 @@ func (b *bench) measureFreshServer(name, transport string, request *krmdv1.Patch
 		_, err = c.Patch(context.Background(), request)
 	} else {
 		var reply harness.Reply
-		if reply, err = harness.Fetch(b.http, "http://"+server.HTTP+"/v1/patch", body); err == nil && reply.Status != http.StatusOK {
+		reply, err = harness.Fetch(b.http, "http://"+server.HTTP+"/v1/patch", body)
+		if err == nil && reply.Status != http.StatusOK {
 			err = errors.New(reply.Body)
 		}
 	}

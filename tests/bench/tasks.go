@@ -16,7 +16,7 @@ import (
 	"github.com/krmd/krmd/tests/internal/workload"
 )
 
-// task is one job, as each contestant is told it.
+// task is one job, written in the form that each contestant takes.
 type task struct {
 	name, route string
 	request     func(*krmdv1.Document) proto.Message
@@ -51,12 +51,14 @@ func withKyaml(text string, filter kio.Filter) (string, error) {
 	var out strings.Builder
 	rw := &kio.ByteReadWriter{Reader: strings.NewReader(text), Writer: &out, OmitReaderAnnotations: true, KeepReaderAnnotations: true}
 	nodes, err := rw.Read()
-	if err == nil {
-		nodes, err = filter.Filter(nodes)
+	if err != nil {
+		return "", err
 	}
-	if err == nil {
-		err = rw.Write(nodes)
+	nodes, err = filter.Filter(nodes)
+	if err != nil {
+		return "", err
 	}
+	err = rw.Write(nodes)
 	return out.String(), err
 }
 
@@ -84,7 +86,8 @@ func onEach(kind, name string, chains func() [][]yaml.Filter) kio.FilterFunc {
 }
 
 func set(value string, path ...string) []yaml.Filter {
-	last, scalar := len(path)-1, yaml.NewScalarRNode(value)
+	last := len(path) - 1
+	scalar := yaml.NewScalarRNode(value)
 	// Without its tag, kyaml quotes such a value in a new field.
 	scalar.YNode().Tag = map[string]string{"true": yaml.NodeTagBool, "7": yaml.NodeTagInt}[value]
 	return []yaml.Filter{yaml.LookupCreate(yaml.MappingNode, path[:last]...), yaml.SetField(path[last], scalar)}
@@ -100,9 +103,10 @@ func oneEdit(deployment string) task {
 	}
 }
 
-// tenEdits is ten-edits.json, or for other lists than the workload's, the same with upsert throughout.
+// tenEdits returns the task of ten-edits.json. If lenient is set, no edit requires a key to be present or absent, so it suits any list.
 func tenEdits(lenient bool) task {
-	edits, update, insert, optional := workload.TenEdits(), "update", "insert", ""
+	edits := workload.TenEdits()
+	update, insert, optional := "update", "insert", ""
 	if lenient {
 		update, insert, optional = "upsert", "upsert", "?"
 		for _, edit := range edits {
@@ -141,7 +145,7 @@ func tenEdits(lenient bool) task {
 	}
 }
 
-// sorting puts three kinds first and the others after them by kind, which all that can sort can be told.
+// sorting puts three kinds first and the others after them by kind. Every contestant that sorts can express that order.
 func sorting() task {
 	kinds := []string{"ConfigMap", "Service", "Deployment"}
 	return task{

@@ -25,8 +25,9 @@ type webhook struct {
 // serveWebhook starts krmd with steps, a YAML list, at /v1/admit.
 func serveWebhook(t *testing.T, steps string, args ...string) webhook {
 	id := harness.NewIdentity(t, t.TempDir())
-	return webhook{programs.Serve(t, append(args, "--admission-addr=127.0.0.1:0", "--admission-tls-cert="+id.Cert, "--admission-tls-key="+id.Key,
-		"--admission-pipeline="+writeFile(t, pipelineHeader+steps))...), id}
+	args = append(args, "--admission-addr=127.0.0.1:0", "--admission-tls-cert="+id.Cert, "--admission-tls-key="+id.Key,
+		"--admission-pipeline="+writeFile(t, pipelineHeader+steps))
+	return webhook{Server: programs.Serve(t, args...), identity: id}
 }
 
 type verdict struct {
@@ -43,11 +44,11 @@ func reviewOf(operation, object string) string {
 	return fmt.Sprintf(`{"apiVersion":"admission.k8s.io/v1","kind":"AdmissionReview","request":{"uid":"u1","operation":%q,"object":%s}}`, operation, object)
 }
 
-// send returns the verdict on a body. The error is for an answer that is no verdict.
+// send returns the verdict on a body. It returns an error if the answer holds no verdict.
 func (w webhook) send(t *testing.T, route, body string) (verdict, error) {
 	t.Helper()
 	reply, err := harness.Fetch(w.identity.HTTPClient(nil), "https://"+w.Admission+route, []byte(body))
-	if err = errors.Join(err, refusalOf(reply)); err != nil {
+	if err := errors.Join(err, refusalOf(reply)); err != nil {
 		return verdict{}, err
 	}
 	var review struct {

@@ -46,7 +46,7 @@ type expectation struct {
 	Lists map[string][]map[string]any `json:",embed"`
 }
 
-// rpc calls one method in process and over gRPC. It returns nothing for a request that no message can hold.
+// rpc calls one method in process and over gRPC. It returns nil if the request cannot be decoded into its message.
 type rpc func(request []byte) (answers []string, errs []error)
 
 func both[R any, Request interface {
@@ -69,7 +69,8 @@ func both[R any, Request interface {
 
 func TestRecordedCasesGetOneAnswerOnEveryTransport(t *testing.T) {
 	t.Parallel()
-	s, svc := programs.Serve(t), service.New(service.Limits{})
+	s := programs.Serve(t)
+	svc := service.New(service.Limits{})
 	c := harness.Dial(t, s.GRPC)
 	rpcs := map[string]rpc{
 		"/v1/patch": both(svc.Patch, c.Patch), "/v1/filter": both(svc.Filter, c.Filter), "/v1/sort": both(svc.Sort, c.Sort),
@@ -174,13 +175,15 @@ func wantFields(t *testing.T, where string, message any, want map[string]any) {
 // documentsOf reads a stream with the parser that Kubernetes uses, into the types that JSON has.
 func documentsOf(t *testing.T, text string) []any {
 	documents := []any{}
-	for decoder := yaml.NewDecoder(strings.NewReader(text)); ; {
+	decoder := yaml.NewDecoder(strings.NewReader(text))
+	for {
 		var document any
 		err := decoder.Decode(&document)
 		if errors.Is(err, io.EOF) {
 			return documents
 		}
-		if harness.Check(t, err); document != nil {
+		harness.Check(t, err)
+		if document != nil {
 			documents = append(documents, asJSON(document))
 		}
 	}

@@ -82,7 +82,8 @@ func TestSlowAndIdleClientsTimeOut(t *testing.T) {
 	s := programs.Serve(t, "--io-timeout=1s", "--queue-wait=0", "--idle-timeout=1s")
 	idle := startRequest(t, s, 0, "")
 	silent := map[string]net.Conn{"no headers": connect(t, s.HTTP), "no gRPC preface": connect(t, s.GRPC), "no second request": idle}
-	noBody, noMessage := startRequest(t, s, 100, ""), startStream(t, s)
+	noBody := startRequest(t, s, 100, "")
+	noMessage := startStream(t, s)
 
 	wantReason(t, refusalOf(readReply(t, noBody)), apierror.LimitExceeded, "io-timeout")
 	wantReason(t, apierror.FromStatus(status.Convert(noMessage.RecvMsg(&krmdv1.PatchResponse{}))), apierror.LimitExceeded, "io-timeout")
@@ -96,7 +97,8 @@ func TestSlowAndIdleClientsTimeOut(t *testing.T) {
 
 func TestAClientThatReadsNoAnswerLosesItsMemory(t *testing.T) {
 	t.Parallel()
-	s, large := programs.Serve(t, "--io-timeout=12s"), configMap+strings.Repeat("#"+strings.Repeat("x", 999)+"\n", 12_000)
+	s := programs.Serve(t, "--io-timeout=12s")
+	large := configMap + strings.Repeat("#"+strings.Repeat("x", 999)+"\n", 12_000)
 	harness.Check(t, startStream(t, s, grpc.UseCompressor("gzip")).SendMsg(patch(large[:2<<20], noEdit())))
 	s.Await(t, `krmd_sent_bytes_total{method="Patch",transport="grpc"}`, isPositive)
 	if held := s.Metric(t, harness.ReservedBytes); held < 2<<20 {
@@ -132,86 +134,22 @@ func TestIdleConnectionsLeaveRoomForProbes(t *testing.T) {
 
 func TestAStalledUploadLosesItsMemoryLongBeforeTheTimeout(t *testing.T) {
 	t.Parallel()
-	// readReply waits for a minute, so only a sixth of this can pass.
+	// readReply gives up after a minute, so the test fails if the server waits for the whole timeout.
 	s := programs.Serve(t, "--io-timeout=61s")
 	wantReason(t, refusalOf(readReply(t, startRequest(t, s, 30<<20, ""))), apierror.LimitExceeded, "io-timeout")
 	s.Await(t, harness.ReservedBytes, isZero)
-}
-
-func TestABodyOfUnknownSizeLeavesRoomLikeAnyOther(t *testing.T) {
-	t.Parallel()
-	s := programs.Serve(t, fillable("--queue-wait=0")...)
-	startRequest(t, s, 2_500_000, "")
-	s.Await(t, harness.ReservedBytes, isPositive)
-	// With it the pool would be nine tenths full.
-	body := gzipped(t, configMap+strings.Repeat(" ", 1_000_000))
-	wantReason(t, refusalOf(s.Post(t, "/v1/sort", body, contentType, yamlType, "Content-Encoding", "gzip")), apierror.Overloaded)
-}
-
-// fillable returns the flags of a server that fill can keep full.
-func fillable(more ...string) []string {
-	return append(more, "--memory-limit=40Mi", "--io-timeout=10m")
-}
-
-// fill takes all the memory that such a server has for API calls, until the connection closes.
-func fill(t *testing.T, s *harness.Server) net.Conn {
-	s.Await(t, harness.ReservedBytes, isZero) // a call gives its share back after it has answered
-	holder := startRequest(t, s, 4_000_000, "")
-	s.Await(t, harness.ReservedBytes, func(bytes float64) bool { return bytes > 20e6 })
-	return holder
-}
-
-func TestAFullServerSaysOverloadedAndStaysHealthy(t *testing.T) {
-	t.Parallel()
-	w := serveWebhook(t, "- sort: {}", fillable("--queue-wait=20ms")...)
-	holder := fill(t, w.Server)
-	for name, send := range patchers(t, w.Server) {
-		_, err := send(patch(configMap, noEdit()))
-		wantReason(t, err, apierror.Overloaded)
-		if refusal, _ := errors.AsType[*client.Error](err); refusal.RetryAfter <= 0 {
-			t.Errorf("%s: no retry delay", name)
-		}
-	}
-	if !w.review(t, "/v1/admit", "CREATE", "{}").Allowed {
-		t.Error("the webhook has no memory of its own")
-	}
-	if reply := w.Post(t, "/v1/sort", "{}"); reply.Status != http.StatusServiceUnavailable || reply.Header.Get("Retry-After") != "1" {
-		t.Errorf("got %+v", reply)
-	}
-	harness.Check(t, errors.Join(refusalOf(w.Get(t, "/healthz")), refusalOf(w.Get(t, "/readyz"))))
-	wantHealth(t, plainConn(t, w.Server), grpc_health_v1.HealthCheckResponse_SERVING)
-
-	c, retried := harness.Dial(t, w.GRPC), make(chan error)
-	go func() {
-		_, err := c.Sort(context.Background(), &krmdv1.SortRequest{ResourceList: client.YAML(configMap)})
-		retried <- err
-	}()
-	w.Await(t, `krmd_refusals_total{method="Sort",reason="OVERLOADED",transport="grpc"}`, isPositive)
-	harness.Check(t, holder.Close())
-	harness.Check(t, <-retried)
-}
-
-func TestAWaitingCallGoesOnWhenMemoryIsFree(t *testing.T) {
-	t.Parallel()
-	s := programs.Serve(t, fillable("--queue-wait=1m")...)
-	holder, waiter := fill(t, s), startRequest(t, s, len(configMap), "")
-	_, err := io.WriteString(waiter, configMap)
-	harness.Check(t, err)
-	s.Await(t, "krmd_calls_in_flight", func(calls float64) bool { return calls == 2 })
-	harness.Check(t, holder.Close())
-	if reply := readReply(t, waiter); reply.Body != configMap {
-		t.Errorf("got %+v", reply)
-	}
 }
 
 func TestSIGTERMFailsReadinessAndGoesOnServing(t *testing.T) {
 	t.Parallel()
 	s, err := programs.Start("--shutdown-delay=1h")
 	harness.Check(t, err)
-	defer s.Stop(os.Kill) //nolint:errcheck // being killed is its error
+	defer s.Stop(os.Kill) //nolint:errcheck // The only error is that it was killed.
 	harness.Check(t, s.Process.Signal(sigterm))
 	awaitLog(t, s, `"stopping"`)
-	if ready, healthy := s.Get(t, "/readyz").Status, s.Get(t, "/healthz").Status; ready != http.StatusServiceUnavailable || healthy != http.StatusOK {
+	ready := s.Get(t, "/readyz").Status
+	healthy := s.Get(t, "/healthz").Status
+	if ready != http.StatusServiceUnavailable || healthy != http.StatusOK {
 		t.Errorf("ready %d, healthy %d", ready, healthy)
 	}
 	wantHealth(t, plainConn(t, s), grpc_health_v1.HealthCheckResponse_NOT_SERVING)
@@ -227,7 +165,8 @@ func TestSIGTERMFailsReadinessAndGoesOnServing(t *testing.T) {
 func TestSIGTERMLetsCallsInFlightFinish(t *testing.T) {
 	t.Parallel()
 	s := programs.Serve(t)
-	overREST, overGRPC := startRequest(t, s, len(configMap), ""), startStream(t, s)
+	overREST := startRequest(t, s, len(configMap), "")
+	overGRPC := startStream(t, s)
 	watch, err := grpc_health_v1.NewHealthClient(plainConn(t, s)).Watch(t.Context(), &grpc_health_v1.HealthCheckRequest{})
 	harness.Check(t, err)
 	_, err = watch.Recv()
@@ -244,6 +183,27 @@ func TestSIGTERMLetsCallsInFlightFinish(t *testing.T) {
 		t.Errorf("got %q and %v", rest, response)
 	}
 	// The open health watch must not hold it up: Stop would kill it, which is an error.
+	harness.Check(t, <-exited)
+}
+
+func TestASilentConnectionDoesNotHoldUpTheExit(t *testing.T) {
+	t.Parallel()
+	s := programs.Serve(t, "--io-timeout=1h")
+	inFlight := startStream(t, s)
+	s.Await(t, "krmd_calls_in_flight", isPositive)
+	silent := connect(t, s.GRPC)
+	// The server speaks first, which shows that it has begun the handshake.
+	_, err := silent.Read(make([]byte, 1))
+	harness.Check(t, err)
+
+	exited := make(chan error)
+	go func() { exited <- s.Stop(sigterm) }()
+	_, err = io.Copy(io.Discard, silent)
+	harness.Check(t, err)
+	// The connections that have finished their handshake are still open.
+	harness.Check(t, inFlight.SendMsg(patch(configMap, noEdit())))
+	harness.Check(t, inFlight.RecvMsg(&krmdv1.PatchResponse{}))
+	// Stop kills the server after a minute, which is an error.
 	harness.Check(t, <-exited)
 }
 

@@ -70,7 +70,8 @@ func TestTokensGuardAllButHealthAndRotate(t *testing.T) {
 	// A file caught in the middle of a renewal neither opens the server nor locks callers out.
 	harness.Check(t, os.WriteFile(file, nil, 0o600))
 	harness.Check(t, harness.Eventually(func() error {
-		if harness.Check(t, callREST("Bearer new")); !strings.Contains(s.Log(), "keeping the previous credentials") {
+		harness.Check(t, callREST("Bearer new"))
+		if !strings.Contains(s.Log(), "keeping the previous credentials") {
 			return errors.New("the file was not read again")
 		}
 		return nil
@@ -105,7 +106,9 @@ func TestEveryListenerPicksUpARenewedCertificate(t *testing.T) {
 
 func TestMutualTLSNeedsACertificateFromTheCA(t *testing.T) {
 	t.Parallel()
-	own, caller, stranger := harness.NewIdentity(t, t.TempDir()), harness.NewIdentity(t, t.TempDir()), harness.NewIdentity(t, t.TempDir())
+	own := harness.NewIdentity(t, t.TempDir())
+	caller := harness.NewIdentity(t, t.TempDir())
+	stranger := harness.NewIdentity(t, t.TempDir())
 	tokens := writeFile(t, "t0ken\n")
 	args := []string{"--tls-cert=" + own.Cert, "--tls-key=" + own.Key, "--tls-client-ca=" + caller.Cert}
 	s := programs.Serve(t, append(args, "--admission-addr=127.0.0.1:0", "--admission-tls-client-ca="+caller.Cert)...)
@@ -139,6 +142,6 @@ func TestListeningUnguardedBeyondLoopbackWarns(t *testing.T) {
 		return strings.Contains(programs.Serve(t, args...).Log(), "beyond loopback")
 	}
 	if !warns("--grpc-addr=:0") || warns() || warns("--grpc-addr=:0", "--token-file="+writeFile(t, "t0ken")) {
-		t.Error("the warning is not for exactly that case")
+		t.Error("the warning must come only for an address beyond loopback with neither TLS nor tokens")
 	}
 }

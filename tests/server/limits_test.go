@@ -29,8 +29,8 @@ func TestEachLimitTakesItsValueAndRefusesOneMore(t *testing.T) {
 	for _, c := range []struct {
 		flag  string
 		limit int
-		// of returns a request that uses just so much.
-		of func(amount int) *krmdv1.PatchRequest
+		// using returns a request that uses exactly that amount of what the flag limits.
+		using func(amount int) *krmdv1.PatchRequest
 	}{
 		{"max-result-bytes", 1000, func(size int) *krmdv1.PatchRequest {
 			return patch(configMap, client.Upsert("a", strings.Repeat("x", size-len(configMap+"a: \n"))))
@@ -57,9 +57,9 @@ func TestEachLimitTakesItsValueAndRefusesOneMore(t *testing.T) {
 			t.Parallel()
 			for name, send := range patchers(t, programs.Serve(t, fmt.Sprintf("--%s=%d", c.flag, c.limit))) {
 				t.Run(name, func(t *testing.T) {
-					_, err := send(c.of(c.limit))
+					_, err := send(c.using(c.limit))
 					harness.Check(t, err)
-					_, err = send(c.of(c.limit + 1))
+					_, err = send(c.using(c.limit + 1))
 					wantReason(t, err, apierror.LimitExceeded, c.flag, fmt.Sprint(c.limit))
 				})
 			}
@@ -167,7 +167,7 @@ func TestAdmissionKeepsTheLimits(t *testing.T) {
 		if under := w.review(t, "/v1/admit", "CREATE", objects[0]); !under.Allowed {
 			t.Errorf("under %s: %v", flag, under.Status)
 		}
-		// It is no verdict on the object, so the failurePolicy has to decide.
+		// A limit says nothing about the object, so the answer is an error, and the webhook's failurePolicy decides.
 		_, err := w.send(t, "/v1/admit", reviewOf("CREATE", objects[1]))
 		wantReason(t, err, apierror.LimitExceeded, flag)
 	}
@@ -189,7 +189,8 @@ func TestSmallRequestsCannotInflate(t *testing.T) {
 	for i := range 12 {
 		laughs += fmt.Sprintf("a%d: &a%[1]d [%s]\n", i+1, strings.Repeat(fmt.Sprintf("*a%d, ", i), 10))
 	}
-	many, large := strings.Repeat("---\n"+configMap, 10_000), strings.Repeat("x", 500_000)
+	many := strings.Repeat("---\n"+configMap, 10_000)
+	large := strings.Repeat("x", 500_000)
 	forty := func(edit *krmdv1.Edit) []*krmdv1.Edit { return slices.Repeat([]*krmdv1.Edit{edit}, 40) }
 	copying := &krmdv1.Edit{Action: &krmdv1.Edit_JsonPatch{JsonPatch: &krmdv1.JSONPatch{Patch: &krmdv1.Value{Json: `[{"op":"copy","from":"/a","path":"/a/-"}]`}}}}
 	steps := func(list string, step *krmdv1.Step) *krmdv1.RunRequest {
@@ -246,7 +247,7 @@ func TestACallThatCanNeverFitIsNotToldToRetry(t *testing.T) {
 	}
 }
 
-// endless would run for hours.
+// endless returns a request that would run for hours.
 func endless() *krmdv1.PatchRequest {
 	return patch(configMap+"a: "+numbers(3000), client.Custom("b", "object.a.all(x, object.a.all(y, object.a.all(z, x == z)))"))
 }
@@ -263,7 +264,7 @@ func TestTheTimeoutStopsTheWork(t *testing.T) {
 	for _, send := range patchers(t, programs.Serve(t, noCostLimit, "--timeout=300ms")) {
 		_, err := send(endless())
 		wantReason(t, err, apierror.LimitExceeded, "timeout", "300ms")
-		// These write nothing, so no accounting for memory stops them.
+		// These edits write nothing, so they never reach the check for cancellation that comes with reserving memory.
 		tests := "[" + strings.Repeat(`{"op":"test","path":"/a","value":0},`, 1500) + `{"op":"test","path":"/a","value":0}]`
 		_, err = send(patch(wide.String(), &krmdv1.Edit{Action: &krmdv1.Edit_JsonPatch{JsonPatch: &krmdv1.JSONPatch{Patch: &krmdv1.Value{Json: tests}}}}))
 		wantReason(t, err, apierror.LimitExceeded, "timeout")

@@ -86,10 +86,11 @@ func patchers(t *testing.T, s *harness.Server) map[string]patcher {
 			return client.Text(response.GetResourceList()), err
 		},
 		"rest": func(request *krmdv1.PatchRequest) (string, error) {
-			reply, response := s.Post(t, "/v1/patch", string(restjson.Marshal(request))), &krmdv1.PatchResponse{}
+			reply := s.Post(t, "/v1/patch", string(restjson.Marshal(request)))
 			if err := refusalOf(reply); err != nil {
 				return "", err
 			}
+			response := &krmdv1.PatchResponse{}
 			err := restjson.Unmarshal([]byte(reply.Body), response)
 			return client.Text(response.GetResourceList()), err
 		},

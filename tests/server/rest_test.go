@@ -87,7 +87,7 @@ func TestMistypedRequestsAreRefusedByName(t *testing.T) {
 	wantReason(t, err, apierror.InvalidRequest, "Selector", "99")
 }
 
-func TestUTF16IsAnsweredInKind(t *testing.T) {
+func TestUTF16IsAnsweredInUTF16(t *testing.T) {
 	t.Parallel()
 	s := programs.Serve(t)
 	for _, shifts := range [][2]int{{0, 8}, {8, 0}} {
@@ -116,7 +116,8 @@ func gzipped(t *testing.T, text string) string {
 
 func TestGzipWorksInBothDirections(t *testing.T) {
 	t.Parallel()
-	s, list := programs.Serve(t), workload.YAML(40)
+	s := programs.Serve(t)
+	list := workload.YAML(40)
 	reply := s.Post(t, "/v1/filter?keep={}", gzipped(t, list), contentType, yamlType, "Content-Encoding", "gzip", "Accept-Encoding", "br, gzip;q=0.5")
 	reader, err := gzip.NewReader(strings.NewReader(reply.Body))
 	harness.Check(t, err)

@@ -19,7 +19,7 @@ import (
 	"github.com/krmd/krmd/tests/internal/harness"
 )
 
-// collectTraces returns the variable that sends traces to a collector, and the OTLP that it has got so far.
+// collectTraces starts a collector. It returns the variable that sends traces there, and a function that gives what has arrived.
 func collectTraces(t *testing.T) (variable string, received func() string) {
 	var mu sync.Mutex
 	var all strings.Builder
@@ -69,7 +69,7 @@ func TestACallIsLoggedCountedAndTraced(t *testing.T) {
 	}
 	profile, err := harness.Fetch(http.DefaultClient, "http://"+s.Pprof+"/debug/pprof/goroutine?debug=1", nil)
 	if !strings.HasPrefix(profile.Body, "goroutine profile") || s.Get(t, "/debug/pprof/").Status != http.StatusNotFound {
-		t.Errorf("pprof is not on its own address alone: %v", err)
+		t.Errorf("pprof must be served on its own address and on no other: %v", err)
 	}
 
 	harness.Check(t, s.Stop(sigterm))
@@ -144,7 +144,7 @@ func TestAPlantedSecretIsInNoLogMetricTraceOrError(t *testing.T) {
 	fmt.Fprintln(&seen, w.review(t, "/v1/admit", "CREATE", `{"p": "`+secret+`"}`))
 	provoke(guarded, apierror.Unauthenticated, "sort", list(resource))
 	holder := fill(t, w.Server)
-	provoke(w.Server, apierror.Overloaded, "sort", list(resource))
+	provoke(w.Server, apierror.Overloaded, "sort", list(resource+comment(50_000)))
 	harness.Check(t, holder.Close())
 
 	metrics := w.Get(t, "/metrics").Body

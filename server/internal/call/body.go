@@ -15,96 +15,154 @@ import (
 // it arrived, decoded, as edited resources, joined, and encoded, with some room.
 const Copies = 6
 
+const (
+	// firstStep is how much of a body of unknown size is admitted to begin with.
+	firstStep = 16 << 10
+	// worthPacing is the length above which a body must arrive at an even pace.
+	worthPacing = 64 << 10
+	// evictionGrace lets the read under way return by itself when a call is evicted.
+	// A read that is interrupted costs an HTTP client its connection.
+	evictionGrace = 250 * time.Millisecond
+)
+
 // Body is a request that has yet to be read.
 type Body struct {
 	io.Reader
-	// Length is -1 if unknown.
-	Length   int64
+	// Length is the number of bytes that Reader will give, or -1 if that is unknown.
+	Length int64
+	// Encoding is the name of the compression, if there is any.
 	Encoding string
-	// SetDeadline makes reading fail from that time on.
+	// SetDeadline makes reading fail from that time on, or never if the time is zero.
+	// It may be called during a read.
 	SetDeadline func(time.Time)
 }
 
-// paced has a body arrive fast enough to be complete in time, give or take a
-// sixth of it, since a client that stalls holds the memory of all that it announced.
-type paced struct {
-	Body
-	start    time.Time
-	timeout  time.Duration
-	received int64
-}
-
-func (p *paced) Read(into []byte) (int, error) {
-	allowed := p.timeout
-	if p.Length > worthPacing {
-		allowed = min(allowed, allowed/6+time.Duration(float64(allowed)*float64(p.received)/float64(p.Length)))
-	}
-	p.SetDeadline(p.start.Add(allowed))
-	n, err := p.Reader.Read(into[:min(len(into), max(worthPacing, int(p.Length/16)))])
-	p.received += int64(n)
-	return n, err
-}
-
-const worthPacing = 64 << 10
-
-// ReadBody reads the request once there is memory for it.
-func (c *Call) ReadBody(ctx context.Context, request Body) ([]byte, error) {
-	length, encoding := request.Length, request.Encoding
-	if length > int64(c.maxBytes) {
+// ReadBody reads the request as far as there is memory for it. A body of known size
+// is admitted whole before its first byte is read, and any other in steps as it arrives.
+func (c *Call) ReadBody(ctx context.Context, body Body) ([]byte, error) {
+	if body.Length > int64(c.maxBytes) {
 		return nil, c.tooLarge()
 	}
-	gzipped := encoding == "gzip"
-	if !gzipped && encoding != "" && encoding != "identity" {
+	gzipped := body.Encoding == "gzip"
+	if !gzipped && body.Encoding != "" && body.Encoding != "identity" {
 		return nil, apierror.Newf(apierror.InvalidRequest, "the request's encoding is not supported; use gzip or none")
 	}
-	// One byte more than expected, to see the end or the excess.
-	size := int(length) + 1
-	if length < 0 || gzipped {
-		size = min(max(size, 16<<10), c.maxBytes+1)
+	defer interruptWhenDone(ctx, body)()
+	paced := &pacedReader{Body: body, ctx: ctx, start: time.Now(), timeout: c.ioTimeout}
+
+	// Read one byte more than expected, to see the end or the excess.
+	admitted := int(body.Length) + 1
+	if body.Length < 0 || gzipped {
+		// The compressed length is the least to expect, so a large upload never passes for a small call.
+		admitted = min(max(admitted, firstStep), c.maxBytes+1)
 	}
-	if err := c.Ticket.Admit(ctx, Copies*size); err != nil {
+	if err := c.admit(paced, admitted); err != nil {
 		return nil, err
 	}
-	var body io.Reader = &paced{Body: request, start: time.Now(), timeout: c.ioTimeout}
+	var reader io.Reader = paced
 	if gzipped {
 		var err error
-		if body, err = gzip.NewReader(io.LimitReader(body, int64(c.maxBytes))); err != nil {
+		reader, err = gzip.NewReader(io.LimitReader(paced, int64(c.maxBytes)))
+		if err != nil {
 			return nil, unreadable(ctx, err)
 		}
 	}
-	data := make([]byte, 0, size)
+
+	data := make([]byte, 0, admitted)
 	for {
-		n, err := body.Read(data[len(data):cap(data)])
+		n, err := reader.Read(data[len(data):admitted])
 		data = data[:len(data)+n]
-		switch c.Received = len(data); {
+		c.Received = len(data)
+		switch {
 		case len(data) > c.maxBytes:
 			return nil, c.tooLarge()
 		case errors.Is(err, io.EOF):
 			return data, nil
 		case err != nil:
 			return nil, unreadable(ctx, err)
-		case len(data) == cap(data):
-			size := min(2*cap(data), c.maxBytes+1)
-			if err := c.Ticket.Admit(ctx, Copies*(size-cap(data))); err != nil {
-				return nil, err
-			}
-			data = append(make([]byte, 0, size), data...)
+		case len(data) < admitted:
+			continue
+		}
+		// The steps are short, so that a call holds little more than it has sent.
+		step := min(max(firstStep, admitted/8), c.maxBytes+1-admitted)
+		if err := c.admit(paced, step); err != nil {
+			return nil, err
+		}
+		admitted += step
+		if admitted > cap(data) {
+			data = append(make([]byte, 0, min(2*cap(data), c.maxBytes+1)), data...)
 		}
 	}
+}
+
+// admit waits until there is memory for more bytes of the request. The client is not to blame for that time, so its clock stops.
+func (c *Call) admit(paced *pacedReader, bytes int) error {
+	paced.SetDeadline(time.Time{})
+	began := time.Now()
+	err := c.Ticket.Admit(Copies * bytes)
+	paced.start = paced.start.Add(time.Since(began))
+	return err
+}
+
+// interruptWhenDone keeps an evicted call from holding its memory while it waits for a
+// slow client. Once the returned function has returned, the body's deadline is left alone.
+func interruptWhenDone(ctx context.Context, body Body) (stop func()) {
+	interrupted := make(chan struct{})
+	prevent := context.AfterFunc(ctx, func() {
+		body.SetDeadline(time.Now().Add(evictionGrace))
+		close(interrupted)
+	})
+	return func() {
+		if !prevent() {
+			<-interrupted
+		}
+	}
+}
+
+// pacedReader makes a body arrive fast enough to be complete within the timeout, give or
+// take a sixth of it. A client that stalls would otherwise hold the memory for all that it announced.
+type pacedReader struct {
+	Body
+	ctx      context.Context
+	start    time.Time
+	timeout  time.Duration
+	received int64
+}
+
+func (p *pacedReader) Read(into []byte) (int, error) {
+	allowed := p.timeout
+	if p.Length > worthPacing {
+		earned := time.Duration(float64(p.timeout) * float64(p.received) / float64(p.Length))
+		allowed = min(p.timeout, p.timeout/6+earned)
+	}
+	p.SetDeadline(p.start.Add(allowed))
+	// Check only now, since the line above may have replaced the deadline of an interruption.
+	if err := p.ctx.Err(); err != nil {
+		return 0, err
+	}
+	// gRPC returns only once it has filled the buffer, so read in parts to see the progress.
+	part := min(len(into), max(worthPacing, int(p.Length/16)))
+	n, err := p.Reader.Read(into[:part])
+	p.received += int64(n)
+	return n, err
 }
 
 func (c *Call) tooLarge() error {
 	return apierror.Newf(apierror.LimitExceeded, "the request is larger than %d bytes (the limit max-request-bytes)", c.maxBytes)
 }
 
-// TooSlow is the error for a client that does not send its request in time.
-func TooSlow() error {
+// CutOff returns the error for a request whose deadline passed while it was being read.
+// Either the call was evicted, or its client was too slow.
+func CutOff(ctx context.Context) error {
+	if refusal := refusalByPool(ctx); refusal != nil {
+		return refusal
+	}
 	return apierror.Newf(apierror.LimitExceeded, "the request is not arriving fast enough (the limit io-timeout)")
 }
 
 func unreadable(ctx context.Context, err error) error {
 	if errors.Is(err, os.ErrDeadlineExceeded) {
-		return TooSlow()
+		return CutOff(ctx)
 	}
 	if ctx.Err() != nil {
 		return ctx.Err()

@@ -1,5 +1,5 @@
 // Package call runs every request in the same way, whether it came by gRPC,
-// REST or admission: the same interceptors, and the same way into memory.
+// REST or admission. All pass the same interceptors, and reserve memory before they are read.
 package call
 
 import (
@@ -64,18 +64,36 @@ func (r Runner) With(interceptor Interceptor) Runner {
 
 // Do takes a call through the interceptors to its handler.
 func (r Runner) Do(ctx context.Context, c *Call, handler Handler) error {
-	c.ID, c.Ticket = requestID(c.Header(RequestIDHeader)), r.Pool.Ticket()
-	c.maxBytes, c.ioTimeout = r.MaxRequestBytes, r.IOTimeout
-	defer c.Ticket.Release()
-	next := func(ctx context.Context) (err error) {
-		defer r.recoverInto(&err, c)
-		return handler(service.WithMemory(ctx, func(bytes int) error { return c.Ticket.Reserve(ctx, bytes) }))
-	}
+	c.ID = requestID(c.Header(RequestIDHeader))
+	c.maxBytes = r.MaxRequestBytes
+	c.ioTimeout = r.IOTimeout
+	next := func(ctx context.Context) error { return r.handle(ctx, c, handler) }
 	for _, interceptor := range slices.Backward(r.Interceptors) {
 		inner := next
 		next = func(ctx context.Context) error { return interceptor(ctx, c, inner) }
 	}
 	return next(ctx)
+}
+
+// handle runs the handler with a share of memory.
+func (r Runner) handle(ctx context.Context, c *Call, handler Handler) (err error) {
+	defer r.recoverInto(&err, c)
+	c.Ticket, ctx = r.Pool.Ticket(ctx)
+	defer c.Ticket.Release()
+	err = handler(service.WithMemory(ctx, c.Ticket.Reserve))
+	// To its handler, an evicted call looks cancelled. The caller must learn that it can retry.
+	if refusal := refusalByPool(ctx); err != nil && refusal != nil {
+		return refusal
+	}
+	return err
+}
+
+// refusalByPool returns OVERLOADED if the pool has ended the call, and otherwise nil.
+func refusalByPool(ctx context.Context) error {
+	if refusal, ok := errors.AsType[*apierror.Error](context.Cause(ctx)); ok {
+		return refusal
+	}
+	return nil
 }
 
 func requestID(given string) string {
@@ -91,7 +109,7 @@ func (r Runner) recoverInto(err *error, c *Call) {
 	if cause == nil {
 		return
 	}
-	// Only the runtime's own words are known to quote no document.
+	// A panic's value may quote a document, so log only its type, unless it comes from the runtime.
 	described := fmt.Sprintf("%T", cause)
 	if failure, ok := cause.(runtime.Error); ok {
 		described = failure.Error()
@@ -100,7 +118,7 @@ func (r Runner) recoverInto(err *error, c *Call) {
 	*err = apierror.Newf(apierror.Internal, "the server failed; its log has the details under the request id %s", c.ID)
 }
 
-// Status returns what a caller is told of an error.
+// Status returns the status that a caller gets for an error. The text of an unexpected error is left out.
 func Status(err error) *status.Status {
 	if refusal, ok := errors.AsType[*apierror.Error](err); ok {
 		return refusal.GRPCStatus()

@@ -23,9 +23,9 @@ import (
 
 const rereadAfter = 500 * time.Millisecond
 
-// followed is what some files say. They are read again on use, which works with
-// Kubernetes' swapped symlinks and needs no goroutine.
-type followed[T any] struct {
+// reloading is a value that is parsed from files. They are read again on use, which
+// needs no goroutine, and works when Kubernetes renews them by swapping a symlink.
+type reloading[T any] struct {
 	paths []string
 	parse func(contents [][]byte) (T, error)
 	log   *slog.Logger
@@ -36,24 +36,25 @@ type followed[T any] struct {
 	value    T
 }
 
-func follow[T any](log *slog.Logger, parse func([][]byte) (T, error), paths ...string) (*followed[T], error) {
-	f := &followed[T]{paths: paths, parse: parse, log: log}
+func load[T any](log *slog.Logger, parse func([][]byte) (T, error), paths ...string) (*reloading[T], error) {
+	f := &reloading[T]{paths: paths, parse: parse, log: log}
 	return f, f.read()
 }
 
-func (f *followed[T]) read() error {
+func (f *reloading[T]) read() error {
 	f.readAt = time.Now()
 	contents := make([][]byte, len(f.paths))
 	var readErr error
 	for i, path := range f.paths {
 		var err error
-		contents[i], err = os.ReadFile(path) //nolint:gosec // the operator names the file
+		contents[i], err = os.ReadFile(path) //nolint:gosec // The operator names the file.
 		readErr = errors.Join(readErr, err)
 	}
 	if f.contents != nil && slices.EqualFunc(contents, f.contents, bytes.Equal) {
 		return nil
 	}
-	if f.contents = contents; readErr != nil {
+	f.contents = contents
+	if readErr != nil {
 		return readErr
 	}
 	value, err := f.parse(contents)
@@ -65,7 +66,7 @@ func (f *followed[T]) read() error {
 }
 
 // current returns the last good value: a renewal may be caught half written.
-func (f *followed[T]) current() T {
+func (f *reloading[T]) current() T {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if time.Since(f.readAt) > rereadAfter {
@@ -81,12 +82,12 @@ type Files struct{ Cert, Key, ClientCA, Tokens string }
 
 // Guard secures a listener.
 type Guard struct {
-	tls       *followed[*tls.Config]
-	tokens    *followed[[][sha256.Size]byte]
+	tls       *reloading[*tls.Config]
+	tokens    *reloading[[][sha256.Size]byte]
 	needsCert bool
 }
 
-// NewGuard reads the files.
+// NewGuard returns a guard that uses the files. It fails if they cannot be read now.
 func NewGuard(files Files, log *slog.Logger) (_ *Guard, err error) {
 	g := &Guard{needsCert: files.ClientCA != ""}
 	switch {
@@ -95,27 +96,31 @@ func NewGuard(files Files, log *slog.Logger) (_ *Guard, err error) {
 	case files.Cert == "" && g.needsCert:
 		return nil, errors.New("a client CA needs a TLS certificate and key too")
 	case g.needsCert:
-		g.tls, err = follow(log, parseTLS, files.Cert, files.Key, files.ClientCA)
+		g.tls, err = load(log, parseTLS, files.Cert, files.Key, files.ClientCA)
 	case files.Cert != "":
-		g.tls, err = follow(log, parseTLS, files.Cert, files.Key)
+		g.tls, err = load(log, parseTLS, files.Cert, files.Key)
 	}
 	if err == nil && files.Tokens != "" {
-		g.tokens, err = follow(log, parseTokens, files.Tokens)
+		g.tokens, err = load(log, parseTokens, files.Tokens)
 	}
 	return g, err
 }
 
 func parseTLS(contents [][]byte) (*tls.Config, error) {
 	certificate, err := tls.X509KeyPair(contents[0], contents[1])
+	if err != nil {
+		return nil, err
+	}
 	config := &tls.Config{Certificates: []tls.Certificate{certificate}, MinVersion: tls.VersionTLS12, NextProtos: []string{"h2", "http/1.1"}}
-	if err == nil && len(contents) > 2 {
-		// The kubelet's probes have no certificate, so Authenticate insists on one, not the handshake.
-		config.ClientAuth, config.ClientCAs = tls.VerifyClientCertIfGiven, x509.NewCertPool()
+	if len(contents) > 2 {
+		// The kubelet's probes have no certificate, so the handshake must not require one. Authenticate does.
+		config.ClientAuth = tls.VerifyClientCertIfGiven
+		config.ClientCAs = x509.NewCertPool()
 		if !config.ClientCAs.AppendCertsFromPEM(contents[2]) {
-			err = errors.New("the client CA file holds no PEM certificate")
+			return nil, errors.New("the client CA file holds no PEM certificate")
 		}
 	}
-	return config, err
+	return config, nil
 }
 
 func parseTokens(contents [][]byte) (sums [][sha256.Size]byte, err error) {
@@ -153,8 +158,9 @@ func (g *Guard) Authenticate(c *call.Call) error {
 		return nil
 	}
 	scheme, token, _ := strings.Cut(c.Header("Authorization"), " ")
-	// Hashes are compared, and all of them, so that timing shows neither a token's length nor its place.
-	given, matches := sha256.Sum256([]byte(strings.TrimSpace(token))), 0
+	// Compare hashes, and never stop early, so that timing reveals neither a token's length nor its line.
+	given := sha256.Sum256([]byte(strings.TrimSpace(token)))
+	matches := 0
 	for _, sum := range g.tokens.current() {
 		matches |= subtle.ConstantTimeCompare(given[:], sum[:])
 	}

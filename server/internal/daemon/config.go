@@ -16,7 +16,7 @@ import (
 	"github.com/krmd/krmd/service"
 )
 
-// Config is what the flags and KRMD_* variables say.
+// Config holds the settings from the flags and the KRMD_* variables.
 type Config struct {
 	ShowVersion bool
 
@@ -51,7 +51,8 @@ func (c *Config) flags() *pflag.FlagSet {
 	f.StringVar(&c.admission.Key, "admission-tls-key", "", "the `file` of its key (default --tls-key)")
 	f.StringVar(&c.admission.ClientCA, "admission-tls-client-ca", "", "a PEM `file` of CAs; the API server then needs a certificate from one")
 
-	c.limits, c.maxRequestBytes = service.DefaultLimits(), 32<<20
+	c.limits = service.DefaultLimits()
+	c.maxRequestBytes = 32 << 20
 	f.Var((*size)(&c.maxRequestBytes), "max-request-bytes", "the largest request, uncompressed")
 	f.Var((*size)(&c.limits.ResultBytes), "max-result-bytes", "the largest result")
 	f.IntVar(&c.limits.Depth, "max-depth", c.limits.Depth, "the deepest nesting of a document")
@@ -89,21 +90,40 @@ func ParseConfig(args []string, getenv func(string) string, help io.Writer) (*Co
 	}
 	var err error
 	f.VisitAll(func(flag *pflag.Flag) {
-		variable := "KRMD_" + strings.ToUpper(strings.ReplaceAll(flag.Name, "-", "_"))
-		// Images and charts often set KRMD_VERSION for their own ends.
-		if text := getenv(variable); text != "" && !flag.Changed && flag.Name != "version" {
-			if setErr := flag.Value.Set(text); setErr != nil {
-				err = errors.Join(err, fmt.Errorf("%s: %w", variable, setErr))
-			}
-		}
-		mayBeZero := flag.DefValue == "0s" || flag.Name == "queue-wait"
-		if text := flag.Value.String(); flag.Value.Type() == "int" || flag.Value.Type() == "duration" {
-			if text[0] == '-' || !mayBeZero && (text == "0" || text == "0s") {
-				err = errors.Join(err, fmt.Errorf("--%s must be more than zero", flag.Name))
-			}
-		}
+		err = errors.Join(err, setFromVariable(flag, getenv), checkPositive(flag))
 	})
 	return c, errors.Join(err, c.check())
+}
+
+// setFromVariable gives a flag that was left out the value of its variable, if that is set.
+func setFromVariable(flag *pflag.Flag, getenv func(string) string) error {
+	// Images and charts often set KRMD_VERSION for their own purposes.
+	if flag.Changed || flag.Name == "version" {
+		return nil
+	}
+	variable := "KRMD_" + strings.ToUpper(strings.ReplaceAll(flag.Name, "-", "_"))
+	text := getenv(variable)
+	if text == "" {
+		return nil
+	}
+	if err := flag.Value.Set(text); err != nil {
+		return fmt.Errorf("%s: %w", variable, err)
+	}
+	return nil
+}
+
+// checkPositive refuses a number or a duration that is negative, or zero where zero makes no sense.
+func checkPositive(flag *pflag.Flag) error {
+	if flag.Value.Type() != "int" && flag.Value.Type() != "duration" {
+		return nil
+	}
+	text := flag.Value.String()
+	isZero := text == "0" || text == "0s"
+	mayBeZero := flag.DefValue == "0s" || flag.Name == "queue-wait"
+	if strings.HasPrefix(text, "-") || (isZero && !mayBeZero) {
+		return fmt.Errorf("--%s must be more than zero", flag.Name)
+	}
+	return nil
 }
 
 func (c *Config) check() error {

@@ -4,7 +4,6 @@ package daemon
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"log/slog"
 	"net/http"
@@ -49,15 +48,15 @@ func Run(ctx context.Context, config *Config, version string, log *slog.Logger) 
 	d.health.SetServingStatus(krmdv1.KRMService_ServiceDesc.ServiceName, grpc_health_v1.HealthCheckResponse_SERVING)
 	limit := d.limitMemory()
 	// The heap at rest is so small that the collector would run several times in one
-	// call. This is never touched, so it raises that threshold without being resident.
+	// call. This slice is never touched, so it raises that threshold without being resident.
 	defer runtime.KeepAlive(make([]byte, min(limit/32, 32<<20)))
 
-	// The rest is for garbage, buffers and the program itself. The webhooks have a share
-	// of their own: they take no token, and a cluster's writes must not wait for other callers.
+	// What the pools leave of the limit is for garbage, buffers and the program itself. The webhooks have
+	// a pool of their own, because they take no token, and a cluster's writes must not wait for other callers.
 	pool := memory.NewPool(limit/5*3, d.queueWait)
 	d.admissionPool = memory.NewPool(limit/16, d.queueWait)
-	if pool.Capacity() < call.Copies*d.maxRequestBytes {
-		log.Warn("the memory limit is too low for the largest request", "largest_that_fits", pool.Capacity()/call.Copies)
+	if pool.LargestCall() < call.Copies*d.maxRequestBytes {
+		log.Warn("the memory limit is too low for the largest request", "largest_that_fits", pool.LargestCall()/call.Copies)
 	}
 	count, metrics := telemetry.Metrics(map[string]*memory.Pool{"api": pool, "admission": d.admissionPool})
 	d.runner = call.Runner{Pool: pool, MaxRequestBytes: d.maxRequestBytes, IOTimeout: d.ioTimeout, Log: log}
@@ -89,10 +88,14 @@ func (d *daemon) flush(shutdown func(context.Context) error) {
 // limitMemory returns the memory to stay within, and tells the garbage collector.
 func (d *daemon) limitMemory() int {
 	if d.memoryLimit == 0 {
-		// Each gives 0 with its error.
+		// Each of these returns 0 if it fails.
 		cgroup, _ := memlimit.FromCgroup()
 		system, _ := memlimit.FromSystem()
-		d.memoryLimit = int(min(cmp.Or(cgroup, system, 1<<30), cmp.Or(system, cgroup, 1<<30))) //nolint:gosec // at most the machine's memory
+		limit := cmp.Or(cgroup, system, 1<<30)
+		if system > 0 {
+			limit = min(limit, system)
+		}
+		d.memoryLimit = int(limit) //nolint:gosec // It is at most the machine's memory.
 	}
 	if os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetMemoryLimit(int64(d.memoryLimit / 4 * 3))
@@ -110,7 +113,9 @@ func (d *daemon) endpoints(ctx context.Context, metrics http.Handler) ([]*endpoi
 		return nil, err
 	}
 	all := []*endpoint{d.httpEndpoint("http", d.httpAddr, routes, guard.TLS()), d.grpcEndpoint(guard)}
-	all[0].open, all[1].open = guard.IsOpen(), guard.IsOpen()
+	for _, e := range all {
+		e.open = guard.IsOpen()
+	}
 
 	if d.admissionAddr != "" {
 		webhooks, err := d.admissionEndpoint(ctx)
@@ -134,6 +139,9 @@ func (d *daemon) endpoints(ctx context.Context, metrics http.Handler) ([]*endpoi
 
 func (d *daemon) routes(guard *credentials.Guard, metrics http.Handler) (http.Handler, error) {
 	description, err := openapi.Document(d.version)
+	if err != nil {
+		return nil, err
+	}
 	mux := http.NewServeMux()
 	guarded := func(pattern string, serve http.HandlerFunc) {
 		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
@@ -157,24 +165,25 @@ func (d *daemon) routes(guard *credentials.Guard, metrics http.Handler) (http.Ha
 		}
 		_, _ = fmt.Fprintln(w, "ok")
 	})
-	return mux, errors.Join(err, gateway.Register(mux, d.runner.With(guard.Intercept), d.service))
+	return mux, gateway.Register(mux, d.runner.With(guard.Intercept), d.service)
 }
 
 func (d *daemon) admissionEndpoint(ctx context.Context) (*endpoint, error) {
 	var pipeline *service.Pipeline
 	if name := d.admissionPipeline; name != "" {
-		data, err := os.ReadFile(name) //nolint:gosec // the operator names the file
+		data, err := os.ReadFile(name) //nolint:gosec // The operator names the file.
 		if err != nil {
 			return nil, err
 		}
 		text, _, err := service.DecodeText(name, data)
-		if err == nil {
-			pipeline, err = d.service.ParsePipeline(ctx, name, text)
-		}
-		if err == nil {
-			err = admission.CheckPipeline(name, pipeline)
-		}
 		if err != nil {
+			return nil, err
+		}
+		pipeline, err = d.service.ParsePipeline(ctx, name, text)
+		if err != nil {
+			return nil, err
+		}
+		if err := admission.CheckPipeline(name, pipeline); err != nil {
 			return nil, err
 		}
 	}

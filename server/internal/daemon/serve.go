@@ -33,7 +33,8 @@ func (d *daemon) httpEndpoint(name, addr string, handler http.Handler, security 
 	server := &http.Server{
 		Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			// A client that is told to reconnect loses no call to the shutdown, and leaves a place for the probes.
-			if d.stopping.Load() || 4*connections.Load() > 3*int64(d.maxConnections) {
+			crowded := 4*connections.Load() > 3*int64(d.maxConnections)
+			if d.stopping.Load() || crowded {
 				w.Header().Set("Connection", "close")
 			}
 			handler.ServeHTTP(w, r)
@@ -51,7 +52,7 @@ func (d *daemon) httpEndpoint(name, addr string, handler http.Handler, security 
 		ReadTimeout:       d.ioTimeout + d.queueWait,
 		WriteTimeout:      d.longestCall(),
 		IdleTimeout:       d.idleTimeout,
-		// Room for edits in a query, and no more: headers are read before a call is admitted.
+		// This leaves room for edits in a query. It is no larger, because headers are read before a call is admitted.
 		MaxHeaderBytes: 128 << 10,
 		HTTP2:          &http.HTTP2Config{MaxConcurrentStreams: 128, MaxReceiveBufferPerStream: 256 << 10, MaxReceiveBufferPerConnection: 2 << 20},
 		ErrorLog:       slog.NewLogLogger(d.log.Handler(), slog.LevelDebug),
@@ -69,20 +70,12 @@ func (d *daemon) httpEndpoint(name, addr string, handler http.Handler, security 
 }
 
 func (d *daemon) grpcEndpoint(guard *credentials.Guard) *endpoint {
-	draining := make(chan struct{})
-	server := rpc.NewServer(d.runner.With(guard.Intercept), d.service,
-		rpc.Options{TLS: guard.TLS(), Authenticate: guard.Authenticate, Health: d.health, IdleTimeout: d.idleTimeout, Draining: draining})
-	return &endpoint{
-		name: "grpc", addr: d.grpcAddr,
-		serve: func(l net.Listener) error { return server.Serve(rpc.Listener{Listener: l}) },
-		drain: func(ctx context.Context) {
-			defer context.AfterFunc(ctx, server.Stop)()
-			close(draining)
-			server.GracefulStop()
-		},
-	}
+	options := rpc.Options{TLS: guard.TLS(), Authenticate: guard.Authenticate, Health: d.health, IdleTimeout: d.idleTimeout}
+	server := rpc.NewServer(d.runner.With(guard.Intercept), d.service, options)
+	return &endpoint{name: "grpc", addr: d.grpcAddr, serve: server.Serve, drain: server.Drain}
 }
 
+// longestCall returns the time that a call may take to wait, arrive, work and be answered.
 func (d *daemon) longestCall() time.Duration { return d.queueWait + 2*d.ioTimeout + d.limits.Timeout }
 
 func (d *daemon) serve(ctx context.Context, endpoints []*endpoint) error {

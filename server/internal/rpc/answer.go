@@ -2,8 +2,6 @@ package rpc
 
 import (
 	"context"
-	"io"
-	"net"
 	"time"
 
 	"google.golang.org/grpc"
@@ -27,26 +25,29 @@ type answer struct {
 
 func newAnswer(ctx context.Context, c *call.Call, timeout time.Duration, response proto.Message) (*answer, error) {
 	data, err := proto.Marshal(response)
-	a := &answer{data: data}
+	if err != nil {
+		return nil, err
+	}
+	c.Sent = len(data)
 	const worthTracking = 32 << 10
-	if c.Sent = len(data); err != nil || len(data) < worthTracking {
-		return a, err
+	if len(data) < worthTracking {
+		return &answer{data: data}, nil
 	}
 	// gRPC hands the buffer back as soon as it has a compressed copy, which nothing could then account for.
 	const mostToCompress = 1 << 20
 	if len(data) > mostToCompress {
-		_ = grpc.SetSendCompressor(ctx, encoding.Identity) // it fails only if the stream is gone
+		_ = grpc.SetSendCompressor(ctx, encoding.Identity) // It fails only if the stream is gone.
 	}
 	client, _ := peer.FromContext(ctx)
-	ticket := c.Ticket.Split(len(data))
-	a.ticket, a.deadline = ticket, time.AfterFunc(timeout, func() {
+	ticket := c.Ticket.KeepAnswer(len(data))
+	deadline := time.AfterFunc(timeout, func() {
 		// The client has stopped reading, and only closing its connection drops what is queued.
-		if connection, ok := client.Addr.(io.Closer); ok {
-			_ = connection.Close()
+		if addr, ok := client.Addr.(clientAddr); ok {
+			_ = addr.connection.Close()
 		}
 		ticket.Release()
 	})
-	return a, nil
+	return &answer{data: data, ticket: ticket, deadline: deadline}, nil
 }
 
 // Put is called by gRPC when the answer has been sent or dropped.
@@ -66,24 +67,3 @@ func (c codec) Marshal(message any) (mem.BufferSlice, error) {
 	}
 	return c.CodecV2.Marshal(message)
 }
-
-// Listener lets a call close its own connection, by way of the peer's address.
-type Listener struct{ net.Listener }
-
-// Accept returns the next connection.
-func (l Listener) Accept() (net.Conn, error) {
-	conn, err := l.Listener.Accept()
-	if err != nil {
-		return nil, err
-	}
-	return reachableConn{conn}, nil
-}
-
-type reachableConn struct{ net.Conn }
-
-type closableAddr struct {
-	net.Addr
-	io.Closer
-}
-
-func (c reachableConn) RemoteAddr() net.Addr { return closableAddr{c.Conn.RemoteAddr(), c.Conn} }

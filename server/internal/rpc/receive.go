@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"io"
+	"sync/atomic"
 	"time"
 
 	"google.golang.org/grpc"
@@ -52,11 +53,22 @@ func receive(ctx context.Context, c *call.Call, timeout time.Duration, into prot
 		return errors.ErrUnsupported
 	}
 	// Ending the stream is the only thing that interrupts a read.
-	deadline := time.AfterFunc(timeout, func() { _ = stream.WriteStatus(call.Status(call.TooSlow())) })
-	late := false
-	data, err := readMessage(ctx, c, stream, func(at time.Time) { late = !deadline.Reset(time.Until(at)) || late })
-	if !deadline.Stop() || late {
-		return call.TooSlow()
+	var ended atomic.Bool
+	timer := time.AfterFunc(timeout, func() {
+		ended.Store(true)
+		_ = stream.WriteStatus(call.Status(call.CutOff(ctx))) // It fails only if the stream is gone.
+	})
+	setDeadline := func(deadline time.Time) {
+		if deadline.IsZero() {
+			timer.Stop()
+		} else {
+			timer.Reset(time.Until(deadline))
+		}
+	}
+	data, err := readMessage(ctx, c, stream, setDeadline)
+	timer.Stop()
+	if ended.Load() {
+		return call.CutOff(ctx)
 	}
 	if err != nil {
 		return err
@@ -76,7 +88,8 @@ func readMessage(ctx context.Context, c *call.Call, stream wire, setDeadline fun
 	if stream.ReadMessageHeader(prefix[:]) != nil {
 		return nil, errors.Join(ctx.Err(), malformed())
 	}
-	length, encoding := binary.BigEndian.Uint32(prefix[1:]), ""
+	length := binary.BigEndian.Uint32(prefix[1:])
+	var encoding string
 	if prefix[0] != 0 {
 		encoding = stream.RecvCompress()
 	}
@@ -90,20 +103,28 @@ func malformed() error {
 // maxFields bounds a request's messages and strings, each of which takes far more memory than its two bytes.
 const maxFields = 100_000
 
-// checkFields counts fields before they are decoded, and refuses unknown ones: a
-// selector field of a later version must not be dropped, and so match everything.
+// wireType returns how a field is encoded. Requests have only messages, strings, booleans, enums and integers.
+func wireType(field protoreflect.FieldDescriptor) protowire.Type {
+	if field.Message() != nil || field.Kind() == protoreflect.StringKind {
+		return protowire.BytesType
+	}
+	return protowire.VarintType
+}
+
+// checkFields counts fields before they are decoded, and refuses unknown ones. If a
+// selector's field from a later version were dropped, the selector would match too much.
 func checkFields(data []byte, descriptor protoreflect.MessageDescriptor, left *int) error {
 	for len(data) > 0 {
 		number, kind, length := protowire.ConsumeField(data)
 		if length < 0 {
 			return malformed()
 		}
-		if *left--; *left < 0 {
+		*left--
+		if *left < 0 {
 			return apierror.Newf(apierror.LimitExceeded, "the request has more than %d fields (a fixed limit)", maxFields)
 		}
 		field := descriptor.Fields().ByNumber(number)
-		delimited := field != nil && (field.Message() != nil || field.Kind() == protoreflect.StringKind)
-		if field == nil || delimited && kind != protowire.BytesType || !delimited && kind != protowire.VarintType {
+		if field == nil || kind != wireType(field) {
 			return apierror.Newf(apierror.InvalidRequest, "%s has an unknown field, number %d; the server may be older than the client", descriptor.Name(), number)
 		}
 		if field.Message() != nil {

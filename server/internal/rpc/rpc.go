@@ -4,6 +4,7 @@ package rpc
 import (
 	"context"
 	"crypto/tls"
+	"net"
 	"strings"
 	"time"
 
@@ -11,7 +12,7 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/credentials"
 	"google.golang.org/grpc/encoding"
-	_ "google.golang.org/grpc/encoding/gzip" // answers in kind to clients that compress
+	_ "google.golang.org/grpc/encoding/gzip" // It lets the server compress its answer to a compressed request.
 	protocodec "google.golang.org/grpc/encoding/proto"
 	"google.golang.org/grpc/health"
 	"google.golang.org/grpc/health/grpc_health_v1"
@@ -34,12 +35,23 @@ type Options struct {
 	Authenticate func(*call.Call) error
 	Health       *health.Server
 	IdleTimeout  time.Duration
-	// Draining is closed when the server stops taking calls.
-	Draining <-chan struct{}
 }
 
-// NewServer returns a server of the service, with health and reflection. Serve it on a Listener.
-func NewServer(runner call.Runner, svc krmdv1.KRMServiceServer, options Options) *grpc.Server {
+// Server serves the service, with health and reflection.
+type Server struct {
+	grpc         *grpc.Server
+	authenticate func(*call.Call) error
+	// draining is closed when the server stops taking calls.
+	draining chan struct{}
+	// handshakes ends when connections that are not yet set up must be closed.
+	handshakes    context.Context
+	endHandshakes context.CancelFunc
+}
+
+// NewServer returns a server that runs each call of svc through runner.
+func NewServer(runner call.Runner, svc krmdv1.KRMServiceServer, options Options) *Server {
+	s := &Server{authenticate: options.Authenticate, draining: make(chan struct{})}
+	s.handshakes, s.endHandshakes = context.WithCancel(context.Background())
 	serverOptions := []grpc.ServerOption{
 		grpc.ForceServerCodecV2(codec{encoding.GetCodecV2(protocodec.Name)}),
 		// A fixed window bounds what a waiting call can have sent. It opens once the call is admitted.
@@ -47,35 +59,53 @@ func NewServer(runner call.Runner, svc krmdv1.KRMServiceServer, options Options)
 		grpc.StaticConnWindowSize(4 << 20),
 		grpc.MaxConcurrentStreams(128),
 		grpc.MaxHeaderListSize(64 << 10),
-		grpc.MaxRecvMsgSize(16 << 10), // health and reflection; the service's requests are read by hand
+		// This bounds only health and reflection, since receive reads the service's requests.
+		grpc.MaxRecvMsgSize(16 << 10),
 		grpc.ConnectionTimeout(runner.IOTimeout),
-		// An end to each connection makes clients look for new replicas.
+		// Ending each connection after a while makes clients look for new replicas.
 		grpc.KeepaliveParams(keepalive.ServerParameters{
 			MaxConnectionIdle: options.IdleTimeout, MaxConnectionAge: 5 * time.Minute, MaxConnectionAgeGrace: 5 * time.Minute, Time: time.Minute,
 		}),
 		grpc.KeepaliveEnforcementPolicy(keepalive.EnforcementPolicy{MinTime: 10 * time.Second, PermitWithoutStream: true}),
-		grpc.StreamInterceptor(options.interceptStream),
+		grpc.StreamInterceptor(s.interceptStream),
+		grpc.StatsHandler(handshakeWatcher{}),
 	}
 	if options.TLS != nil {
 		serverOptions = append(serverOptions, grpc.Creds(credentials.NewTLS(options.TLS)))
 	}
-	server := grpc.NewServer(serverOptions...)
+	s.grpc = grpc.NewServer(serverOptions...)
 
 	description := krmdv1.KRMService_ServiceDesc
 	description.Methods = nil
 	for _, method := range krmdv1.KRMService_ServiceDesc.Methods {
 		description.Methods = append(description.Methods, grpc.MethodDesc{MethodName: method.MethodName, Handler: withInterceptors(runner, method)})
 	}
-	server.RegisterService(&description, svc)
-	grpc_health_v1.RegisterHealthServer(server, options.Health)
-	reflection.Register(server)
-	return server
+	s.grpc.RegisterService(&description, svc)
+	grpc_health_v1.RegisterHealthServer(s.grpc, options.Health)
+	reflection.Register(s.grpc)
+	return s
+}
+
+// Serve takes connections from l until the server is drained.
+func (s *Server) Serve(l net.Listener) error {
+	return s.grpc.Serve(listener{Listener: l, handshakes: s.handshakes})
+}
+
+// Drain stops taking calls, and waits for those in flight until ctx ends.
+func (s *Server) Drain(ctx context.Context) {
+	close(s.draining)
+	// gRPC waits for every handshake before it stops, even for that of a client that sends nothing.
+	grace := time.AfterFunc(handshakeGrace, s.endHandshakes)
+	defer grace.Stop()
+	cancelStop := context.AfterFunc(ctx, s.grpc.Stop)
+	defer cancelStop()
+	s.grpc.GracefulStop()
 }
 
 // interceptStream serves health watches and reflection, which never end by themselves and must not hold up a shutdown.
-func (o Options) interceptStream(srv any, stream grpc.ServerStream, info *grpc.StreamServerInfo, handler grpc.StreamHandler) error {
+func (s *Server) interceptStream(srv any, stream grpc.ServerStream, info *grpc.StreamServerInfo, handler grpc.StreamHandler) error {
 	if !strings.HasPrefix(info.FullMethod, "/grpc.health.") {
-		if err := o.Authenticate(newCall(stream.Context(), "")); err != nil {
+		if err := s.authenticate(newCall(stream.Context(), "")); err != nil {
 			return err
 		}
 	}
@@ -84,7 +114,7 @@ func (o Options) interceptStream(srv any, stream grpc.ServerStream, info *grpc.S
 	select {
 	case err := <-ended:
 		return err
-	case <-o.Draining:
+	case <-s.draining:
 		return status.Error(codes.Unavailable, "the server is stopping")
 	}
 }
@@ -104,22 +134,25 @@ func newCall(ctx context.Context, method string) *call.Call {
 	return c
 }
 
-// withInterceptors runs a generated handler inside the interceptors. gRPC's own would run
-// only after the whole request is in memory, which is too late to refuse it.
+// withInterceptors runs a generated handler inside the interceptors. gRPC's own interceptors
+// would run only after the whole request is in memory, which is too late to refuse it.
 func withInterceptors(runner call.Runner, method grpc.MethodDesc) grpc.MethodHandler {
 	return func(svc any, ctx context.Context, _ func(any) error, _ grpc.UnaryServerInterceptor) (any, error) {
 		c := newCall(ctx, method.MethodName)
 		var reply *answer
 		err := runner.Do(ctx, c, func(ctx context.Context) error {
-			response, err := method.Handler(svc, ctx, func(into any) error { return receive(ctx, c, runner.IOTimeout, into.(proto.Message)) }, nil)
-			if err == nil {
-				reply, err = newAnswer(ctx, c, runner.IOTimeout, response.(proto.Message))
+			decode := func(into any) error { return receive(ctx, c, runner.IOTimeout, into.(proto.Message)) }
+			response, err := method.Handler(svc, ctx, decode, nil)
+			if err != nil {
+				return err
 			}
+			reply, err = newAnswer(ctx, c, runner.IOTimeout, response.(proto.Message))
 			return err
 		})
-		// Each fails only if the stream is gone. Headers before an error would keep clients from retrying.
+		// Setting metadata fails only if the stream is gone.
 		id := metadata.Pairs(call.RequestIDHeader, c.ID)
 		if err != nil {
+			// The id goes in the trailer, because a client that has received headers does not retry.
 			_ = grpc.SetTrailer(ctx, id)
 			return nil, call.Status(err).Err()
 		}

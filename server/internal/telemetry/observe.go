@@ -40,7 +40,8 @@ func Log(log *slog.Logger) call.Interceptor {
 func Metrics(pools map[string]*memory.Pool) (call.Interceptor, http.Handler) {
 	registry := prometheus.NewRegistry()
 	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
-	with, labels := promauto.With(registry), []string{"method", "transport"}
+	with := promauto.With(registry)
+	labels := []string{"method", "transport"}
 	counter := func(name, help string, labels ...string) *prometheus.CounterVec {
 		return with.NewCounterVec(prometheus.CounterOpts{Name: name, Help: help}, labels)
 	}

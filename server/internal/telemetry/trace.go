@@ -22,7 +22,8 @@ import (
 // NewTracerProvider follows the standard OTEL_* variables. It returns nil if they ask for no traces.
 func NewTracerProvider(ctx context.Context, version string) (*sdktrace.TracerProvider, error) {
 	endpoint := cmp.Or(os.Getenv("OTEL_EXPORTER_OTLP_TRACES_ENDPOINT"), os.Getenv("OTEL_EXPORTER_OTLP_ENDPOINT"))
-	switch name := os.Getenv("OTEL_TRACES_EXPORTER"); {
+	name := os.Getenv("OTEL_TRACES_EXPORTER")
+	switch {
 	case strings.EqualFold(os.Getenv("OTEL_SDK_DISABLED"), "true"), name == "none", name == "" && endpoint == "":
 		return nil, nil
 	case name != "" && name != "otlp":

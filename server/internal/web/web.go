@@ -4,6 +4,7 @@ package web
 import (
 	"compress/gzip"
 	"context"
+	"errors"
 	"io"
 	"math"
 	"net/http"
@@ -29,48 +30,71 @@ type Responder func(ctx context.Context, r *http.Request, body []byte, header ht
 func Handler(runner call.Runner, transport, method string, respond Responder) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		c := &call.Call{Method: method, Transport: transport, Header: r.Header.Get, TLS: r.TLS}
-		answered, touched := false, false
+		// The controller's methods fail only on a closed connection, which the next read or write reports.
+		control := http.NewResponseController(w)
+		upload := &watchedReader{Reader: r.Body}
+		answered := false
 		err := runner.Do(r.Context(), c, func(ctx context.Context) error {
-			control := http.NewResponseController(w) // whose methods fail only on a closed connection
 			body, err := c.ReadBody(ctx, call.Body{
-				Reader: touchedReader{r.Body, &touched}, Length: r.ContentLength, Encoding: strings.ToLower(r.Header.Get("Content-Encoding")),
+				Reader:      upload,
+				Length:      r.ContentLength,
+				Encoding:    strings.ToLower(r.Header.Get("Content-Encoding")),
 				SetDeadline: func(deadline time.Time) { _ = control.SetReadDeadline(deadline) },
 			})
 			if err != nil {
 				return err
 			}
-			_ = control.SetReadDeadline(time.Time{}) // which would otherwise cancel the work
+			// A read deadline that passed now would cancel the work.
+			_ = control.SetReadDeadline(time.Time{})
 			answer, err := respond(ctx, r, body, w.Header())
-			if answered = answer != nil; answered {
-				_ = control.SetWriteDeadline(time.Now().Add(runner.IOTimeout))
-				w.Header().Set(call.RequestIDHeader, c.ID)
-				c.Sent = len(answer)
-				write(w, r, answer)
-				_ = control.Flush() // so that the client does not wait for the log
+			if answer == nil {
+				return err
 			}
+			answered = true
+			c.Sent = len(answer)
+			// A client that reads slowly holds the memory of its answer, and no more.
+			defer c.Ticket.KeepAnswer(cap(answer)).Release()
+			c.Ticket.Release()
+
+			_ = control.SetWriteDeadline(time.Now().Add(runner.IOTimeout))
+			w.Header().Set(call.RequestIDHeader, c.ID)
+			write(w, r, answer)
+			// Flush now, so that the client does not wait for the call to be logged.
+			_ = control.Flush()
 			return err
 		})
 		if answered {
 			return
 		}
-		// Most clients read no answer before they have sent all, so the rest is taken and dropped.
-		if touched || r.Header.Get("Expect") == "" {
-			_, _ = io.CopyN(io.Discard, r.Body, int64(max(4*runner.MaxRequestBytes, 1<<20)))
+		// Most clients read no answer before they have sent everything, so the rest is taken and dropped.
+		if !upload.failed {
+			_ = control.SetReadDeadline(time.Now().Add(runner.IOTimeout))
+			waitsForContinue := !upload.started && r.Header.Get("Expect") != ""
+			if !waitsForContinue {
+				_, _ = io.CopyN(io.Discard, r.Body, int64(max(4*runner.MaxRequestBytes, 1<<20)))
+			}
 		}
 		w.Header().Set(call.RequestIDHeader, c.ID)
 		WriteStatus(w, call.Status(err))
 	})
 }
 
-// touchedReader notes whether a client that waits for "100 Continue" has been told to go on.
-type touchedReader struct {
+// watchedReader notes how far the reading of a body has come.
+type watchedReader struct {
 	io.Reader
-	touched *bool
+	// started is set by the first read, which tells a client that waits for "100 Continue" to go on.
+	started bool
+	// failed is whether the upload broke off or ran out of time.
+	failed bool
 }
 
-func (r touchedReader) Read(into []byte) (int, error) {
-	*r.touched = true
-	return r.Reader.Read(into)
+func (r *watchedReader) Read(into []byte) (int, error) {
+	r.started = true
+	n, err := r.Reader.Read(into)
+	if err != nil && !errors.Is(err, io.EOF) {
+		r.failed = true
+	}
+	return n, err
 }
 
 // write sends an answer. A failure means that the client is gone, which leaves nobody to tell.
@@ -90,7 +114,9 @@ func write(w http.ResponseWriter, r *http.Request, answer []byte) {
 
 func acceptsGzip(accepted string) bool {
 	for choice := range strings.SplitSeq(accepted, ",") {
-		if name, quality, weighted := strings.Cut(choice, ";"); strings.TrimSpace(name) == "gzip" {
+		name, quality, weighted := strings.Cut(choice, ";")
+		if strings.TrimSpace(name) == "gzip" {
+			// A weight of zero, as in "gzip;q=0.0", is a refusal.
 			return !weighted || strings.Trim(quality, " q=0.") != ""
 		}
 	}
@@ -111,8 +137,10 @@ func WriteStatus(w http.ResponseWriter, s *status.Status) {
 	if refusal := apierror.FromStatus(s); refusal != nil && refusal.RetryAfter > 0 {
 		w.Header().Set("Retry-After", strconv.Itoa(int(math.Ceil(refusal.RetryAfter.Seconds()))))
 	}
-	body, _ := protojson.Marshal(s.Proto()) // its details are all of linked-in types
-	_ = (*jsontext.Value)(&body).Compact()  // protojson varies its spaces on purpose
+	// Marshal cannot fail, since the types of all the details are linked in.
+	body, _ := protojson.Marshal(s.Proto())
+	// protojson varies its spaces on purpose, so remove them.
+	_ = (*jsontext.Value)(&body).Compact()
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(code)
 	_, _ = w.Write(append(body, '\n'))

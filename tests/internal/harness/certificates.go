@@ -46,7 +46,7 @@ func NewIdentity(t testing.TB, dir string) *Identity {
 	return id
 }
 
-// Trusted returns a client configuration that trusts only this identity, and shows another if that is not nil.
+// Trusted returns a client configuration that trusts only this identity. If shown is not nil, it is the client's certificate.
 func (id *Identity) Trusted(shown *Identity) *tls.Config {
 	config := &tls.Config{RootCAs: x509.NewCertPool(), MinVersion: tls.VersionTLS12}
 	config.RootCAs.AppendCertsFromPEM(id.PEM)
@@ -56,7 +56,7 @@ func (id *Identity) Trusted(shown *Identity) *tls.Config {
 	return config
 }
 
-// HTTPClient is Trusted for HTTP, with a new connection for each request.
+// HTTPClient returns a client that is configured by Trusted, and opens a new connection for each request.
 func (id *Identity) HTTPClient(shown *Identity) *http.Client {
 	return &http.Client{Transport: &http.Transport{TLSClientConfig: id.Trusted(shown), DisableKeepAlives: true}}
 }

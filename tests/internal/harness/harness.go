@@ -35,7 +35,8 @@ func Build() (Programs, error) {
 		}
 	}
 	const module = "github.com/krmd/krmd"
-	if output, err := exec.Command("go", append(args, module+"/server/cmd/krmd", module+"/client/cmd/krmctl")...).CombinedOutput(); err != nil {
+	args = append(args, module+"/server/cmd/krmd", module+"/client/cmd/krmctl")
+	if output, err := exec.Command("go", args...).CombinedOutput(); err != nil {
 		return "", fmt.Errorf("%w: %s", err, output)
 	}
 	return Programs(dir), nil
@@ -56,7 +57,7 @@ type Server struct {
 	log     bytes.Buffer
 }
 
-// Start starts krmd on free ports. An argument such as NAME=value is a variable.
+// Start starts krmd on free ports. An argument such as NAME=value sets an environment variable.
 func (p Programs) Start(args ...string) (*Server, error) {
 	cmd := exec.Command(p.Path("krmd"), "--http-addr=127.0.0.1:0", "--grpc-addr=127.0.0.1:0")
 	cmd.Env = []string{"GORACE=atexit_sleep_ms=0"}
@@ -113,7 +114,7 @@ func (s *Server) Log() string {
 
 // Stop sends a signal and returns how the process exited.
 func (s *Server) Stop(signal os.Signal) error {
-	_ = s.Process.Signal(signal) // it may have exited already
+	_ = s.Process.Signal(signal) // This fails if the process has exited already.
 	kill := time.AfterFunc(time.Minute, func() { _ = s.Process.Kill() })
 	defer kill.Stop()
 	<-s.exited

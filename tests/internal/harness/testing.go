@@ -16,12 +16,13 @@ import (
 
 // Main builds the programs and runs a package's tests.
 func Main(m *testing.M, programs *Programs) {
-	var err error
-	if *programs, err = Build(); err != nil {
+	built, err := Build()
+	if err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}
-	defer os.RemoveAll(string(*programs))
+	defer os.RemoveAll(string(built))
+	*programs = built
 	m.Run()
 }
 
@@ -57,9 +58,10 @@ func Dial(t testing.TB, target string, options ...client.Option) *client.Client 
 
 // Reply is an HTTP answer.
 type Reply struct {
-	Status int
-	Header http.Header
-	Body   string
+	Status  int
+	Header  http.Header
+	Body    string
+	Trailer http.Header
 }
 
 // Fetch sends a POST, or a GET if body is nil. headers are names and values in turn.
@@ -83,7 +85,7 @@ func Fetch(with *http.Client, url string, body []byte, headers ...string) (Reply
 	var text strings.Builder
 	text.Grow(int(max(response.ContentLength, 0)))
 	_, err = io.Copy(&text, response.Body)
-	return Reply{response.StatusCode, response.Header, text.String()}, err
+	return Reply{Status: response.StatusCode, Header: response.Header, Body: text.String(), Trailer: response.Trailer}, err
 }
 
 // Post calls a route of a plain-text server.
@@ -118,7 +120,7 @@ func (s *Server) Metric(t testing.TB, series string) float64 {
 	return 0
 }
 
-// Await waits until a series has a value that accept takes.
+// Await waits until a series has a value for which accept returns true.
 func (s *Server) Await(t testing.TB, series string, accept func(float64) bool) {
 	t.Helper()
 	Check(t, Eventually(func() error {

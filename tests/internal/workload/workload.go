@@ -19,11 +19,13 @@ var (
 	tenEdits string
 )
 
+const listHeader = "apiVersion: config.kubernetes.io/v1\nkind: ResourceList\nitems:\n"
+
 // YAML returns a ResourceList of applications with four resources each.
 func YAML(resources int) string {
 	_, items, _ := strings.Cut(app, "\n")
 	var list strings.Builder
-	list.WriteString("apiVersion: config.kubernetes.io/v1\nkind: ResourceList\nitems:\n")
+	list.WriteString(listHeader)
 	for i := range resources / 4 {
 		list.WriteString(strings.NewReplacer("@APP@", fmt.Sprintf("%05d", i), "@TENANT@", fmt.Sprint(i%20)).Replace(items))
 	}
@@ -31,7 +33,21 @@ func YAML(resources int) string {
 }
 
 // OfSize returns such a list of about the given size.
-func OfSize(bytes int) string { return YAML(bytes / (len(YAML(400)) / 400)) }
+func OfSize(bytes int) string {
+	const sample = 400
+	bytesPerResource := len(YAML(sample)) / sample
+	return YAML(bytes / bytesPerResource)
+}
+
+// SmallDeployments returns a ResourceList of about the given size, made of Deployments of about 100 bytes each.
+func SmallDeployments(bytes int) string {
+	var list strings.Builder
+	list.WriteString(listHeader)
+	for i := 0; list.Len() < bytes; i++ {
+		fmt.Fprintf(&list, "- apiVersion: apps/v1\n  kind: Deployment\n  metadata:\n    name: app-%d\n  spec:\n    replicas: 1\n", i)
+	}
+	return list.String()
+}
 
 // AsJSON returns a list as compact JSON.
 func AsJSON(list string) string {
