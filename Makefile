@@ -2,6 +2,8 @@ VERSION   ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo de
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 DIST      ?= dist
 FUZZTIME  ?= 2m
+# The commit of the last release.
+RELEASE   ?= c3eb8d4
 # Optional material that may not be committed: real manifests, OSM's patch.nu and the conformance runner.
 SHARED    ?= $(abspath ../shared)
 
@@ -40,8 +42,8 @@ lint: ## Check the Go code and the protos
 generate: ## Regenerate the stubs, the gateway and the OpenAPI file
 	$(BUF) generate --template proto/buf.gen.yaml
 
-breaking: ## Check that the API still serves callers of the commit AGAINST
-	$(BUF) breaking --against '.git#ref=$(or $(AGAINST),HEAD)'
+breaking: ## Check that the protos and the Go packages still serve callers of RELEASE
+	.ci/breaking $(RELEASE)
 
 tools: ## Install what e2e and bench need into .tools/, with micromamba
 	micromamba create --yes --quiet --prefix $(CURDIR)/.tools --channel conda-forge \
