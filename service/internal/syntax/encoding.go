@@ -45,7 +45,7 @@ func IsOrdinaryText(text string) bool {
 	return true
 }
 
-// checkEncoding refuses what kyaml would, and unlike kyaml names the line.
+// checkEncoding refuses the characters that kyaml would refuse, and names their line, which kyaml does not.
 func checkEncoding(src Source) error {
 	for i, r := range src.Text {
 		var problem string
@@ -72,7 +72,8 @@ func (src Source) lineAt(offset int) int {
 // with LF where lines end in a lone CR.
 func Normalize(text string) (normal string, crOnly bool) {
 	normal = strings.TrimLeft(text, byteOrderMark)
-	if crOnly = !strings.Contains(normal, "\n") && strings.Contains(normal, "\r"); crOnly {
+	crOnly = !strings.Contains(normal, "\n") && strings.Contains(normal, "\r")
+	if crOnly {
 		normal = strings.ReplaceAll(normal, "\r", "\n")
 	}
 	return normal, crOnly

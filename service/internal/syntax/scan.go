@@ -12,7 +12,7 @@ import (
 // and comments. It has doubts about anchors, aliases, tags, merge keys,
 // explicit keys, directives, tabs outside text, and anything invalid.
 //
-// Its methods return false for doubt. Whatever it accepts, kyaml must read as
+// Its methods return false when they are in doubt. Whatever it accepts, kyaml must read as
 // the same tree; FuzzScanner holds it to that.
 type scanner struct {
 	builder
@@ -39,7 +39,8 @@ func (p *Parser) scan(src Source, outline int) (root *yaml.Node, sure bool) {
 		return nil, false
 	}
 	if s.indent == 0 && IsMarker(s.src[s.pos:], "---") {
-		if s.pos += len("---"); !s.finishLine() {
+		s.pos += len("---")
+		if !s.finishLine() {
 			return nil, false
 		}
 	}
@@ -116,8 +117,13 @@ func (s *scanner) atLineEnd() bool {
 func (s *scanner) finishLine() bool {
 	if s.pos < len(s.src) && s.src[s.pos] == '\n' {
 		// Nearly always, a token follows the next line's indentation.
-		if next := endOfSpaces(s.src, s.pos+1); next < len(s.src) && s.src[next] > '#' {
-			s.line, s.lineStart, s.indent, s.pos, s.commented = s.line+1, s.pos+1, next-s.pos-1, next, false
+		next := endOfSpaces(s.src, s.pos+1)
+		if next < len(s.src) && s.src[next] > '#' {
+			s.line++
+			s.lineStart = s.pos + 1
+			s.indent = next - s.lineStart
+			s.pos = next
+			s.commented = false
 			return true
 		}
 	}
@@ -180,7 +186,7 @@ func (s *scanner) key(end, colon int) bool {
 func (s *scanner) blockMapping(end, colon int) bool {
 	column := s.pos - s.lineStart
 	at := s.enter(yaml.MappingNode, 0, s.line, s.pos)
-	for ; ; end, colon = s.findKey() {
+	for {
 		if colon == 0 || !s.withinLimits() || !s.key(end, colon) || !s.blockValue(column, true) || s.indent > column {
 			return false
 		}
@@ -188,6 +194,7 @@ func (s *scanner) blockMapping(end, colon int) bool {
 			s.leave(at)
 			return true
 		}
+		end, colon = s.findKey()
 	}
 }
 

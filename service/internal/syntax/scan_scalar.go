@@ -71,7 +71,8 @@ func (s *scanner) flowPlainEnd() (end, stop int) {
 			i++
 			end = i
 		case c == ' ':
-			if i++; s.at(i) == '#' {
+			i++
+			if s.at(i) == '#' {
 				return end, i
 			}
 		default:
@@ -85,7 +86,8 @@ func (s *scanner) blockPlain(parent int) bool {
 	start, line := s.pos, s.line
 	for {
 		end, _ := s.blockPlainEnd()
-		if s.pos = end; !s.finishLine() {
+		s.pos = end
+		if !s.finishLine() {
 			return false
 		}
 		if s.indent <= parent || s.commented || parent < 0 {
@@ -97,7 +99,7 @@ func (s *scanner) blockPlain(parent int) bool {
 	}
 }
 
-// quotedEnd returns where the quoted scalar at pos ends, or 0 for doubt.
+// quotedEnd returns where the quoted scalar at pos ends, or 0 if it is in doubt.
 func (s *scanner) quotedEnd() int {
 	src, quote := s.src, s.src[s.pos]
 	for i := s.pos + 1; i < len(src); i++ {
@@ -186,14 +188,16 @@ func decodeFlow(text string, escape byte) string {
 	return string(value)
 }
 
-// unescape decodes what follows a backslash. The length is 0 for doubt.
+// unescape decodes what follows a backslash. The length is 0 if it is in doubt.
 func unescape(text string) (r rune, length int) {
 	const letters, meanings = "0abtnvfre \"\\", "\x00\a\b\t\n\v\f\r\x1b \"\\"
 	if i := strings.IndexByte(letters, text[0]); i >= 0 {
 		return rune(meanings[i]), 1
 	}
 	size := strings.IndexByte("xuU", text[0])
-	if length = 1 + 2<<max(size, 0); size < 0 || len(text) < length {
+	// The letters x, u and U take 2, 4 and 8 digits.
+	length = 1 + 2<<max(size, 0)
+	if size < 0 || len(text) < length {
 		return 0, 0
 	}
 	code, err := strconv.ParseUint(text[1:length], 16, 31)
@@ -264,7 +268,8 @@ func decodeBlock(body string, indent int, style yaml.Style, chomp byte) string {
 		if len(text) > indent {
 			flush := text[indent] > ' '
 			if style == yaml.FoldedStyle && foldable && flush {
-				if breaks--; breaks == 0 {
+				breaks--
+				if breaks == 0 {
 					value.WriteByte(' ')
 				}
 			}

@@ -77,7 +77,8 @@ func SkipIndented(text string, at, column int) (next, lines int) {
 		if length < 0 || text[at+length-1] <= ' ' {
 			break
 		}
-		at, lines = at+length+1, lines+1
+		at += length + 1
+		lines++
 	}
 	return at, lines
 }
