@@ -7,7 +7,7 @@ import (
 	"github.com/krmd/krmd/service/internal/syntax"
 )
 
-// This file cuts YAML text by its lines alone. Parsing the parts proves the cuts right.
+// This file cuts YAML text by its lines alone. If a cut is wrong, one of the parts fails to parse.
 
 const marker = "---"
 
@@ -38,7 +38,8 @@ func isMarked(text string) bool { return isDirective(text) || syntax.IsMarker(te
 func documentLength(text string) int {
 	ownMarkerAhead := isDirective(text)
 	for at := 0; ; {
-		if at = syntax.NextLineWith(text, at, marker); at < 0 {
+		at = syntax.NextLineWith(text, at, marker)
+		if at < 0 {
 			return len(text)
 		}
 		if !syntax.IsMarker(text[at:], marker) {
@@ -91,13 +92,16 @@ func commentsAbove(text string, floor, offset int) string {
 
 // itemCutter finds the elements of a block list.
 type itemCutter struct {
-	text   string
+	text string
+	// column is that of the dashes, or -1 before the first.
 	column int
-	spans  []syntax.Span
+	// leadColumn is that of the comment directly above the first item, or 0.
+	leadColumn int
+	spans      []syntax.Span
 }
 
-// cutItems finds the block list under a top-level "items" key. It calls reserve
-// as the list grows, and returns nil if there is no such list.
+// cutItems finds the block list under a top-level "items" key. It calls reserve as the
+// list grows. It returns nil if there is no such list, or if its lines are not enough to cut it.
 func cutItems(src syntax.Source, reserve func(items int) error) (*itemList, error) {
 	const key, batch = itemsField + ":", 256
 	text := src.Text
@@ -109,10 +113,13 @@ func cutItems(src syntax.Source, reserve func(items int) error) (*itemList, erro
 	at := keyAt + len(firstLine(text[keyAt:]))
 	line := src.Line + strings.Count(text[:at], "\n")
 lines:
-	for ; at < len(text); line++ {
+	for at < len(text) {
 		if c.column >= 0 {
-			if next, lines := syntax.SkipIndented(text, at, c.column); lines > 0 {
-				c.spans[len(c.spans)-1].End, at, line = next, next, line+lines-1
+			next, skipped := syntax.SkipIndented(text, at, c.column)
+			if skipped > 0 {
+				c.last().End = next
+				at = next
+				line += skipped
 				continue
 			}
 		}
@@ -125,20 +132,25 @@ lines:
 		blank := first == '\n' || first == '\r' || first == ' '
 		switch {
 		case !blank && c.column >= 0 && (indent > c.column || first == '\t'):
-			c.spans[len(c.spans)-1].End = at + len(current)
+			c.last().End = at + len(current)
 		case blank || first == '#':
-			// No parser may get to see this line.
+			// This line may be in no item, and then no parser checks its characters.
 			if first != '\n' && !syntax.IsOrdinaryText(current) {
 				return nil, nil
 			}
 		case syntax.IsMarker(current[indent:], "-") && (c.column < 0 || indent == c.column):
+			if c.column < 0 {
+				c.column = indent
+				c.leadColumn = max(commentColumn(text[lineBefore(text, at):at]), 0)
+			} else if !c.releaseLead(at) {
+				return nil, nil
+			}
 			c.closeItem()
 			if len(c.spans)%batch == 0 {
 				if err := reserve(batch); err != nil {
 					return nil, err
 				}
 			}
-			c.column = indent
 			c.spans = append(c.spans, syntax.Span{Start: at, End: at + len(current), Line: line})
 		case indent > 0:
 			return nil, nil
@@ -146,11 +158,60 @@ lines:
 			break lines
 		}
 		at += len(current)
+		line++
 	}
-	if c.closeItem(); len(c.spans) == 0 {
+	if len(c.spans) == 0 {
 		return nil, nil
 	}
+	c.closeItem()
 	return &itemList{spans: c.spans, keyAt: keyAt, listAt: c.spans[0].Start + c.column}, nil
+}
+
+func (c *itemCutter) last() *syntax.Span { return &c.spans[len(c.spans)-1] }
+
+// commentColumn returns the column of the comment that line holds after nothing but spaces, or -1.
+func commentColumn(line string) int {
+	content := strings.TrimLeft(line, " ")
+	if !strings.HasPrefix(content, "#") {
+		return -1
+	}
+	return len(line) - len(content)
+}
+
+// releaseLead takes the comments directly above the dash line at offset out of the
+// last item, if the first item shows that this file indents the comments about an item:
+//
+//	items:
+//	  # about A
+//	- kind: A
+//	  # about B
+//	- kind: B
+//
+// It returns false if only a parser can tell what those lines are.
+func (c *itemCutter) releaseLead(offset int) bool {
+	item := c.last()
+	if c.leadColumn <= c.column || item.End != offset {
+		return true
+	}
+	lead, deepest := offset, 0
+	for {
+		above := lineBefore(c.text, lead)
+		column := commentColumn(c.text[above:lead])
+		if column < 0 || column > c.leadColumn {
+			break
+		}
+		lead, deepest = above, max(deepest, column)
+	}
+	if lead == offset {
+		return true
+	}
+	// A line that is deeper than the item's keys could be part of a block scalar, now or after an edit.
+	if deepest > syntax.ItemColumn(c.text[item.Start:lead]) {
+		return false
+	}
+	content := strings.TrimRight(c.text[:lead], " \r\n")
+	item.End = len(content) + len(firstLine(c.text[len(content):]))
+	return syntax.IsOrdinaryText(c.text[item.End:offset])
 }
 
 // closeItem adds to the last item the blank lines after it, if they might be part of a block scalar.
@@ -158,7 +219,7 @@ func (c *itemCutter) closeItem() {
 	if len(c.spans) == 0 {
 		return
 	}
-	item := &c.spans[len(c.spans)-1]
+	item := c.last()
 	end, deep := item.End, false
 	for line := range strings.Lines(c.text[end:]) {
 		if !isBlank(line) {

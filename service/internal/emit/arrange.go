@@ -39,13 +39,19 @@ func trace(before, after []member) (sources []int, kept []bool) {
 	sources, kept = make([]int, len(after)), make([]bool, len(before))
 	next := 0
 	for i, m := range after {
-		at, found := next, next < len(before) && before[next].origin() == m.origin()
+		// Most members follow the one that they followed before, which saves the search.
+		at := next
+		found := next < len(before) && before[next].origin() == m.origin()
 		if !found {
 			at, found = slices.BinarySearchFunc(before, m.origin(), func(b member, origin int) int { return b.origin() - origin })
 		}
-		if sources[i] = -1; found && !kept[at] {
-			sources[i], kept[at], next = at, true, at+1
+		if !found || kept[at] {
+			sources[i] = -1
+			continue
 		}
+		sources[i] = at
+		kept[at] = true
+		next = at + 1
 	}
 	return sources, kept
 }

@@ -3,9 +3,9 @@
 package emit
 
 import (
+	"bytes"
 	"errors"
 	"strings"
-	"unsafe"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
@@ -30,8 +30,8 @@ func Verbatim(text string, offset int) yaml.Node {
 	return n
 }
 
-// Foreign returns a new list element that a block list shows as document, a
-// block mapping at column 0 with its comments, and a flow list renders from root.
+// Foreign returns a list element that comes from another text. A block list gets the lines
+// of document, which is a block mapping at column 0 with its comments. A flow list renders root.
 func Foreign(document string, root *yaml.Node) *yaml.Node {
 	return &yaml.Node{Kind: foreignKind, Value: document, Alias: root}
 }
@@ -43,9 +43,9 @@ type Original struct {
 	JSON bool
 	// Aliased is whether Root holds aliases.
 	Aliased bool
-	// Removed is at most the length of Text: about how much of it the change removes, if that is known.
+	// Removed is about how many bytes of Text the change removes, or 0 if that is not known. It only sizes the output.
 	Removed int
-	// Style is consulted for what Text itself does not show.
+	// Style returns the style of the whole file, for habits that Text itself does not show.
 	Style func() Style
 	// Respell, if set, makes a scalar's change in its text, which keeps its wrapping and escapes.
 	// The result may read differently, so the caller has to read it back.
@@ -54,37 +54,16 @@ type Original struct {
 	Separate *yaml.Node
 }
 
-// writer collects output. After its first error it writes nothing more.
-type writer struct {
-	Original
-	budget *budget.Budget
-	out    []byte
-	err    error
-	eol    string
-	style  *Style
-	// copiedTo is where in Text the output ends, or -1 after new text.
-	copiedTo int
-	open     openScalar
-	// anchors holds what each anchor in the output so far stands for.
-	anchors map[string]*yaml.Node
-}
-
-// openScalar describes a block scalar that the output ends in, which would
-// swallow blank lines and deep comments that came to stand after it.
-type openScalar struct {
-	active, keeps bool
-	// column is that of a collection around it; comments there are safe.
-	column int
-	// header is the output offset of the | or > of a scalar that lacks a final line break, or 0.
-	header int
-}
-
 // Splice returns the original text changed to say what root says. A block
 // collection at the top must stay one of the same kind.
+//
+// A new value that has the Anchor of the node that it replaces keeps that anchor in
+// the text. An alias stays if its anchor is written with the value that root has in its place.
 func Splice(b *budget.Budget, original Original, root *yaml.Node) (string, error) {
 	w := newWriter(b, original)
 	size := len(w.Text) - original.Removed
 	w.out = make([]byte, 0, size+size/16+256)
+	w.tabbed = !w.JSON && strings.IndexByte(w.Text, '\t') >= 0
 	old := original.Root
 	if isBlock(old) {
 		w.blockRoot(old, root)
@@ -93,8 +72,10 @@ func Splice(b *budget.Budget, original Original, root *yaml.Node) (string, error
 		w.flowValue(old, root, w.flowStyleAt(old, flowStyle{json: w.JSON}))
 		w.copy(w.end(old), len(w.Text))
 	}
+	// A text that had no final line break gets none, unless a block scalar needs it.
 	if !strings.HasSuffix(w.Text, "\n") && !w.open.active && w.copiedTo != len(w.Text) {
-		w.out = []byte(strings.TrimSuffix(strings.TrimSuffix(string(w.out), "\n"), "\r"))
+		w.out = bytes.TrimSuffix(w.out, []byte("\n"))
+		w.out = bytes.TrimSuffix(w.out, []byte("\r"))
 	}
 	return w.result()
 }
@@ -128,182 +109,4 @@ func JSON(b *budget.Budget, root *yaml.Node) (string, error) {
 	w := newWriter(b, Original{JSON: true})
 	w.renderFlow(root, flowStyle{json: true, compact: true})
 	return w.result()
-}
-
-func newWriter(b *budget.Budget, original Original) *writer {
-	w := &writer{Original: original, budget: b}
-	if original.Aliased {
-		w.anchors = map[string]*yaml.Node{}
-	}
-	return w
-}
-
-func (w *writer) result() (string, error) {
-	if w.err != nil {
-		return "", w.err
-	}
-	// Nothing else refers to out, so it can become the string without a copy.
-	return unsafe.String(unsafe.SliceData(w.out), len(w.out)), nil //nolint:gosec // see above
-}
-
-func (w *writer) fail(err error) {
-	if w.err == nil {
-		w.err = err
-	}
-}
-
-func (w *writer) append(text string) {
-	if need := len(w.out) + len(text); need > cap(w.out) && w.err == nil {
-		w.grow(need)
-	}
-	if w.err == nil {
-		w.out = append(w.out, text...)
-	}
-}
-
-func (w *writer) grow(need int) {
-	// The input may be over the result limit and still shrink to fit.
-	limit := max(w.budget.ResultBytes, len(w.Text))
-	if need > limit {
-		w.fail(w.budget.TooLarge())
-		return
-	}
-	size := min(max(need, 2*cap(w.out), 64), limit)
-	const worthReserving = 1 << 20
-	if size > worthReserving {
-		w.fail(errors.Join(w.budget.Err(), w.budget.Reserve(size-cap(w.out))))
-	}
-	if w.err == nil {
-		w.out = append(make([]byte, 0, size), w.out...)
-	}
-}
-
-// write adds new text.
-func (w *writer) write(text string) {
-	if text != "" {
-		w.append(text)
-		w.copiedTo, w.open = -1, openScalar{}
-	}
-}
-
-func (w *writer) spaces(n int) {
-	const some = "                                "
-	for ; n > 0; n -= len(some) {
-		w.write(some[:min(n, len(some))])
-	}
-}
-
-func (w *writer) atLineStart() bool { return len(w.out) == 0 || w.out[len(w.out)-1] == '\n' }
-
-func (w *writer) newline() {
-	if w.eol == "" {
-		if w.eol = LineEnding(w.Text); w.eol == "" {
-			w.eol = w.fileStyle().EOL
-		}
-	}
-	w.append(w.eol)
-	w.copiedTo = -1
-}
-
-// endLine ends the line, if one is begun.
-func (w *writer) endLine() {
-	if w.atLineStart() {
-		return
-	}
-	if at := w.open.header; at > 0 && w.err == nil {
-		// The line break would become part of the value, so the header has to strip it.
-		rest := string(w.out[at+1:])
-		modifiers := rest[:len(rest)-len(strings.TrimLeft(rest, "+-123456789"))]
-		w.out = w.out[:at+1]
-		w.append(strings.Trim(modifiers, "+-") + "-" + rest[len(modifiers):])
-		w.open.header, w.open.keeps = 0, false
-	}
-	w.newline()
-}
-
-// slice returns a part of the original text.
-func (w *writer) slice(from, to int) string {
-	if from < 0 || from > to || to > len(w.Text) {
-		w.fail(ErrLayout)
-		return ""
-	}
-	return w.Text[from:to]
-}
-
-// copy adds original text, less what an open block scalar would swallow.
-func (w *writer) copy(from, to int) {
-	text := w.slice(from, to)
-	if text == "" {
-		return
-	}
-	continues := from == w.copiedTo
-	for w.open.active && text != "" {
-		line := text[:nextLine(text, 0)]
-		content := strings.TrimLeft(line, " \t")
-		deep := len(line)-len(content) > w.open.column
-		if strings.TrimRight(content, "\r\n") != "" || content == "" && to < len(w.Text) {
-			if !continues && deep && strings.HasPrefix(content, "#") {
-				w.spaces(w.open.column)
-				text = text[len(line)-len(content):]
-			}
-			w.open = openScalar{}
-			break
-		}
-		switch {
-		case continues, !w.open.keeps && !deep:
-			w.append(line)
-		case !w.open.keeps:
-			w.append(content)
-		}
-		text = text[len(line):]
-	}
-	w.append(text)
-	if w.copiedTo = to; w.open.active && !continues {
-		w.copiedTo = -1
-	}
-}
-
-// noteTail records whether n, just copied up to end, ends in a block scalar.
-func (w *writer) noteTail(n *yaml.Node, column, end int) {
-	for isBlock(n) {
-		n = n.Content[len(n.Content)-1]
-	}
-	if !isBlockScalar(n) {
-		return
-	}
-	header, scalarEnd := w.body(n), w.end(n)
-	if strings.TrimSpace(w.slice(min(scalarEnd, end), end)) != "" {
-		return
-	}
-	w.open = openScalar{active: true, column: column, keeps: strings.Contains(w.slice(header, w.headerEnd(n)), "+")}
-	if scalarEnd == len(w.Text) && !strings.HasSuffix(w.Text, "\n") && !strings.HasSuffix(n.Value, "\n") {
-		w.open.header = len(w.out) - (end - header)
-	}
-}
-
-// unchanged reports whether the text of old can stand for value. If so, it
-// takes note of the anchors in that text.
-func (w *writer) unchanged(old, value *yaml.Node) bool {
-	switch {
-	case old.Kind == yaml.AliasNode:
-		target := w.anchors[old.Value]
-		return target != nil && tree.Equal(target, value)
-	case old != value && (len(old.Content) > 0 || !tree.Equal(old, value)):
-		return false
-	case w.anchors == nil:
-		return true
-	}
-	for _, child := range old.Content {
-		if !w.unchanged(child, child) {
-			return false
-		}
-	}
-	w.noteAnchor(old, value)
-	return true
-}
-
-func (w *writer) noteAnchor(old, value *yaml.Node) {
-	if old.Anchor != "" && w.anchors != nil {
-		w.anchors[old.Anchor] = value
-	}
 }

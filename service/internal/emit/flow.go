@@ -20,72 +20,6 @@ type flowStyle struct {
 	indent string
 }
 
-// flowEntry is a member of a flow collection and the text around it.
-type flowEntry struct {
-	member
-	start, end int
-	// before runs from the last comma or line comment to start.
-	before string
-	// beforeComma runs from end to the comma.
-	beforeComma string
-	// comment is the rest of its line, if that is a comment.
-	comment string
-}
-
-type flowLayout struct {
-	entries []flowEntry
-	// open is after the bracket and a comment on its line.
-	open int
-	// closing is the text before the closing bracket.
-	closing       string
-	trailingComma bool
-}
-
-func (w *writer) lineComment(offset int) string {
-	at := offset
-	for w.at(at) == ' ' || w.at(at) == '\t' {
-		at++
-	}
-	if w.at(at) != '#' {
-		return ""
-	}
-	return w.restOfLine(offset)
-}
-
-func (w *writer) layOutFlow(collection *yaml.Node) flowLayout {
-	all := members(collection)
-	layout := flowLayout{entries: make([]flowEntry, len(all)), open: w.body(collection) + 1}
-	layout.open += len(w.lineComment(layout.open))
-	at := layout.open
-	for i, m := range all {
-		e := flowEntry{member: m, start: w.nextToken(at)}
-		if m.key == nil {
-			e.end = w.end(m.value)
-		} else {
-			e.end = w.pairEnd(m.key, m.value)
-		}
-		if m.value.Kind == yaml.ScalarNode && m.value.Value == "" && w.at(e.end) == ' ' && w.at(e.end-1) == ':' {
-			e.end++ // without the space, the colon would be part of the key
-		}
-		e.before, at = w.slice(at, e.start), e.end
-		comma := w.nextToken(at)
-		if layout.trailingComma = w.at(comma) == ','; layout.trailingComma {
-			e.beforeComma, at = w.slice(at, comma), comma+1
-		}
-		e.comment = w.lineComment(at)
-		at += len(e.comment)
-		layout.entries[i] = e
-	}
-	layout.closing = w.slice(at, w.nextToken(at))
-	return layout
-}
-
-// indentOf returns the white space that the line of offset starts with.
-func (w *writer) indentOf(offset int) string {
-	line := w.slice(w.lineStart(offset), offset)
-	return line[:len(line)-len(strings.TrimLeft(line, " \t"))]
-}
-
 // flowStyleAt returns the style of the entries of a flow collection.
 func (w *writer) flowStyleAt(collection *yaml.Node, outer flowStyle) flowStyle {
 	style := outer
@@ -119,7 +53,8 @@ func (w *writer) flowValue(old, value *yaml.Node, style flowStyle) {
 		w.copy(w.start(old), w.end(old))
 		return
 	}
-	switch value = tree.Resolve(value); {
+	value = tree.Resolve(value)
+	switch {
 	case old.Kind == value.Kind && len(old.Content) > 0 && w.isBracketed(old):
 		w.arrangeFlow(old, value, w.flowStyleAt(old, style))
 		w.noteAnchor(old, value)
@@ -132,31 +67,19 @@ func (w *writer) flowValue(old, value *yaml.Node, style flowStyle) {
 	}
 }
 
+// startsLine reports whether space begins with a line break, after any blanks.
 func startsLine(space string) bool {
 	space = strings.TrimLeft(space, " \t")
 	return space != "" && (space[0] == '\n' || space[0] == '\r')
 }
 
-// separator returns the white space that an entry without a place of its own gets after a comma.
-func (l flowLayout) separator(style flowStyle) string {
-	sample := l.entries[len(l.entries)-1].before
-	if feed := strings.LastIndexByte(sample, '\n'); feed >= 0 {
-		return LineEnding(sample) + sample[feed+1:]
-	}
-	switch {
-	case len(l.entries) > 1:
-		return sample
-	case style.compact:
-		return ""
-	}
-	return " "
-}
-
+// arrangeFlow writes the members of value between the brackets of old.
 func (w *writer) arrangeFlow(old, value *yaml.Node, style flowStyle) {
 	layout, after := w.layOutFlow(old), members(value)
 	sources, kept := trace(members(old), after)
 	w.copy(w.start(old), layout.open)
 	inComment := layout.open > w.body(old)+1
+	// space writes the space before a token, which must not land in a comment.
 	space := func(text string) {
 		if inComment && !startsLine(text) {
 			w.newline()
@@ -166,35 +89,54 @@ func (w *writer) arrangeFlow(old, value *yaml.Node, style flowStyle) {
 		inComment = false
 	}
 	separator := layout.separator(style)
+	lostBreak := layout.lostLineBreak(kept, 0)
 	for i, m := range after {
+		if w.stopped() {
+			return
+		}
 		var e flowEntry
-		if sources[i] >= 0 {
-			e = layout.entries[sources[i]]
+		source := sources[i]
+		if source >= 0 {
+			e = layout.entries[source]
 		}
 		switch first := layout.entries[0].before; {
-		case strings.Contains(e.before, "#"), i > 0 && sources[i] > 0:
+		case strings.Contains(e.before, "#"):
 			space(e.before)
 		case i == 0 && !strings.Contains(first, "#"):
 			space(first)
+		case lostBreak != "" && !strings.Contains(e.before, "\n"):
+			// The entry that began this line is gone, so this one begins it:
+			//
+			//	[a,         [a,
+			//	 b, c]  =>   c]
+			space(lostBreak)
+		case i > 0 && source > 0:
+			space(e.before)
 		default:
 			space(separator)
 		}
-		if sources[i] >= 0 {
+		if source >= 0 {
 			w.flowMember(e, m, style)
+			lostBreak = layout.lostLineBreak(kept, source+1)
 		} else {
 			w.renderFlowMember(m, quotedLike(old), style)
+			lostBreak = ""
 		}
-		if comma := i < len(after)-1 || layout.trailingComma; comma || strings.Contains(e.beforeComma, "#") {
+		comma := i < len(after)-1 || layout.trailingComma
+		if comma || strings.Contains(e.beforeComma, "#") {
 			w.write(e.beforeComma)
-			if comma {
-				w.write(",")
-			}
+		}
+		if comma {
+			w.write(",")
 		}
 		w.write(e.comment)
 		inComment = e.comment != ""
 	}
 	for i, e := range layout.entries {
-		if detached := detachedComments(e.before); !kept[i] && detached != "" {
+		if kept[i] {
+			continue
+		}
+		if detached := detachedComments(e.before); detached != "" {
 			space(detached)
 			inComment = true
 		}
@@ -203,15 +145,6 @@ func (w *writer) arrangeFlow(old, value *yaml.Node, style flowStyle) {
 		space(layout.closing)
 	}
 	w.copy(w.end(old)-1, w.end(old))
-}
-
-// detachedComments returns the comments in the space before an entry that a blank line sets off from it.
-func detachedComments(before string) string {
-	blank := max(strings.LastIndex(before, "\n\n"), strings.LastIndex(before, "\n\r\n"), 0)
-	if !strings.Contains(before[:blank], "#") {
-		return ""
-	}
-	return strings.TrimRight(before[:blank], " \r\n")
 }
 
 // quotedLike returns an element whose quotes a new one should follow, if all of a list's have them.
@@ -226,25 +159,39 @@ func quotedLike(list *yaml.Node) *yaml.Node {
 	return first
 }
 
+// flowMember writes an entry that was there before.
 func (w *writer) flowMember(e flowEntry, m member, style flowStyle) {
+	if e.key != nil && isUnwritten(e.value) {
+		w.flowKeyAlone(e, m, style)
+		return
+	}
 	from := e.start
 	if e.key != nil {
-		if !w.unchanged(e.key, m.key) {
-			w.copy(from, w.start(e.key))
-			w.renderKey(m.key, e.key, true)
-			from = w.end(e.key)
-		}
-		if isUnwritten(e.value) {
-			if w.unchanged(e.value, m.value) {
-				w.copy(from, e.end)
-				return
-			}
-			w.copy(from, w.end(e.key))
-			w.write(": ")
-			w.renderFlow(m.value, style)
-			return
-		}
+		from = w.renameKey(from, e.key, m.key, true)
 	}
 	w.copy(from, w.start(e.value))
 	w.flowValue(e.value, m.value, style)
+	if w.endsOpen(e) && w.copiedTo == w.end(e.value) {
+		w.copy(w.copiedTo, e.end)
+	}
+}
+
+// flowKeyAlone writes an entry that had no value, such as those in {a, b: }.
+func (w *writer) flowKeyAlone(e flowEntry, m member, style flowStyle) {
+	if w.unchanged(e.value, m.value) {
+		w.copy(w.renameKey(e.start, e.key, m.key, true), e.end)
+		return
+	}
+	// Before a colon, a key that is wrapped or long has to be marked as a key:
+	//
+	//	{slow     =>  {? slow
+	//	 cool}         cool: x}
+	key := w.slice(w.start(e.key), w.end(e.key))
+	marked := e.start < w.start(e.key)
+	if !marked && (strings.Contains(key, "\n") || len(key) > longestSimpleKey) {
+		w.write("? ")
+	}
+	w.copy(w.renameKey(e.start, e.key, m.key, true), w.end(e.key))
+	w.write(": ")
+	w.renderFlow(m.value, style)
 }

@@ -40,6 +40,7 @@ func nextLine(text string, offset int) int {
 	return len(text)
 }
 
+// at returns the byte at offset, and a line break outside the text.
 func (w *writer) at(offset int) byte {
 	if offset < 0 || offset >= len(w.Text) {
 		return '\n'
@@ -49,6 +50,12 @@ func (w *writer) at(offset int) byte {
 
 func (w *writer) lineStart(offset int) int {
 	return strings.LastIndexByte(w.slice(0, offset), '\n') + 1
+}
+
+// indentOf returns the white space that the line of offset starts with.
+func (w *writer) indentOf(offset int) string {
+	indent, _ := splitIndent(w.slice(w.lineStart(offset), offset))
+	return indent
 }
 
 // restOfLine returns the text from offset up to its line's break.
@@ -84,15 +91,22 @@ func (w *writer) propertiesEnd(n *yaml.Node) int {
 		count++
 	}
 	for range count {
-		if end = w.nextToken(end); w.at(end) == '&' {
-			end += 1 + len(n.Anchor)
-			continue
-		}
-		for !isSpace(w.at(end)) {
-			end++
+		end = w.nextToken(end)
+		if w.at(end) == '&' {
+			end += len("&") + len(n.Anchor)
+		} else {
+			end = w.wordEnd(end)
 		}
 	}
 	return min(end, len(w.Text))
+}
+
+// wordEnd returns the offset of the next white space.
+func (w *writer) wordEnd(offset int) int {
+	for !isSpace(w.at(offset)) {
+		offset++
+	}
+	return offset
 }
 
 // body returns where n begins after its anchor and tag.
@@ -128,14 +142,15 @@ func (w *writer) collectionEnd(n *yaml.Node) int {
 	case last < 0:
 		end = w.body(n) + 1
 	case n.Kind == yaml.MappingNode:
-		end = w.pairEnd(n.Content[last-1], n.Content[last])
+		end = w.memberEnd(member{n.Content[last-1], n.Content[last]})
 	default:
 		end = w.end(n.Content[last])
 	}
 	if !w.isBracketed(n) {
 		return end
 	}
-	if end = w.nextToken(end); w.at(end) == ',' {
+	end = w.nextToken(end)
+	if w.at(end) == ',' {
 		end = w.nextToken(end + 1)
 	}
 	return min(end+1, len(w.Text))
@@ -155,13 +170,15 @@ func (w *writer) afterColon(key *yaml.Node) int {
 	return -1
 }
 
-func (w *writer) pairEnd(key, value *yaml.Node) int {
-	if isUnwritten(value) {
-		return max(w.afterColon(key), w.end(key))
+// memberEnd returns where the last token of an entry ends: its value, or else its colon or its key.
+func (w *writer) memberEnd(m member) int {
+	if m.key != nil && isUnwritten(m.value) {
+		return max(w.afterColon(m.key), w.end(m.key))
 	}
-	return w.end(value)
+	return w.end(m.value)
 }
 
+// quotedEnd returns the offset after the quote that closes the one at start.
 func (w *writer) quotedEnd(start int) int {
 	quote := w.at(start)
 	for i := start + 1; i < len(w.Text); i++ {
@@ -193,6 +210,7 @@ func (w *writer) skipValue(offset int, value string) int {
 	return min(offset, len(w.Text))
 }
 
+// headerEnd returns the offset after a header such as "|2-".
 func (w *writer) headerEnd(blockScalar *yaml.Node) int {
 	end := w.body(blockScalar) + 1
 	for strings.IndexByte("+-123456789", w.at(end)) >= 0 {
@@ -201,6 +219,7 @@ func (w *writer) headerEnd(blockScalar *yaml.Node) int {
 	return min(end, len(w.Text))
 }
 
+// blockScalarEnd returns the end of the last line that adds to the value. With "|+", that may be a blank line.
 func (w *writer) blockScalarEnd(n *yaml.Node) int {
 	end := nextLine(w.Text, w.body(n))
 	if n.Value == "" {

@@ -12,7 +12,8 @@ import (
 
 // content returns the members of a collection, with merge keys expanded.
 func content(n *yaml.Node) []member {
-	if n = tree.Resolve(n); n.Kind == yaml.MappingNode {
+	n = tree.Resolve(n)
+	if n.Kind == yaml.MappingNode {
 		return members(&yaml.Node{Kind: n.Kind, Content: tree.Pairs(n)})
 	}
 	return members(n)
@@ -22,8 +23,12 @@ func hasEntries(n *yaml.Node) bool { return len(tree.Elements(n)) > 0 || len(tre
 
 // renderBlock writes a collection that has entries, from the current position on.
 func (w *writer) renderBlock(collection *yaml.Node, column int) {
-	for _, m := range content(collection) {
-		if w.err != nil {
+	w.renderMembers(content(collection), column)
+}
+
+func (w *writer) renderMembers(all []member, column int) {
+	for _, m := range all {
+		if w.stopped() {
 			return
 		}
 		w.renderMember(m, column)
@@ -57,56 +62,51 @@ func (w *writer) renderMember(m member, column int) {
 
 // renderValue writes what follows an entry's colon or dash.
 func (w *writer) renderValue(m member, column int) {
-	if value := tree.Resolve(m.value); hasEntries(value) {
-		w.openCollection(m.key != nil, "", "", value, column)
-	} else {
+	value := tree.Resolve(m.value)
+	if !hasEntries(value) {
 		w.write(" ")
 		w.renderLeaf(value, nil, "", column)
+		return
 	}
+	step := w.stepTo(value, m.key != nil)
+	if m.key != nil {
+		w.endLine()
+	} else {
+		w.spaces(step - len("-"))
+	}
+	w.renderBlock(value, column+step)
+}
+
+// stepTo returns how much further a collection is indented than the key or the dash that it is under.
+func (w *writer) stepTo(collection *yaml.Node, underKey bool) int {
+	style := w.fileStyle()
+	switch {
+	case !underKey:
+		return style.dashWidth
+	case collection.Kind == yaml.MappingNode:
+		return style.indent
+	}
+	return style.listIndent - 1
 }
 
 // longestSimpleKey leaves room for escapes within the 1,024 characters that YAML allows before a colon.
 const longestSimpleKey = 500
 
-// openCollection writes a collection after a colon or dash, and keeps the
-// comments that stood before (gap) and after the value that it replaces.
-func (w *writer) openCollection(underKey bool, gap, comment string, collection *yaml.Node, column int) {
-	style := w.fileStyle()
-	step := style.dashWidth
-	if underKey && collection.Kind == yaml.MappingNode {
-		step = style.indent
-	} else if underKey {
-		step = style.listIndent - 1
-	}
-	commented := strings.Contains(comment, "#")
-	switch {
-	case strings.Contains(gap, "#"):
-		w.write(gap[:strings.LastIndexByte(gap, '\n')+1])
-		if commented {
-			w.spaces(column + step)
-			w.write(strings.TrimLeft(comment, " \t"))
-		}
-		w.endLine()
-	case underKey || commented:
-		w.write(comment)
-		w.endLine()
-	default:
-		w.spaces(step - 1)
-	}
-	w.renderBlock(collection, column+step)
-}
-
-// renderForeign writes a document as an element of a block list.
+// renderForeign writes a document as an element of a block list:
+//
+//	# about it      # about it
+//	kind: A     =>  - kind: A
+//	spec: {}          spec: {}
 func (w *writer) renderForeign(document string, column int) {
 	width, begun := w.fileStyle().dashWidth, false
 	for line := range strings.Lines(document) {
 		text := strings.TrimRight(line, "\r\n")
 		trimmed := strings.TrimLeft(text, " \t")
 		switch {
-		case text == "" || !begun && trimmed == "":
-			if !begun {
-				continue
-			}
+		case !begun && trimmed == "":
+			continue
+		case text == "":
+			// An empty line gets no indentation.
 		case begun:
 			w.spaces(column + width)
 		case trimmed[0] == '#':
@@ -121,12 +121,13 @@ func (w *writer) renderForeign(document string, column int) {
 		w.write(text)
 		w.newline()
 	}
-	w.open = openScalar{active: true, keeps: MayKeepBlankLines(document), column: column}
+	w.open = openScalar{active: true, keeps: MayKeepBlankLines(document), column: column + width}
 }
 
 // renderFlow writes any value without block syntax.
 func (w *writer) renderFlow(value *yaml.Node, style flowStyle) {
-	if value = tree.Resolve(value); !isCollection(value) {
+	value = tree.Resolve(value)
+	if !isCollection(value) {
 		w.renderFlowScalar(value, nil, style)
 		return
 	}
@@ -138,7 +139,7 @@ func (w *writer) renderFlow(value *yaml.Node, style flowStyle) {
 	all, inner := content(value), style
 	inner.indent += style.step
 	for i, m := range all {
-		if w.err != nil {
+		if w.stopped() {
 			return
 		}
 		if i > 0 {
@@ -159,7 +160,7 @@ func (w *writer) renderFlow(value *yaml.Node, style flowStyle) {
 	w.write(brackets[1:])
 }
 
-// renderFlowMember writes an entry whose value, if a string, is quoted like like.
+// renderFlowMember writes an entry inside brackets. A string value gets the quotes of like, which may be nil.
 func (w *writer) renderFlowMember(m member, like *yaml.Node, style flowStyle) {
 	if m.key != nil {
 		if !w.JSON && len(tree.Spelling(m.key)) > longestSimpleKey {
@@ -170,7 +171,8 @@ func (w *writer) renderFlowMember(m member, like *yaml.Node, style flowStyle) {
 		} else {
 			w.renderKey(m.key, nil, true)
 		}
-		if w.write(":"); !style.compact {
+		w.write(":")
+		if !style.compact {
 			w.write(" ")
 		}
 	}

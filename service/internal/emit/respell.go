@@ -13,15 +13,22 @@ func (w *writer) respell(old, value *yaml.Node, start, end int) bool {
 	if w.Respell == nil || old.Kind != yaml.ScalarNode || value.Tag != tree.StringTag {
 		return false
 	}
-	from, to, special := w.body(old), w.end(old), []string{"\n", `"`, "'", `\`}
-	if isBlockScalar(old) {
-		from, special = nextLine(w.Text, from), special[:1]
-	} else if quoteStyle(old) == 0 {
+	from, to := w.body(old), w.end(old)
+	// special is what has a meaning in this style of scalar, so the change must not add or remove it.
+	var special []string
+	switch {
+	case isBlockScalar(old):
+		from = nextLine(w.Text, from)
+		special = []string{"\n"}
+	case quoteStyle(old) == 0:
 		special = []string{"\n", ": ", " #"}
+	default:
+		special = []string{"\n", `"`, "'", `\`}
 	}
 	before := w.slice(from, to)
 	if before == old.Value {
-		return false // a plain word, which may now need quotes
+		// Plain text on one line has no spelling to keep, and may now need quotes.
+		return false
 	}
 	after := w.Respell(before)
 	for _, text := range special {

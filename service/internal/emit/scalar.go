@@ -15,13 +15,20 @@ import (
 )
 
 // typedElsewhere matches what some YAML 1.1 or 1.2 reader takes for a number
-// or a date, though Kubernetes does not.
+// or a date, though tree.PlainTag does not.
 var typedElsewhere = regexp.MustCompile(`^(?:` +
 	`[-+]?(?:0[xob][0-9a-fA-F_]+|[0-9][0-9_]*(?:\.[0-9_]*)?(?:[eE][-+]?[0-9]+)?|\.[0-9][0-9_]*(?:[eE][-+]?[0-9]+)?)` +
 	`|[-+]?[0-9][0-9_]*(?::[0-5]?[0-9])+(?:\.[0-9_]*)?` +
-	`|[0-9]{4}-[0-9]{1,2}-[0-9]{1,2}(?:[Tt \t]+[0-9]{1,2}:[0-9]{1,2}:[0-9]{1,2}.*)?` +
+	// Go's readers drop every underscore, and then let a sign follow the base, as in 0b-1.
+	`|0_*[bo]_*[-+][0-9_]+` +
+	`|` + timestampPattern +
 	`)$`)
 
+const timestampPattern = `[0-9]{4}-[0-9]{1,2}-[0-9]{1,2}(?:[Tt \t]+[0-9]{1,2}:[0-9]{1,2}:[0-9]{1,2}.*)?`
+
+var timestamp = regexp.MustCompile(`^` + timestampPattern + `$`)
+
+// isPrintable reports whether text needs no escapes. Line feeds pass if lines is set.
 func isPrintable(text string, lines bool) bool {
 	for _, r := range text {
 		if !syntax.IsPrintable(r) && (r != '\n' || !lines) {
@@ -59,23 +66,26 @@ func quoteStyle(like *yaml.Node) yaml.Style {
 
 // renderKey writes a key, with the quotes of like if it replaces one.
 func (w *writer) renderKey(key, like *yaml.Node, inFlow bool) {
-	if key = tree.Resolve(key); key.Tag == tree.MergeTag || tree.TypeOf(key) != tree.StringType && key.Value != "" {
+	key = tree.Resolve(key)
+	if key.Tag == tree.MergeTag || tree.TypeOf(key) != tree.StringType && key.Value != "" {
 		w.write(key.Value)
 		return
 	}
 	w.renderString(key.Value, like, inFlow)
 }
 
-// renderString writes a string on one line.
-func (w *writer) renderString(text string, like *yaml.Node, inFlow bool) {
+// renderString writes a string on one line, and reports whether it did so without quotes.
+func (w *writer) renderString(text string, like *yaml.Node, inFlow bool) (plain bool) {
 	switch style := quoteStyle(like); {
 	case style == yaml.SingleQuotedStyle && isPrintable(text, false):
 		w.write("'" + strings.ReplaceAll(text, "'", "''") + "'")
 	case style != yaml.DoubleQuotedStyle && !w.JSON && canBePlain(text, inFlow):
 		w.write(text)
+		return true
 	default:
 		w.doubleQuoted(text)
 	}
+	return false
 }
 
 // doubleQuoted writes a string in the escapes that JSON and YAML share.
@@ -83,6 +93,9 @@ func (w *writer) doubleQuoted(text string) {
 	w.write(`"`)
 	clean := 0
 	for i, r := range text {
+		if w.err != nil {
+			return
+		}
 		var escape string
 		switch r {
 		case '"', '\\':
@@ -119,6 +132,7 @@ func (w *writer) renderFlowScalar(value, like *yaml.Node, style flowStyle) {
 	}
 }
 
+// customTag writes the tag that a new value brings along.
 func (w *writer) customTag(value *yaml.Node) {
 	if value.Style&yaml.TaggedStyle != 0 && strings.HasPrefix(value.Tag, "!") && value.Tag != tree.StringTag {
 		w.write(value.Tag + " ")
@@ -145,6 +159,7 @@ func (w *writer) renderLiteral(value *yaml.Node) {
 
 // renderLeaf writes a scalar or an empty collection in a block collection, up to the end of its last line.
 func (w *writer) renderLeaf(value, like *yaml.Node, comment string, column int) {
+	plain := false
 	switch tree.TypeOf(value) {
 	case tree.StringType:
 		w.customTag(value)
@@ -154,14 +169,18 @@ func (w *writer) renderLeaf(value, like *yaml.Node, comment string, column int) 
 			w.blockScalar(value.Value, like, comment, column)
 			return
 		}
-		w.renderString(value.Value, like, false)
+		plain = w.renderString(value.Value, like, false)
 	case tree.ListType, tree.MapType:
 		w.renderFlow(value, flowStyle{})
 	default:
 		w.renderLiteral(value)
+		plain = true
 	}
 	w.write(comment)
 	w.endLine()
+	if plain && !strings.Contains(comment, "#") {
+		w.tabColumn = column + 1
+	}
 }
 
 func canBeBlock(text string) bool {
@@ -169,6 +188,8 @@ func canBeBlock(text string) bool {
 	return strings.TrimSpace(content) != "" && content[0] != '\t' && isPrintable(text, true)
 }
 
+// blockScalar writes text as a literal scalar, or as a folded one if like is one.
+// The header says how many line breaks text ends in: "|-" none, "|" one, "|+" more.
 func (w *writer) blockScalar(text string, like *yaml.Node, comment string, column int) {
 	body := strings.TrimRight(text, "\n")
 	folded := quoteStyle(like) == yaml.FoldedStyle &&
@@ -196,7 +217,8 @@ func (w *writer) blockScalar(text string, like *yaml.Node, comment string, colum
 			w.spaces(column + step)
 			w.write(content)
 			// In folded text a line break is spelled as an empty line, but for the last ones.
-			if body = body[len(content):]; folded && body != "" {
+			body = body[len(content):]
+			if folded && body != "" {
 				w.newline()
 			}
 		}

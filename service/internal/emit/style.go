@@ -10,7 +10,8 @@ type Style struct {
 	EOL string
 	// indent is the step from a key to the keys under it.
 	indent int
-	// listIndent is one more than the step from a key to the dashes under it.
+	// listIndent is one more than the step from a key to the dashes under it,
+	// because that step is often 0, and 0 means unknown.
 	listIndent int
 	// dashWidth is the step from a dash to what follows it.
 	dashWidth int
@@ -30,6 +31,8 @@ func LineEnding(text string) string {
 // DetectStyle takes each habit from its first occurrence in text.
 func DetectStyle(text string) Style {
 	style := Style{EOL: LineEnding(text)}
+	// These are the columns of the last line's key if its value is still to come,
+	// and of the key whose block scalar is being skipped. Each is -1 if there is none.
 	openKey, scalarOwner := -1, -1
 	for line := range strings.Lines(text) {
 		content := strings.TrimLeft(line, " ")
@@ -55,7 +58,8 @@ func DetectStyle(text string) Style {
 			break
 		}
 		openKey, scalarOwner = -1, -1
-		if header := strings.TrimRight(content, "+-123456789"); strings.HasSuffix(header, " |") || strings.HasSuffix(header, " >") {
+		header := strings.TrimRight(content, "+-123456789")
+		if strings.HasSuffix(header, " |") || strings.HasSuffix(header, " >") {
 			scalarOwner = column + width
 		} else if strings.HasSuffix(content, ":") {
 			openKey = column + width
@@ -72,7 +76,7 @@ func (s Style) Or(other Style) Style {
 	}
 }
 
-// fileStyle is the style of the text, then of its file, then kubectl's.
+// fileStyle takes each habit from the text, or else from its file, or else from kubectl.
 func (w *writer) fileStyle() Style {
 	if w.style == nil {
 		style := DetectStyle(w.Text)
