@@ -212,6 +212,12 @@ func TestEachPhaseIsOnTheDiskBeforeTheNext(t *testing.T) {
 }
 
 func TestASaveAtAnyMomentIsKept(t *testing.T) {
+	d, err := openDisk(tree{"a": "one", "b": "two"}.create(t))
+	check(t, err)
+	defer d.Close()
+	if err := d.Exchange("a", "b"); errors.Is(err, errors.ErrUnsupported) || errors.Is(err, syscall.EINVAL) {
+		t.Skip("this file system cannot exchange files, so a save between the last check and the rename is lost")
+	}
 	saves := map[string]func(path string) error{
 		"in place": func(path string) error { return os.WriteFile(path, []byte("saved"), 0o644) },
 		"by rename": func(path string) error {
