@@ -66,6 +66,15 @@ func TestRareLineBreaksHideTheWholeDocument(t *testing.T) {
 	}
 }
 
+func TestABareTagRevealsNothing(t *testing.T) {
+	for _, value := range []string{"! ZZ", "! &a ZZ", "&a ! ZZ", "! # note\n    ZZ", `! "Z\"Z"`, "!\n    |\n    ZZ"} {
+		got, err := newMasker(t).Before("kind: Secret\ndata:\n  a: " + value + "\n")
+		if strings.Contains(got, "Z") || err != nil {
+			t.Errorf("got %q, %v", got, err)
+		}
+	}
+}
+
 func TestStringsNestedTooDeeplyAreHidden(t *testing.T) {
 	text := "kind: Secret\ndata: {a: hunter2}\n"
 	for range 2 * deepestString {
