@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"strings"
 	"testing"
 
@@ -33,7 +34,10 @@ func newBudget(ctx context.Context) *budget.Budget {
 
 func parse(t testing.TB, text string) *yaml.Node {
 	t.Helper()
-	root, err := syntax.NewParser(newBudget(t.Context())).ParseValue(text)
+	// CEL has to keep its own limit even where aliases may stand for very much.
+	b := newBudget(t.Context())
+	b.AliasNodes = math.MaxInt32
+	root, err := syntax.NewParser(b).ParseValue(text)
 	if err != nil {
 		t.Fatal(err)
 	}
