@@ -4,14 +4,14 @@ import (
 	"context"
 
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
-	"github.com/krmd/krmd/service/internal/budget"
 	"github.com/krmd/krmd/service/internal/diff"
 	"github.com/krmd/krmd/service/internal/fault"
+	"github.com/krmd/krmd/service/internal/pipeline"
 )
 
 // Diff compares versions of files, and masks the values of Secrets.
 func (s *Service) Diff(ctx context.Context, req *krmdv1.DiffRequest) (*krmdv1.DiffResponse, error) {
-	return call(ctx, s, func(b *budget.Budget) (*krmdv1.DiffResponse, error) {
+	return call(ctx, s, func(c *pipeline.Call) (*krmdv1.DiffResponse, error) {
 		files := make([]diff.File, len(req.GetFiles()))
 		for i, file := range req.GetFiles() {
 			if file.GetName() == "" {
@@ -25,7 +25,7 @@ func (s *Service) Diff(ctx context.Context, req *krmdv1.DiffRequest) (*krmdv1.Di
 				Removed: file.After == nil,
 			}
 		}
-		text, err := diff.Unified(b, files)
+		text, err := diff.Unified(c.Budget, files)
 		return &krmdv1.DiffResponse{Diff: text}, err
 	})
 }

@@ -5,7 +5,6 @@ import (
 	"path"
 
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
-	"github.com/krmd/krmd/service/internal/budget"
 	"github.com/krmd/krmd/service/internal/document"
 	"github.com/krmd/krmd/service/internal/fault"
 	"github.com/krmd/krmd/service/internal/pipeline"
@@ -13,86 +12,90 @@ import (
 
 // Patch applies edits to the selected resources.
 func (s *Service) Patch(ctx context.Context, req *krmdv1.PatchRequest) (*krmdv1.PatchResponse, error) {
-	r, err := s.run(ctx, &krmdv1.RunRequest{ResourceList: req.GetResourceList()},
-		func(k *pipeline.Compiler) (pipeline.Step, error) { return k.Patch(req.GetEdits()) })
+	r, err := s.run(ctx, &krmdv1.RunRequest{ResourceList: req.GetResourceList(), Strict: req.GetStrict()},
+		func(c *pipeline.Call) (pipeline.Step, error) { return c.Patch(req.GetEdits()) })
 	if err != nil {
 		return nil, err
 	}
-	return &krmdv1.PatchResponse{ResourceList: r.ResourceList, Outcomes: r.Outcomes, Warnings: r.Warnings}, nil
+	return &krmdv1.PatchResponse{ResourceList: r.ResourceList, Outcomes: r.Outcomes, Warnings: r.Warnings, Findings: r.Findings}, nil
 }
 
 // Filter keeps or removes the selected resources.
 func (s *Service) Filter(ctx context.Context, req *krmdv1.FilterRequest) (*krmdv1.FilterResponse, error) {
-	r, err := s.run(ctx, &krmdv1.RunRequest{ResourceList: req.GetResourceList()},
-		func(k *pipeline.Compiler) (pipeline.Step, error) { return k.Filter(req) })
+	r, err := s.run(ctx, &krmdv1.RunRequest{ResourceList: req.GetResourceList(), Strict: req.GetStrict()},
+		func(c *pipeline.Call) (pipeline.Step, error) { return c.Filter(req) })
 	if err != nil {
 		return nil, err
 	}
-	return &krmdv1.FilterResponse{ResourceList: r.ResourceList, Outcomes: r.Outcomes, Warnings: r.Warnings}, nil
+	return &krmdv1.FilterResponse{ResourceList: r.ResourceList, Outcomes: r.Outcomes, Warnings: r.Warnings, Findings: r.Findings}, nil
 }
 
 // Sort orders resources by kind.
 func (s *Service) Sort(ctx context.Context, req *krmdv1.SortRequest) (*krmdv1.SortResponse, error) {
-	r, err := s.run(ctx, &krmdv1.RunRequest{ResourceList: req.GetResourceList()},
-		func(k *pipeline.Compiler) (pipeline.Step, error) { return k.Sort(req) })
+	r, err := s.run(ctx, &krmdv1.RunRequest{ResourceList: req.GetResourceList(), Strict: req.GetStrict()},
+		func(c *pipeline.Call) (pipeline.Step, error) { return c.Sort(req) })
 	if err != nil {
 		return nil, err
 	}
-	return &krmdv1.SortResponse{ResourceList: r.ResourceList, Outcomes: r.Outcomes, Warnings: r.Warnings}, nil
+	return &krmdv1.SortResponse{ResourceList: r.ResourceList, Outcomes: r.Outcomes, Warnings: r.Warnings, Findings: r.Findings}, nil
 }
 
 // ApplyDefaults fills in the defaults that an operator would.
 func (s *Service) ApplyDefaults(ctx context.Context, req *krmdv1.ApplyDefaultsRequest) (*krmdv1.ApplyDefaultsResponse, error) {
-	r, err := s.run(ctx, &krmdv1.RunRequest{ResourceList: req.GetResourceList()},
-		func(k *pipeline.Compiler) (pipeline.Step, error) { return k.ApplyDefaults(req) })
+	r, err := s.run(ctx, &krmdv1.RunRequest{ResourceList: req.GetResourceList(), Strict: req.GetStrict()},
+		func(c *pipeline.Call) (pipeline.Step, error) { return c.ApplyDefaults(req) })
 	if err != nil {
 		return nil, err
 	}
-	return &krmdv1.ApplyDefaultsResponse{ResourceList: r.ResourceList, Outcomes: r.Outcomes, Warnings: r.Warnings}, nil
+	return &krmdv1.ApplyDefaultsResponse{ResourceList: r.ResourceList, Outcomes: r.Outcomes, Warnings: r.Warnings, Findings: r.Findings}, nil
 }
 
 // Run runs the request's steps, or else those of the list's functionConfig.
 func (s *Service) Run(ctx context.Context, req *krmdv1.RunRequest) (*krmdv1.RunResponse, error) {
-	return s.run(ctx, req, func(k *pipeline.Compiler) (pipeline.Step, error) {
+	return s.run(ctx, req, func(c *pipeline.Call) (pipeline.Step, error) {
 		if len(req.GetSteps()) > 0 {
-			return k.Sequence(req.GetSteps())
+			return c.Sequence(req.GetSteps())
 		}
-		return k.FromFunctionConfig, nil
+		return pipeline.Step{Run: c.FromFunctionConfig}, nil
 	})
 }
 
 // run reads the input of req once, applies a step, and writes once.
-func (s *Service) run(ctx context.Context, req *krmdv1.RunRequest, compile func(*pipeline.Compiler) (pipeline.Step, error)) (*krmdv1.RunResponse, error) {
-	return call(ctx, s, func(b *budget.Budget) (*krmdv1.RunResponse, error) {
-		step, err := compile(&pipeline.Compiler{Budget: b, Expressions: s.expressions})
+func (s *Service) run(ctx context.Context, req *krmdv1.RunRequest, compile func(*pipeline.Call) (pipeline.Step, error)) (*krmdv1.RunResponse, error) {
+	return call(ctx, s, func(c *pipeline.Call) (*krmdv1.RunResponse, error) {
+		c.ForAdmission = req.GetForAdmission()
+		step, err := compile(c)
 		if err != nil {
 			return nil, err
 		}
-		list, err := read(b, req)
+		list, err := read(c, req)
 		if err != nil {
 			return nil, err
 		}
 		response := &krmdv1.RunResponse{}
-		if response.Outcomes, err = step(list); err != nil {
+		if response.Outcomes, err = step.Run(list); err != nil {
 			return nil, err
 		}
-		if len(req.GetFiles()) > 0 && !req.GetJoinFiles() {
+		if list.InFolder() {
 			response.Files, err = writeFiles(list)
 		} else {
 			response.ResourceList, err = write(list, req.GetResourceList())
 		}
-		response.Warnings = b.Warnings()
+		if err != nil {
+			return nil, err
+		}
+		response.Warnings, response.Findings, err = findings(c.Log, req.GetStrict())
 		return response, err
 	})
 }
 
-func read(b *budget.Budget, req *krmdv1.RunRequest) (*document.List, error) {
+func read(c *pipeline.Call, req *krmdv1.RunRequest) (*document.List, error) {
 	if len(req.GetFiles()) == 0 {
 		input, err := pipeline.Input("resourceList", req.GetResourceList())
 		if err != nil {
 			return nil, err
 		}
-		return document.Read(b, input)
+		return document.Read(c.Budget, c.Log, input)
 	}
 	if req.GetResourceList() != nil {
 		return nil, fault.Request("give resourceList or files, not both")
@@ -108,9 +111,9 @@ func read(b *budget.Budget, req *krmdv1.RunRequest) (*document.List, error) {
 		inputs = append(inputs, document.Input{Name: name, Text: file.GetText(), Optional: file.GetOptional()})
 	}
 	if req.GetJoinFiles() {
-		return document.Join(b, inputs)
+		return document.Join(c.Budget, c.Log, inputs)
 	}
-	return document.ReadFolder(b, inputs)
+	return document.ReadFolder(c.Budget, c.Log, inputs)
 }
 
 // write answers in the form of the input.

@@ -5,7 +5,6 @@ package service
 import (
 	"cmp"
 	"context"
-	"errors"
 	"time"
 
 	"github.com/krmd/krmd/proto/apierror"
@@ -13,6 +12,7 @@ import (
 	"github.com/krmd/krmd/service/internal/budget"
 	"github.com/krmd/krmd/service/internal/expr"
 	"github.com/krmd/krmd/service/internal/fault"
+	"github.com/krmd/krmd/service/internal/pipeline"
 )
 
 // Limits bound what one call may do. A zero field takes its default.
@@ -76,20 +76,21 @@ func WithMemory(ctx context.Context, reserve func(bytes int) error) context.Cont
 	return context.WithValue(ctx, reserveKey{}, reserve)
 }
 
-// call runs work within the limits, and puts the finishing touches to its error.
-func call[T any](ctx context.Context, s *Service, work func(*budget.Budget) (T, error)) (T, error) {
+// call runs work within the limits, and puts its error into words.
+func call[T any](ctx context.Context, s *Service, work func(*pipeline.Call) (T, error)) (T, error) {
 	limited, cancel := context.WithTimeout(ctx, s.timeout)
 	defer cancel()
 	reserve, _ := ctx.Value(reserveKey{}).(func(int) error)
-	result, err := work(budget.New(limited, s.limits, reserve))
+	result, err := work(&pipeline.Call{Budget: budget.New(limited, s.limits, reserve), Log: &fault.Log{}, Expressions: s.expressions})
 	var none T
+	// Some loops just stop when they are cancelled, so what work returns then must not be used.
 	switch {
-	case err == nil:
-		return result, nil
 	case ctx.Err() != nil:
 		return none, ctx.Err()
-	case errors.Is(err, context.DeadlineExceeded):
+	case limited.Err() != nil:
 		return none, apierror.Newf(apierror.LimitExceeded, "the call took longer than %s (the limit timeout)", s.timeout)
+	case err != nil:
+		return none, fault.Word(err)
 	}
-	return none, fault.Locate(err)
+	return result, nil
 }

@@ -2,59 +2,44 @@ package service
 
 import (
 	"bytes"
-	"encoding/binary"
-	"unicode/utf16"
+	"strings"
 	"unicode/utf8"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
 
 	"github.com/krmd/krmd/proto/apierror"
 	"github.com/krmd/krmd/service/internal/fault"
 )
 
 // Encoding is how a text was stored. The zero Encoding is UTF-8.
-type Encoding struct{ utf16 binary.AppendByteOrder }
+type Encoding struct{ utf16 encoding.Encoding }
 
 // DecodeText returns a file's bytes as text: UTF-16 if a byte order mark says
 // so, and else UTF-8. The mark stays in the text. name, which may be empty, is for errors.
 func DecodeText(name string, data []byte) (string, Encoding, error) {
-	refuse := func(before []byte, problem string) (string, Encoding, error) {
-		err := fault.At(1+bytes.Count(before, []byte("\n")), apierror.InvalidDocument, "%s; save the file as UTF-8", problem)
-		return "", Encoding{}, fault.Locate(fault.InFile(err, name))
-	}
-	var order interface {
-		binary.ByteOrder
-		binary.AppendByteOrder
-	}
+	var e Encoding
+	decoder, form := unicode.UTF8, "UTF-8"
 	switch {
 	case bytes.HasPrefix(data, []byte{0xFF, 0xFE}):
-		order = binary.LittleEndian
+		e.utf16 = unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
 	case bytes.HasPrefix(data, []byte{0xFE, 0xFF}):
-		order = binary.BigEndian
+		e.utf16 = unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
 	case utf8.Valid(data):
-		return string(data), Encoding{}, nil
-	default:
-		valid := 0
-		for r, size := utf8.DecodeRune(data); r != utf8.RuneError || size > 1; r, size = utf8.DecodeRune(data[valid:]) {
-			valid += size
-		}
-		return refuse(data[:valid], "the text is not valid UTF-8")
+		return string(data), e, nil
 	}
-	text := make([]byte, 0, len(data)/2)
-	for ; len(data) > 0; data = data[2:] {
-		if len(data) == 1 {
-			return refuse(text, "the UTF-16 text ends in half a character")
-		}
-		r := rune(order.Uint16(data))
-		if utf16.IsSurrogate(r) {
-			if data = data[2:]; len(data) >= 2 {
-				r = utf16.DecodeRune(r, rune(order.Uint16(data)))
-			}
-			if r <= 0xFFFF {
-				return refuse(text, "the text is not valid UTF-16")
-			}
-		}
-		text = utf8.AppendRune(text, r)
+	if e.utf16 != nil {
+		decoder, form = e.utf16, "UTF-16"
 	}
-	return string(text), Encoding{order}, nil
+	// A decoder replaces what is invalid, and that would change bytes that nobody asked to change.
+	decoded, err := decoder.NewDecoder().Bytes(data)
+	text := string(decoded)
+	if err == nil && bytes.Equal(e.Encode(text), data) {
+		return text, e, nil
+	}
+	valid, _, _ := strings.Cut(text, string(utf8.RuneError))
+	refusal := fault.At(1+strings.Count(valid, "\n"), apierror.InvalidDocument, "the text is not valid %s; save the file as UTF-8", form)
+	return "", Encoding{}, fault.Word(fault.InFile(refusal, name))
 }
 
 // Encode returns text as bytes in this encoding.
@@ -62,12 +47,7 @@ func (e Encoding) Encode(text string) []byte {
 	if e.utf16 == nil {
 		return []byte(text)
 	}
-	data := make([]byte, 0, 2*len(text))
-	var units [2]uint16
-	for _, r := range text {
-		for _, unit := range utf16.AppendRune(units[:0], r) {
-			data = e.utf16.AppendUint16(data, unit)
-		}
-	}
+	// UTF-16 has every character, so encoding cannot fail.
+	data, _ := e.utf16.NewEncoder().Bytes([]byte(text))
 	return data
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/krmd/krmd/service/internal/document"
 	"github.com/krmd/krmd/service/internal/fault"
 	"github.com/krmd/krmd/service/internal/keypath"
+	"github.com/krmd/krmd/service/internal/pipeline"
 	"github.com/krmd/krmd/service/internal/selector"
 	"github.com/krmd/krmd/service/internal/syntax"
 	"github.com/krmd/krmd/service/internal/tosca"
@@ -17,21 +18,25 @@ import (
 
 // ParseOperation parses TOSCA operations and plans their tasks.
 func (s *Service) ParseOperation(ctx context.Context, req *krmdv1.ParseOperationRequest) (*krmdv1.ParseOperationResponse, error) {
-	return call(ctx, s, func(b *budget.Budget) (*krmdv1.ParseOperationResponse, error) {
-		request, err := tosca.NewRequest(b, req)
+	return call(ctx, s, func(c *pipeline.Call) (*krmdv1.ParseOperationResponse, error) {
+		request, err := tosca.NewRequest(c.Budget, c.Log, req)
 		if err != nil {
 			return nil, err
 		}
-		var operations []*krmdv1.Operation
+		response := &krmdv1.ParseOperationResponse{}
 		switch {
 		case req.GetResources() != nil:
-			operations, err = s.parseStored(b, request, req.GetResources())
+			response.Operations, err = parseStored(c, request, req.GetResources())
 		case req.GetOperation() != nil:
-			operations, err = parseGiven(b, request, req.GetOperation())
+			response.Operations, err = parseGiven(c.Budget, request, req.GetOperation())
 		default:
 			err = fault.Request("give operation or resources")
 		}
-		return &krmdv1.ParseOperationResponse{Operations: operations, Warnings: b.Warnings()}, err
+		if err != nil {
+			return nil, err
+		}
+		response.Warnings, response.Findings, err = findings(c.Log, req.GetStrict())
+		return response, err
 	})
 }
 
@@ -44,49 +49,51 @@ func parseGiven(b *budget.Budget, request *tosca.Request, given *krmdv1.Value) (
 	return []*krmdv1.Operation{operation}, err
 }
 
-func (s *Service) parseStored(b *budget.Budget, request *tosca.Request, stored *krmdv1.StoredOperations) ([]*krmdv1.Operation, error) {
+func parseStored(c *pipeline.Call, request *tosca.Request, stored *krmdv1.StoredOperations) ([]*krmdv1.Operation, error) {
 	path, err := keypath.Parse(stored.GetPath())
 	if err != nil {
 		return nil, err
 	}
-	picks, err := selector.Compile(b, s.expressions, stored.GetSelector())
+	picks, err := selector.Compile(c.Budget, c.Expressions, stored.GetSelector())
 	if err != nil {
 		return nil, err
 	}
-	list, err := read(b, &krmdv1.RunRequest{ResourceList: stored.GetResourceList()})
+	list, err := read(c, &krmdv1.RunRequest{ResourceList: stored.GetResourceList()})
 	if err != nil {
 		return nil, err
 	}
 	var operations []*krmdv1.Operation
-	err = list.EachInOrder(func(c *document.Cursor) error {
-		if matches, err := picks.Matches(c); !matches {
-			return c.Blame(err)
+	parseIn := func(cursor *document.Cursor) error {
+		if matches, err := picks.Matches(cursor); !matches {
+			return err
 		}
-		root, err := c.Root()
+		root, err := cursor.Root()
 		if err != nil {
-			return c.Blame(err)
+			return err
 		}
-		resource := &krmdv1.ResourceReference{ApiVersion: c.APIVersion, Kind: c.Kind, Name: c.Name, Namespace: c.Namespace}
-		_, err = path.Rewrite(root, keypath.Find, func(node *yaml.Node) (*yaml.Node, error) {
-			operation, err := request.Parse(node, resource, c.String())
+		resource := &krmdv1.ResourceReference{ApiVersion: cursor.APIVersion, Kind: cursor.Kind, Name: cursor.Name, Namespace: cursor.Namespace}
+		_, err = path.Rewrite(root, keypath.Walk{Budget: c.Budget, Mode: keypath.Find}, func(node *yaml.Node) (*yaml.Node, error) {
+			operation, err := request.Parse(node, resource, cursor.String())
 			operations = append(operations, operation)
 			return node, err
 		})
-		return c.Blame(err)
-	})
+		return err
+	}
+	err = list.EachInOrder(func(cursor *document.Cursor) error { return cursor.Blame(cursor.ID, parseIn(cursor)) })
 	if len(operations) == 0 {
-		b.Warnf("no selected resource has anything at %s", path)
+		c.Log.Addf(fault.NoMatch, "no selected resource has anything at %s", path)
 	}
 	return operations, err
 }
 
 // ParseTemplate lists and plans the operations of a TOSCA service template.
 func (s *Service) ParseTemplate(ctx context.Context, req *krmdv1.ParseTemplateRequest) (*krmdv1.ParseTemplateResponse, error) {
-	return call(ctx, s, func(b *budget.Budget) (*krmdv1.ParseTemplateResponse, error) {
-		response, err := tosca.ParseTemplate(b, req)
-		if err == nil {
-			response.Warnings = b.Warnings()
+	return call(ctx, s, func(c *pipeline.Call) (*krmdv1.ParseTemplateResponse, error) {
+		response, err := tosca.ParseTemplate(c.Budget, c.Log, req)
+		if err != nil {
+			return nil, err
 		}
+		response.Warnings, response.Findings, err = findings(c.Log, req.GetStrict())
 		return response, err
 	})
 }
@@ -94,9 +101,9 @@ func (s *Service) ParseTemplate(ctx context.Context, req *krmdv1.ParseTemplateRe
 // CollectTemplate returns the files for ParseTemplate: entry and all that it
 // imports. fetch is asked for each name under which an import might be found.
 func (s *Service) CollectTemplate(ctx context.Context, entry string, fetch func(name string) (text string, found bool)) (map[string]string, error) {
-	return call(ctx, s, func(b *budget.Budget) (map[string]string, error) {
+	return call(ctx, s, func(c *pipeline.Call) (map[string]string, error) {
 		files := map[string]string{}
-		return files, tosca.Imports(b, entry, func(name string) (string, bool) {
+		return files, tosca.Imports(c.Budget, entry, func(name string) (string, bool) {
 			text, found := fetch(name)
 			if found {
 				files[name] = text

@@ -42,6 +42,7 @@ const (
 	Conflict        Reason = "CONFLICT"
 	Encrypted       Reason = "ENCRYPTED"
 	Denied          Reason = "DENIED"
+	Strict          Reason = "STRICT"
 )
 
 // The server will not or cannot serve the request.
@@ -68,6 +69,11 @@ type Error struct {
 	Line int
 	// RetryAfter is how long to wait after Overloaded.
 	RetryAfter time.Duration
+	// Cause is Message without the file, line, step, edit and resource. It is
+	// empty in a refusal by the server itself, which has none of those.
+	Cause string
+	// APIVersion is that of the resource, which tells it from one of the same kind and name in another group.
+	APIVersion string
 }
 
 // Newf returns an Error with a formatted message.
@@ -77,10 +83,35 @@ func Newf(reason Reason, format string, args ...any) *Error {
 
 func (e *Error) Error() string { return e.Message }
 
+// Describe words the error anew from its fields, for a program that has changed or cleared some of them.
+func (e *Error) Describe() string {
+	if e.Cause == "" {
+		return e.Message
+	}
+	var parts []string
+	switch {
+	case e.File != "":
+		parts = append(parts, fmt.Sprintf("%s:%d", e.File, max(e.Line, 1)))
+	case e.Line > 0:
+		parts = append(parts, fmt.Sprintf("line %d", e.Line))
+	}
+	if e.Step != nil {
+		parts = append(parts, fmt.Sprintf("step %d", *e.Step))
+	}
+	if e.Edit != nil {
+		parts = append(parts, fmt.Sprintf("edit %d", *e.Edit))
+	}
+	if e.Resource != "" {
+		parts = append(parts, e.Resource)
+	}
+	return strings.Join(append(parts, e.Cause), ": ")
+}
+
 // GRPCStatus returns the error as it travels.
 func (e *Error) GRPCStatus() *status.Status {
 	info := &errdetails.ErrorInfo{Reason: string(e.Reason), Domain: domain, Metadata: map[string]string{}}
-	for key, text := range map[string]string{"resource": e.Resource, "path": e.Path, "file": e.File} {
+	texts := map[string]string{"resource": e.Resource, "apiVersion": e.APIVersion, "path": e.Path, "file": e.File, "cause": e.Cause}
+	for key, text := range texts {
 		if text != "" {
 			info.Metadata[key] = brief(text)
 		}
@@ -125,6 +156,7 @@ func FromStatus(s *status.Status) *Error {
 			at := detail.GetMetadata()
 			e.Reason = Reason(detail.GetReason())
 			e.Resource, e.Path, e.File = at["resource"], at["path"], at["file"]
+			e.APIVersion, e.Cause = at["apiVersion"], at["cause"]
 			e.Step, e.Edit = number(at["step"]), number(at["edit"])
 			if line := number(at["line"]); line != nil {
 				e.Line = *line
@@ -152,7 +184,7 @@ func (r Reason) code() codes.Code {
 	case InvalidRequest, InvalidDocument, NotAResourceList, InvalidPath, InvalidExpression,
 		InvalidOperation, UnknownPlugin, InvalidTemplate:
 		return codes.InvalidArgument
-	case KeyExists, KeyNotFound, IndexOutOfRange, TypeMismatch, NoMatch, Conflict, Encrypted, Denied:
+	case KeyExists, KeyNotFound, IndexOutOfRange, TypeMismatch, NoMatch, Conflict, Encrypted, Denied, Strict:
 		return codes.FailedPrecondition
 	case LimitExceeded:
 		return codes.ResourceExhausted

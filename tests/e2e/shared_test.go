@@ -10,7 +10,11 @@ import (
 
 func TestConformance(t *testing.T) {
 	needShared(t)
-	t.Log(newShell(t).run(`python3 "$SHARED/conformance/run" http://` + programs.Serve(t).HTTP))
+	run := `python3 "$SHARED/conformance/run" http://` + programs.Serve(t).HTTP
+	// Without a name, the runner takes the suites of the first release.
+	for _, suites := range []string{"", "exact"} {
+		t.Log(newShell(t).run(run + " " + suites))
+	}
 }
 
 func TestALabelAcrossRealManifestsGivesADiffOfOnlyThatLabel(t *testing.T) {

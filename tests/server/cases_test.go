@@ -19,6 +19,7 @@ import (
 
 	"github.com/krmd/krmd/client"
 	"github.com/krmd/krmd/proto/apierror"
+	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
 	"github.com/krmd/krmd/proto/restjson"
 	"github.com/krmd/krmd/service"
 	"github.com/krmd/krmd/tests/internal/harness"
@@ -42,6 +43,12 @@ type expectation struct {
 	JSON      jsontext.Value  `json:"json"`
 	Documents []any           `json:"documents"`
 	Keeps     []string        `json:"keeps"`
+	// Files are the changed files by name, with null for one that was emptied.
+	Files map[string]*string `json:"files"`
+	// Finds are codes of findings, Warns are parts of warnings, and Quiet says that there are none.
+	Finds []string `json:"finds"`
+	Warns []string `json:"warns"`
+	Quiet bool     `json:"quiet"`
 	// Lists are outcomes, operations and plugins, with only the fields that matter.
 	Lists map[string][]map[string]any `json:",embed"`
 }
@@ -145,6 +152,8 @@ func (e *expectation) check(t *testing.T, body string, err error) {
 			t.Errorf("lost %q:\n%s", kept, text)
 		}
 	}
+	e.checkFindings(t, body)
+	e.checkFiles(t, body)
 	for name, want := range e.Lists {
 		got := answer.Lists[name]
 		if len(got) != len(want) {
@@ -153,6 +162,51 @@ func (e *expectation) check(t *testing.T, body string, err error) {
 		for i := range want {
 			wantFields(t, fmt.Sprintf("%s[%d]", name, i), got[i], want[i])
 		}
+	}
+}
+
+func (e *expectation) checkFindings(t *testing.T, body string) {
+	var answer struct {
+		Warnings []string `json:"warnings"`
+		Findings []struct {
+			Code string `json:"code"`
+		} `json:"findings"`
+	}
+	harness.Check(t, json.Unmarshal([]byte(body), &answer))
+	if len(answer.Findings) != len(answer.Warnings) || e.Quiet && len(answer.Findings) > 0 {
+		t.Errorf("the findings are %v, and the warnings %q", answer.Findings, answer.Warnings)
+	}
+	found := map[string]bool{}
+	for _, finding := range answer.Findings {
+		found[finding.Code] = true
+	}
+	for _, code := range e.Finds {
+		if !found[code] {
+			t.Errorf("no finding %s among %v", code, answer.Findings)
+		}
+	}
+	for _, text := range e.Warns {
+		if !strings.Contains(strings.Join(answer.Warnings, "\n"), text) {
+			t.Errorf("no warning mentions %q: %q", text, answer.Warnings)
+		}
+	}
+}
+
+func (e *expectation) checkFiles(t *testing.T, body string) {
+	if e.Files == nil {
+		return
+	}
+	var answer krmdv1.RunResponse
+	harness.Check(t, restjson.Unmarshal([]byte(body), &answer))
+	got := map[string]*string{}
+	for _, file := range answer.GetFiles() {
+		got[file.GetName()] = &file.Text
+		if file.GetEmptied() {
+			got[file.GetName()] = nil
+		}
+	}
+	if !reflect.DeepEqual(got, e.Files) {
+		t.Errorf("the files are %v", answer.GetFiles())
 	}
 }
 

@@ -33,7 +33,8 @@ func TestEachLimitTakesItsValueAndRefusesOneMore(t *testing.T) {
 		using func(amount int) *krmdv1.PatchRequest
 	}{
 		{"max-result-bytes", 1000, func(size int) *krmdv1.PatchRequest {
-			return patch(configMap, client.Upsert("a", strings.Repeat("x", size-len(configMap+"a: \n"))))
+			list := configMap + "b: " + strings.Repeat("x", 500) + "\n"
+			return patch(list, client.Upsert("a", strings.Repeat("x", size-len(list+"a: \n"))))
 		}},
 		{"max-depth", 20, func(depth int) *krmdv1.PatchRequest { return patch(configMap+"a: "+nested(depth-1), noEdit()) }},
 		{"max-depth", 20, func(depth int) *krmdv1.PatchRequest {

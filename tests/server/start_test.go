@@ -28,8 +28,8 @@ func TestBadConfigurationStopsTheStart(t *testing.T) {
 		"a client CA needs a TLS certificate":   {"--tls-client-ca=" + id.Cert},
 		"holds no token":                        {"--token-file=" + writeFile(t, "# none\n")},
 		"--admission-addr needs":                {"--admission-addr=127.0.0.1:0"},
-		"file:6: step 1 adds or removes":        admitting("- sort: {}\n- configMap: {name: a}\n"),
-		"file:5: step 0 adds or removes":        admitting("- filter: {keep: {}}\n"),
+		"file:6: step 1: it adds or removes":    admitting("- sort: {}\n- configMap: {name: a}\n"),
+		"file:5: step 0: it adds or removes":    admitting("- filter: {keep: {}}\n"),
 		`file:5: step 0: edit 0: the path "a["`: admitting("- patch: {edits: [{reject: {path: 'a['}}]}\n"),
 	} {
 		if s, err := programs.Start(args...); err == nil {

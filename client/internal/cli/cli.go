@@ -3,21 +3,14 @@ package cli
 
 import (
 	"errors"
-	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"runtime/debug"
-	"strconv"
 	"strings"
 	"time"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/spf13/cobra"
-	"google.golang.org/grpc/status"
 
-	"github.com/krmd/krmd/proto/apierror"
 	"github.com/krmd/krmd/service"
 )
 
@@ -31,6 +24,8 @@ type app struct {
 	// local does the work, unless there is a server. It reads pipelines and values in any case.
 	local  *service.Service
 	remote remote
+	// strict turns warnings into errors.
+	strict bool
 }
 
 // Main runs krmctl and returns its exit code.
@@ -54,6 +49,7 @@ func Main(version string) int {
 		SilenceUsage:  true,
 	}
 	root.SetVersionTemplate("krmctl {{.Version}}\n")
+	root.PersistentFlags().BoolVar(&a.strict, "strict", false, "fail instead of warning, except about skipped files")
 	a.remote.register(root.PersistentFlags())
 	root.AddCommand(a.patch(), a.filter(), a.sort(), a.defaults(), a.run(), a.function(), a.parseOperation(), a.parseTemplate())
 
@@ -72,70 +68,4 @@ func Main(version string) int {
 		a.note("%s", describe(err))
 	}
 	return 2
-}
-
-// note writes one line to standard error. Every message goes through it, because names
-// from the user's files may hold anything. A failure to write has nowhere to be reported.
-func (a *app) note(format string, args ...any) {
-	_, _ = fmt.Fprintln(a.stderr, printable(fmt.Sprintf(format, args...)))
-}
-
-// printable spells out, as Go would, whatever a terminal acts on instead of showing it:
-// escape sequences, line breaks, changes of direction and bytes that are not UTF-8.
-func printable(text string) string {
-	var out strings.Builder
-	for len(text) > 0 {
-		r, size := utf8.DecodeRuneInString(text)
-		character := text[:size]
-		text = text[size:]
-		if !unicode.IsGraphic(r) || !utf8.ValidString(character) {
-			character = strings.Trim(strconv.Quote(character), `"`)
-		}
-		out.WriteString(character)
-	}
-	return out.String()
-}
-
-func (a *app) warn(warnings []string) {
-	for _, warning := range warnings {
-		a.note("warning: %s", warning)
-	}
-}
-
-// describe words an error, starting with its file and line if it has them.
-func describe(err error) string {
-	if refusal, ok := errors.AsType[*apierror.Error](err); ok {
-		if refusal.File != "" {
-			return refusal.Message
-		}
-		return "krmctl: " + refusal.Message
-	}
-	if failure, ok := errors.AsType[*fs.PathError](err); ok {
-		return failure.Path + ": " + failure.Err.Error()
-	}
-	if s, ok := status.FromError(err); ok {
-		message := "krmctl: calling the server: " + s.Message()
-		if strings.Contains(s.Message(), "server preface") {
-			message += "; is that its gRPC port, and does it need --tls?"
-		}
-		return message
-	}
-	return "krmctl: " + err.Error()
-}
-
-// relocate returns a refusal with the file and line that place gives it. Other errors pass.
-func relocate(err error, place func(*apierror.Error) (file string, line int)) error {
-	refusal, ok := errors.AsType[*apierror.Error](err)
-	if !ok {
-		return err
-	}
-	moved := *refusal
-	for _, prefix := range []string{fmt.Sprintf("%s:%d: ", moved.File, max(moved.Line, 1)), fmt.Sprintf("line %d: ", moved.Line)} {
-		moved.Message = strings.TrimPrefix(moved.Message, prefix)
-	}
-	moved.File, moved.Line = place(refusal)
-	if moved.File != "" {
-		moved.Message = fmt.Sprintf("%s:%d: %s", moved.File, max(moved.Line, 1), moved.Message)
-	}
-	return &moved
 }

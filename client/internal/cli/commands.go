@@ -2,16 +2,12 @@ package cli
 
 import (
 	"errors"
-	"fmt"
-	"io"
 	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 	"google.golang.org/protobuf/proto"
 
-	"github.com/krmd/krmd/client"
-	"github.com/krmd/krmd/proto/apierror"
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
 )
 
@@ -148,42 +144,4 @@ func (a *app) run() *cobra.Command {
 		return job.do(cmd.Context(), paths)
 	}
 	return cmd
-}
-
-func (a *app) function() *cobra.Command {
-	return &cobra.Command{
-		Use:   "fn",
-		Short: "Act as a KRM function for kustomize or kpt",
-		Long: "fn reads a ResourceList from standard input, runs the krmd/v1 Pipeline in its functionConfig,\n" +
-			"and writes the list to standard output, with warnings and any failure under results.",
-		Example: `  kpt fn eval manifests/ --exec 'krmctl fn' --fn-config pipeline.yaml`,
-		Args:    cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			input, err := a.readStdin()
-			var response *krmdv1.RunResponse
-			if err == nil {
-				response, err = invoke(cmd.Context(), &a.remote, &krmdv1.RunRequest{ResourceList: client.YAML(input.text)}, a.local.Run, (*client.Client).Run)
-			}
-			output, failure := client.Text(response.GetResourceList()), (*apierror.Error)(nil)
-			if err != nil {
-				if output = input.text; !errors.As(err, &failure) {
-					failure = apierror.Newf(apierror.Internal, "%s", describe(err))
-				}
-			}
-			// kustomize ignores results, so all is said on standard error too.
-			a.warn(response.GetWarnings())
-			var reportErr error
-			if failure != nil || len(response.GetWarnings()) > 0 {
-				output, reportErr = a.local.Report(cmd.Context(), output, response.GetWarnings(), failure)
-			}
-			_, writeErr := io.WriteString(a.stdout, output)
-			if err != nil {
-				return relocate(err, input.place)
-			}
-			if err := errors.Join(reportErr, writeErr); err != nil {
-				return fmt.Errorf("writing the result: %w", err)
-			}
-			return nil
-		},
-	}
 }

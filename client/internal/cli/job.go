@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -101,30 +100,30 @@ func isPipe(path string) bool {
 	return err == nil && info.Mode()&os.ModeNamedPipe != 0
 }
 
-// call runs the steps. place says where in the input an error is, if anywhere.
-func (j *job) call(ctx context.Context, request *krmdv1.RunRequest, place func(*apierror.Error) (string, int)) (*krmdv1.RunResponse, error) {
-	request.Steps = j.steps
-	response, err := invoke(ctx, &j.remote, request, j.local.Run, (*client.Client).Run)
-	if j.pipeline == nil {
+// call runs the steps. place gives an error or a warning the user's name for its file.
+func (j *job) call(ctx context.Context, request *krmdv1.RunRequest, place func(*apierror.Error)) (*krmdv1.RunResponse, error) {
+	request.Steps, request.Strict = j.steps, j.strict
+	amend := func(e *apierror.Error) {
+		place(e)
 		// The user gave no steps, so none is named.
-		for i, warning := range response.GetWarnings() {
-			response.Warnings[i] = strings.TrimPrefix(warning, "step 0: ")
-		}
-		if refusal, ok := errors.AsType[*apierror.Error](err); ok {
-			refusal.Message = strings.Replace(refusal.Message, "step 0: ", "", 1)
+		if j.pipeline == nil {
+			e.Step = nil
 		}
 	}
-	if err == nil && j.needsMatch && response.GetOutcomes()[0].GetMatched() == 0 {
+	response, err := invoke(ctx, &j.remote, request, j.local.Run, (*client.Client).Run)
+	if err != nil {
+		return nil, reword(err, func(e *apierror.Error) {
+			amend(e)
+			if e.File == "" && e.Step != nil {
+				e.File, e.Line = j.pipelinePath, j.pipeline.Line(e)
+			}
+		})
+	}
+	if j.needsMatch && response.GetOutcomes()[0].GetMatched() == 0 {
 		return nil, errors.New("the selector matches nothing, so every resource would be deleted; add --all if you mean that")
 	}
-	j.warn(response.GetWarnings())
-	return response, relocate(err, func(e *apierror.Error) (string, int) {
-		file, line := place(e)
-		if file != "" || j.pipeline == nil {
-			return file, line
-		}
-		return j.pipelinePath, j.pipeline.Line(e)
-	})
+	j.warn(warningsOf(response, amend))
+	return response, nil
 }
 
 func (j *job) onText(ctx context.Context, input source) error {
@@ -149,11 +148,10 @@ func (j *job) onFolder(ctx context.Context, files *folder) error {
 		file := files.files[name]
 		request.Files = append(request.Files, &krmdv1.File{Name: name, Text: file.text, Optional: file.found})
 	}
-	response, err := j.call(ctx, request, func(e *apierror.Error) (string, int) {
-		if e.File == "" {
-			return "", 0
+	response, err := j.call(ctx, request, func(e *apierror.Error) {
+		if e.File != "" {
+			e.File = files.pathOf(e.File)
 		}
-		return files.pathOf(e.File), e.Line
 	})
 	if err != nil {
 		return err

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/krmd/krmd/client"
+	"github.com/krmd/krmd/proto/apierror"
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
 )
 
@@ -74,6 +75,7 @@ func (a *app) patch() *cobra.Command {
 		return &krmdv1.Edit{Action: &krmdv1.Edit_StrategicMerge{StrategicMerge: &krmdv1.StrategicMerge{Patch: patch}}}, err
 	})
 	requireMatch := f.Bool("require-match", false, "fail if the selector matches nothing")
+	followAliases := f.Bool("follow-aliases", false, "let the aliases of an anchor that is written take its new value")
 
 	return a.newJob(cmd).runStep(cmd, func() (*krmdv1.Step, error) {
 		if len(edits) == 0 {
@@ -81,7 +83,7 @@ func (a *app) patch() *cobra.Command {
 		}
 		selector, err := selected()
 		for _, edit := range edits {
-			edit.Selector, edit.RequireMatch = selector, *requireMatch
+			edit.Selector, edit.RequireMatch, edit.FollowAliases = selector, *requireMatch, *followAliases
 		}
 		return &krmdv1.Step{Action: &krmdv1.Step_Patch{Patch: &krmdv1.PatchStep{Edits: edits}}}, err
 	})
@@ -129,8 +131,11 @@ func (a *app) parseValue(ctx context.Context, path, text string) (json.RawMessag
 // yamlValue reads an argument. Its error is plain, since the argument is no file.
 func (a *app) yamlValue(ctx context.Context, text string) (*krmdv1.Value, error) {
 	converted, err := a.local.ToJSON(ctx, text)
+	if refusal, ok := errors.AsType[*apierror.Error](err); ok && refusal.Line == 1 {
+		return nil, errors.New(refusal.Cause)
+	}
 	if err != nil {
-		return nil, errors.New(strings.TrimPrefix(err.Error(), "line 1: "))
+		return nil, errors.New(err.Error())
 	}
 	return &krmdv1.Value{Json: converted}, nil
 }

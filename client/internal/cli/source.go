@@ -50,11 +50,10 @@ func (a *app) readStdin() (source, error) {
 }
 
 // place puts an error in this source if it has a line.
-func (s source) place(e *apierror.Error) (string, int) {
-	if e.Line == 0 {
-		return "", 0
+func (s source) place(e *apierror.Error) {
+	if e.Line > 0 {
+		e.File = s.path
 	}
-	return s.path, e.Line
 }
 
 // folder is files under one root, which nothing is written outside of.

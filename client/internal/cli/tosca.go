@@ -96,11 +96,12 @@ func (a *app) parseOperation() *cobra.Command {
 			operation.Json, err = a.local.ToJSON(cmd.Context(), input.text)
 		}
 		if err != nil {
-			return relocate(err, input.place)
+			return reword(err, input.place)
 		}
+		request.Strict = a.strict
 		response, err := invoke(cmd.Context(), &a.remote, request, a.local.ParseOperation, (*client.Client).ParseOperation)
 		if err != nil {
-			return relocate(err, input.place)
+			return reword(err, input.place)
 		}
 		return a.printJSON(response)
 	}
@@ -120,7 +121,7 @@ func (a *app) parseTemplate() *cobra.Command {
 				return err
 			}
 			var unreadable, err error
-			request.Entry = filepath.ToSlash(args[0])
+			request.Entry, request.Strict = filepath.ToSlash(args[0]), a.strict
 			request.Files, err = a.local.CollectTemplate(cmd.Context(), request.GetEntry(), func(name string) (string, bool) {
 				file, err := readSource(filepath.FromSlash(name))
 				if _, undecodable := errors.AsType[*client.Error](err); undecodable {

@@ -310,6 +310,115 @@ func (x *Outcome) GetChanged() int32 {
 	return 0
 }
 
+// A warning as data. It has those of its fields that apply.
+type Finding struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The stable name of its kind, such as NO_MATCH.
+	Code string `protobuf:"bytes,1,opt,name=code,proto3" json:"code,omitempty"`
+	// The warning without its step and resource. It holds no value from a document.
+	Message string `protobuf:"bytes,2,opt,name=message,proto3" json:"message,omitempty"`
+	// The step, from 0.
+	Step *int32 `protobuf:"varint,3,opt,name=step,proto3,oneof" json:"step,omitempty"`
+	// The edit, from 0.
+	Edit *int32 `protobuf:"varint,4,opt,name=edit,proto3,oneof" json:"edit,omitempty"`
+	// A kind and a name, such as "Deployment shop/web".
+	Resource *string `protobuf:"bytes,5,opt,name=resource,proto3,oneof" json:"resource,omitempty"`
+	// A path in the resource.
+	Path *string `protobuf:"bytes,6,opt,name=path,proto3,oneof" json:"path,omitempty"`
+	// One of the request's files.
+	File *string `protobuf:"bytes,7,opt,name=file,proto3,oneof" json:"file,omitempty"`
+	// A line of the input as it was sent, from 1.
+	Line          *int32 `protobuf:"varint,8,opt,name=line,proto3,oneof" json:"line,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Finding) Reset() {
+	*x = Finding{}
+	mi := &file_krmd_v1_document_proto_msgTypes[4]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Finding) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Finding) ProtoMessage() {}
+
+func (x *Finding) ProtoReflect() protoreflect.Message {
+	mi := &file_krmd_v1_document_proto_msgTypes[4]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Finding.ProtoReflect.Descriptor instead.
+func (*Finding) Descriptor() ([]byte, []int) {
+	return file_krmd_v1_document_proto_rawDescGZIP(), []int{4}
+}
+
+func (x *Finding) GetCode() string {
+	if x != nil {
+		return x.Code
+	}
+	return ""
+}
+
+func (x *Finding) GetMessage() string {
+	if x != nil {
+		return x.Message
+	}
+	return ""
+}
+
+func (x *Finding) GetStep() int32 {
+	if x != nil && x.Step != nil {
+		return *x.Step
+	}
+	return 0
+}
+
+func (x *Finding) GetEdit() int32 {
+	if x != nil && x.Edit != nil {
+		return *x.Edit
+	}
+	return 0
+}
+
+func (x *Finding) GetResource() string {
+	if x != nil && x.Resource != nil {
+		return *x.Resource
+	}
+	return ""
+}
+
+func (x *Finding) GetPath() string {
+	if x != nil && x.Path != nil {
+		return *x.Path
+	}
+	return ""
+}
+
+func (x *Finding) GetFile() string {
+	if x != nil && x.File != nil {
+		return *x.File
+	}
+	return ""
+}
+
+func (x *Finding) GetLine() int32 {
+	if x != nil && x.Line != nil {
+		return *x.Line
+	}
+	return 0
+}
+
 var File_krmd_v1_document_proto protoreflect.FileDescriptor
 
 const file_krmd_v1_document_proto_rawDesc = "" +
@@ -335,7 +444,22 @@ const file_krmd_v1_document_proto_rawDesc = "" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"=\n" +
 	"\aOutcome\x12\x18\n" +
 	"\amatched\x18\x01 \x01(\x05R\amatched\x12\x18\n" +
-	"\achanged\x18\x02 \x01(\x05R\achangedB4Z2github.com/krmd/krmd/proto/krmd/v1;krmdv1b\x06proto3"
+	"\achanged\x18\x02 \x01(\x05R\achanged\"\x8f\x02\n" +
+	"\aFinding\x12\x12\n" +
+	"\x04code\x18\x01 \x01(\tR\x04code\x12\x18\n" +
+	"\amessage\x18\x02 \x01(\tR\amessage\x12\x17\n" +
+	"\x04step\x18\x03 \x01(\x05H\x00R\x04step\x88\x01\x01\x12\x17\n" +
+	"\x04edit\x18\x04 \x01(\x05H\x01R\x04edit\x88\x01\x01\x12\x1f\n" +
+	"\bresource\x18\x05 \x01(\tH\x02R\bresource\x88\x01\x01\x12\x17\n" +
+	"\x04path\x18\x06 \x01(\tH\x03R\x04path\x88\x01\x01\x12\x17\n" +
+	"\x04file\x18\a \x01(\tH\x04R\x04file\x88\x01\x01\x12\x17\n" +
+	"\x04line\x18\b \x01(\x05H\x05R\x04line\x88\x01\x01B\a\n" +
+	"\x05_stepB\a\n" +
+	"\x05_editB\v\n" +
+	"\t_resourceB\a\n" +
+	"\x05_pathB\a\n" +
+	"\x05_fileB\a\n" +
+	"\x05_lineB4Z2github.com/krmd/krmd/proto/krmd/v1;krmdv1b\x06proto3"
 
 var (
 	file_krmd_v1_document_proto_rawDescOnce sync.Once
@@ -349,16 +473,17 @@ func file_krmd_v1_document_proto_rawDescGZIP() []byte {
 	return file_krmd_v1_document_proto_rawDescData
 }
 
-var file_krmd_v1_document_proto_msgTypes = make([]protoimpl.MessageInfo, 5)
+var file_krmd_v1_document_proto_msgTypes = make([]protoimpl.MessageInfo, 6)
 var file_krmd_v1_document_proto_goTypes = []any{
 	(*Document)(nil), // 0: krmd.v1.Document
 	(*Value)(nil),    // 1: krmd.v1.Value
 	(*Selector)(nil), // 2: krmd.v1.Selector
 	(*Outcome)(nil),  // 3: krmd.v1.Outcome
-	nil,              // 4: krmd.v1.Selector.AnnotationsEntry
+	(*Finding)(nil),  // 4: krmd.v1.Finding
+	nil,              // 5: krmd.v1.Selector.AnnotationsEntry
 }
 var file_krmd_v1_document_proto_depIdxs = []int32{
-	4, // 0: krmd.v1.Selector.annotations:type_name -> krmd.v1.Selector.AnnotationsEntry
+	5, // 0: krmd.v1.Selector.annotations:type_name -> krmd.v1.Selector.AnnotationsEntry
 	1, // [1:1] is the sub-list for method output_type
 	1, // [1:1] is the sub-list for method input_type
 	1, // [1:1] is the sub-list for extension type_name
@@ -375,13 +500,14 @@ func file_krmd_v1_document_proto_init() {
 		(*Document_Yaml)(nil),
 		(*Document_Json)(nil),
 	}
+	file_krmd_v1_document_proto_msgTypes[4].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_krmd_v1_document_proto_rawDesc), len(file_krmd_v1_document_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   5,
+			NumMessages:   6,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

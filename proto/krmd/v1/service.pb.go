@@ -27,7 +27,9 @@ type PatchRequest struct {
 	// The resources.
 	ResourceList *Document `protobuf:"bytes,1,opt,name=resource_list,json=resourceList,proto3" json:"resource_list,omitempty"`
 	// Applied in order; each sees the ones before it.
-	Edits         []*Edit `protobuf:"bytes,2,rep,name=edits,proto3" json:"edits,omitempty"`
+	Edits []*Edit `protobuf:"bytes,2,rep,name=edits,proto3" json:"edits,omitempty"`
+	// Fail with STRICT instead of warning of anything but a skipped file.
+	Strict        bool `protobuf:"varint,3,opt,name=strict,proto3" json:"strict,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -76,6 +78,13 @@ func (x *PatchRequest) GetEdits() []*Edit {
 	return nil
 }
 
+func (x *PatchRequest) GetStrict() bool {
+	if x != nil {
+		return x.Strict
+	}
+	return false
+}
+
 // The answer to Patch.
 type PatchResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -84,7 +93,9 @@ type PatchResponse struct {
 	// One for each edit.
 	Outcomes []*Outcome `protobuf:"bytes,2,rep,name=outcomes,proto3" json:"outcomes,omitempty"`
 	// What succeeded but may not be what was meant.
-	Warnings      []string `protobuf:"bytes,3,rep,name=warnings,proto3" json:"warnings,omitempty"`
+	Warnings []string `protobuf:"bytes,3,rep,name=warnings,proto3" json:"warnings,omitempty"`
+	// The warnings as data, in the same order.
+	Findings      []*Finding `protobuf:"bytes,4,rep,name=findings,proto3" json:"findings,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -140,6 +151,13 @@ func (x *PatchResponse) GetWarnings() []string {
 	return nil
 }
 
+func (x *PatchResponse) GetFindings() []*Finding {
+	if x != nil {
+		return x.Findings
+	}
+	return nil
+}
+
 // The request for Filter.
 type FilterRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -151,7 +169,9 @@ type FilterRequest struct {
 	//
 	//	*FilterRequest_Keep
 	//	*FilterRequest_Delete
-	Mode          isFilterRequest_Mode `protobuf_oneof:"mode"`
+	Mode isFilterRequest_Mode `protobuf_oneof:"mode"`
+	// Fail with STRICT instead of warning of anything but a skipped file.
+	Strict        bool `protobuf:"varint,4,opt,name=strict,proto3" json:"strict,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -218,6 +238,13 @@ func (x *FilterRequest) GetDelete() *Selector {
 	return nil
 }
 
+func (x *FilterRequest) GetStrict() bool {
+	if x != nil {
+		return x.Strict
+	}
+	return false
+}
+
 type isFilterRequest_Mode interface {
 	isFilterRequest_Mode()
 }
@@ -244,7 +271,9 @@ type FilterResponse struct {
 	// One: how many matched, and how many were removed.
 	Outcomes []*Outcome `protobuf:"bytes,2,rep,name=outcomes,proto3" json:"outcomes,omitempty"`
 	// What succeeded but may not be what was meant.
-	Warnings      []string `protobuf:"bytes,3,rep,name=warnings,proto3" json:"warnings,omitempty"`
+	Warnings []string `protobuf:"bytes,3,rep,name=warnings,proto3" json:"warnings,omitempty"`
+	// The warnings as data, in the same order.
+	Findings      []*Finding `protobuf:"bytes,4,rep,name=findings,proto3" json:"findings,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -300,6 +329,13 @@ func (x *FilterResponse) GetWarnings() []string {
 	return nil
 }
 
+func (x *FilterResponse) GetFindings() []*Finding {
+	if x != nil {
+		return x.Findings
+	}
+	return nil
+}
+
 // The request for Sort.
 type SortRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -310,7 +346,9 @@ type SortRequest struct {
 	// Your own order of kinds, instead of `order`. Unlisted kinds come last.
 	Kinds []string `protobuf:"bytes,3,rep,name=kinds,proto3" json:"kinds,omitempty"`
 	// Order what is still tied by namespace, then name.
-	ByName        bool `protobuf:"varint,4,opt,name=by_name,json=byName,proto3" json:"by_name,omitempty"`
+	ByName bool `protobuf:"varint,4,opt,name=by_name,json=byName,proto3" json:"by_name,omitempty"`
+	// Fail with STRICT instead of warning of anything but a skipped file.
+	Strict        bool `protobuf:"varint,5,opt,name=strict,proto3" json:"strict,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -373,6 +411,13 @@ func (x *SortRequest) GetByName() bool {
 	return false
 }
 
+func (x *SortRequest) GetStrict() bool {
+	if x != nil {
+		return x.Strict
+	}
+	return false
+}
+
 // The answer to Sort.
 type SortResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -381,7 +426,9 @@ type SortResponse struct {
 	// One: how many there are, and how many moved.
 	Outcomes []*Outcome `protobuf:"bytes,2,rep,name=outcomes,proto3" json:"outcomes,omitempty"`
 	// What succeeded but may not be what was meant.
-	Warnings      []string `protobuf:"bytes,3,rep,name=warnings,proto3" json:"warnings,omitempty"`
+	Warnings []string `protobuf:"bytes,3,rep,name=warnings,proto3" json:"warnings,omitempty"`
+	// The warnings as data, in the same order.
+	Findings      []*Finding `protobuf:"bytes,4,rep,name=findings,proto3" json:"findings,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -437,6 +484,13 @@ func (x *SortResponse) GetWarnings() []string {
 	return nil
 }
 
+func (x *SortResponse) GetFindings() []*Finding {
+	if x != nil {
+		return x.Findings
+	}
+	return nil
+}
+
 // The request for ApplyDefaults.
 type ApplyDefaultsRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -445,7 +499,9 @@ type ApplyDefaultsRequest struct {
 	// The set of rules: aerospike.
 	Profile string `protobuf:"bytes,2,opt,name=profile,proto3" json:"profile,omitempty"`
 	// The resources to default; all that the profile knows if unset.
-	Selector      *Selector `protobuf:"bytes,3,opt,name=selector,proto3" json:"selector,omitempty"`
+	Selector *Selector `protobuf:"bytes,3,opt,name=selector,proto3" json:"selector,omitempty"`
+	// Fail with STRICT instead of warning of anything but a skipped file.
+	Strict        bool `protobuf:"varint,4,opt,name=strict,proto3" json:"strict,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -501,6 +557,13 @@ func (x *ApplyDefaultsRequest) GetSelector() *Selector {
 	return nil
 }
 
+func (x *ApplyDefaultsRequest) GetStrict() bool {
+	if x != nil {
+		return x.Strict
+	}
+	return false
+}
+
 // The answer to ApplyDefaults.
 type ApplyDefaultsResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -509,7 +572,9 @@ type ApplyDefaultsResponse struct {
 	// One: how many the profile applied to, and how many it changed.
 	Outcomes []*Outcome `protobuf:"bytes,2,rep,name=outcomes,proto3" json:"outcomes,omitempty"`
 	// What succeeded but may not be what was meant.
-	Warnings      []string `protobuf:"bytes,3,rep,name=warnings,proto3" json:"warnings,omitempty"`
+	Warnings []string `protobuf:"bytes,3,rep,name=warnings,proto3" json:"warnings,omitempty"`
+	// The warnings as data, in the same order.
+	Findings      []*Finding `protobuf:"bytes,4,rep,name=findings,proto3" json:"findings,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -565,6 +630,13 @@ func (x *ApplyDefaultsResponse) GetWarnings() []string {
 	return nil
 }
 
+func (x *ApplyDefaultsResponse) GetFindings() []*Finding {
+	if x != nil {
+		return x.Findings
+	}
+	return nil
+}
+
 // The request for Run.
 type RunRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -576,7 +648,11 @@ type RunRequest struct {
 	// form, and a filename moves a resource to that file instead of annotating it.
 	Files []*File `protobuf:"bytes,3,rep,name=files,proto3" json:"files,omitempty"`
 	// Treat the files as one YAML stream, and answer with it in resource_list.
-	JoinFiles     bool `protobuf:"varint,4,opt,name=join_files,json=joinFiles,proto3" json:"join_files,omitempty"`
+	JoinFiles bool `protobuf:"varint,4,opt,name=join_files,json=joinFiles,proto3" json:"join_files,omitempty"`
+	// Fail with STRICT instead of warning of anything but a skipped file.
+	Strict bool `protobuf:"varint,5,opt,name=strict,proto3" json:"strict,omitempty"`
+	// Refuse the steps that an admission webhook cannot run, such as those that add or remove resources.
+	ForAdmission  bool `protobuf:"varint,6,opt,name=for_admission,json=forAdmission,proto3" json:"for_admission,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -639,6 +715,20 @@ func (x *RunRequest) GetJoinFiles() bool {
 	return false
 }
 
+func (x *RunRequest) GetStrict() bool {
+	if x != nil {
+		return x.Strict
+	}
+	return false
+}
+
+func (x *RunRequest) GetForAdmission() bool {
+	if x != nil {
+		return x.ForAdmission
+	}
+	return false
+}
+
 // The answer to Run.
 type RunResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -649,7 +739,9 @@ type RunResponse struct {
 	// What succeeded but may not be what was meant.
 	Warnings []string `protobuf:"bytes,3,rep,name=warnings,proto3" json:"warnings,omitempty"`
 	// The files that changed or are new, if the request had files and did not join them.
-	Files         []*File `protobuf:"bytes,4,rep,name=files,proto3" json:"files,omitempty"`
+	Files []*File `protobuf:"bytes,4,rep,name=files,proto3" json:"files,omitempty"`
+	// The warnings as data, in the same order.
+	Findings      []*Finding `protobuf:"bytes,5,rep,name=findings,proto3" json:"findings,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -712,6 +804,13 @@ func (x *RunResponse) GetFiles() []*File {
 	return nil
 }
 
+func (x *RunResponse) GetFindings() []*Finding {
+	if x != nil {
+		return x.Findings
+	}
+	return nil
+}
+
 // The request for ParseOperation.
 type ParseOperationRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -735,7 +834,9 @@ type ParseOperationRequest struct {
 	// A mapping whose entries replace the operation's inputs of the same name.
 	Inputs *Value `protobuf:"bytes,8,opt,name=inputs,proto3" json:"inputs,omitempty"`
 	// Parse configuration values as YAML instead of keeping them as strings.
-	YamlValues    bool `protobuf:"varint,9,opt,name=yaml_values,json=yamlValues,proto3" json:"yaml_values,omitempty"`
+	YamlValues bool `protobuf:"varint,9,opt,name=yaml_values,json=yamlValues,proto3" json:"yaml_values,omitempty"`
+	// Fail with STRICT instead of warning of anything but a skipped file.
+	Strict        bool `protobuf:"varint,10,opt,name=strict,proto3" json:"strict,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -844,6 +945,13 @@ func (x *ParseOperationRequest) GetYamlValues() bool {
 	return false
 }
 
+func (x *ParseOperationRequest) GetStrict() bool {
+	if x != nil {
+		return x.Strict
+	}
+	return false
+}
+
 type isParseOperationRequest_Source interface {
 	isParseOperationRequest_Source()
 }
@@ -868,7 +976,9 @@ type ParseOperationResponse struct {
 	// The operations, in input order.
 	Operations []*Operation `protobuf:"bytes,1,rep,name=operations,proto3" json:"operations,omitempty"`
 	// Oddities that were accepted.
-	Warnings      []string `protobuf:"bytes,2,rep,name=warnings,proto3" json:"warnings,omitempty"`
+	Warnings []string `protobuf:"bytes,2,rep,name=warnings,proto3" json:"warnings,omitempty"`
+	// The warnings as data, in the same order.
+	Findings      []*Finding `protobuf:"bytes,3,rep,name=findings,proto3" json:"findings,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -917,6 +1027,13 @@ func (x *ParseOperationResponse) GetWarnings() []string {
 	return nil
 }
 
+func (x *ParseOperationResponse) GetFindings() []*Finding {
+	if x != nil {
+		return x.Findings
+	}
+	return nil
+}
+
 // The request for ParseTemplate.
 type ParseTemplateRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -925,7 +1042,9 @@ type ParseTemplateRequest struct {
 	// The template and all that it imports, by name.
 	Files map[string]string `protobuf:"bytes,2,rep,name=files,proto3" json:"files,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	// Parse configuration values as YAML instead of keeping them as strings.
-	YamlValues    bool `protobuf:"varint,3,opt,name=yaml_values,json=yamlValues,proto3" json:"yaml_values,omitempty"`
+	YamlValues bool `protobuf:"varint,3,opt,name=yaml_values,json=yamlValues,proto3" json:"yaml_values,omitempty"`
+	// Fail with STRICT instead of warning of anything but a skipped file.
+	Strict        bool `protobuf:"varint,4,opt,name=strict,proto3" json:"strict,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -981,6 +1100,13 @@ func (x *ParseTemplateRequest) GetYamlValues() bool {
 	return false
 }
 
+func (x *ParseTemplateRequest) GetStrict() bool {
+	if x != nil {
+		return x.Strict
+	}
+	return false
+}
+
 // The answer to ParseTemplate.
 type ParseTemplateResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -989,7 +1115,9 @@ type ParseTemplateResponse struct {
 	// Oddities that were accepted.
 	Warnings []string `protobuf:"bytes,2,rep,name=warnings,proto3" json:"warnings,omitempty"`
 	// The plugins that the template declares.
-	Plugins       []*Plugin `protobuf:"bytes,3,rep,name=plugins,proto3" json:"plugins,omitempty"`
+	Plugins []*Plugin `protobuf:"bytes,3,rep,name=plugins,proto3" json:"plugins,omitempty"`
+	// The warnings as data, in the same order.
+	Findings      []*Finding `protobuf:"bytes,4,rep,name=findings,proto3" json:"findings,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1041,6 +1169,13 @@ func (x *ParseTemplateResponse) GetWarnings() []string {
 func (x *ParseTemplateResponse) GetPlugins() []*Plugin {
 	if x != nil {
 		return x.Plugins
+	}
+	return nil
+}
+
+func (x *ParseTemplateResponse) GetFindings() []*Finding {
+	if x != nil {
+		return x.Findings
 	}
 	return nil
 }
@@ -1205,52 +1340,63 @@ var File_krmd_v1_service_proto protoreflect.FileDescriptor
 
 const file_krmd_v1_service_proto_rawDesc = "" +
 	"\n" +
-	"\x15krmd/v1/service.proto\x12\akrmd.v1\x1a\x16krmd/v1/document.proto\x1a\x12krmd/v1/edit.proto\x1a\x12krmd/v1/step.proto\x1a\x13krmd/v1/tosca.proto\"k\n" +
+	"\x15krmd/v1/service.proto\x12\akrmd.v1\x1a\x16krmd/v1/document.proto\x1a\x12krmd/v1/edit.proto\x1a\x12krmd/v1/step.proto\x1a\x13krmd/v1/tosca.proto\"\x83\x01\n" +
 	"\fPatchRequest\x126\n" +
 	"\rresource_list\x18\x01 \x01(\v2\x11.krmd.v1.DocumentR\fresourceList\x12#\n" +
-	"\x05edits\x18\x02 \x03(\v2\r.krmd.v1.EditR\x05edits\"\x91\x01\n" +
+	"\x05edits\x18\x02 \x03(\v2\r.krmd.v1.EditR\x05edits\x12\x16\n" +
+	"\x06strict\x18\x03 \x01(\bR\x06strict\"\xbf\x01\n" +
 	"\rPatchResponse\x126\n" +
 	"\rresource_list\x18\x01 \x01(\v2\x11.krmd.v1.DocumentR\fresourceList\x12,\n" +
 	"\boutcomes\x18\x02 \x03(\v2\x10.krmd.v1.OutcomeR\boutcomes\x12\x1a\n" +
-	"\bwarnings\x18\x03 \x03(\tR\bwarnings\"\xa5\x01\n" +
+	"\bwarnings\x18\x03 \x03(\tR\bwarnings\x12,\n" +
+	"\bfindings\x18\x04 \x03(\v2\x10.krmd.v1.FindingR\bfindings\"\xbd\x01\n" +
 	"\rFilterRequest\x126\n" +
 	"\rresource_list\x18\x01 \x01(\v2\x11.krmd.v1.DocumentR\fresourceList\x12'\n" +
 	"\x04keep\x18\x02 \x01(\v2\x11.krmd.v1.SelectorH\x00R\x04keep\x12+\n" +
-	"\x06delete\x18\x03 \x01(\v2\x11.krmd.v1.SelectorH\x00R\x06deleteB\x06\n" +
-	"\x04mode\"\x92\x01\n" +
+	"\x06delete\x18\x03 \x01(\v2\x11.krmd.v1.SelectorH\x00R\x06delete\x12\x16\n" +
+	"\x06strict\x18\x04 \x01(\bR\x06strictB\x06\n" +
+	"\x04mode\"\xc0\x01\n" +
 	"\x0eFilterResponse\x126\n" +
 	"\rresource_list\x18\x01 \x01(\v2\x11.krmd.v1.DocumentR\fresourceList\x12,\n" +
 	"\boutcomes\x18\x02 \x03(\v2\x10.krmd.v1.OutcomeR\boutcomes\x12\x1a\n" +
-	"\bwarnings\x18\x03 \x03(\tR\bwarnings\"\x8a\x01\n" +
+	"\bwarnings\x18\x03 \x03(\tR\bwarnings\x12,\n" +
+	"\bfindings\x18\x04 \x03(\v2\x10.krmd.v1.FindingR\bfindings\"\xa2\x01\n" +
 	"\vSortRequest\x126\n" +
 	"\rresource_list\x18\x01 \x01(\v2\x11.krmd.v1.DocumentR\fresourceList\x12\x14\n" +
 	"\x05order\x18\x02 \x01(\tR\x05order\x12\x14\n" +
 	"\x05kinds\x18\x03 \x03(\tR\x05kinds\x12\x17\n" +
-	"\aby_name\x18\x04 \x01(\bR\x06byName\"\x90\x01\n" +
+	"\aby_name\x18\x04 \x01(\bR\x06byName\x12\x16\n" +
+	"\x06strict\x18\x05 \x01(\bR\x06strict\"\xbe\x01\n" +
 	"\fSortResponse\x126\n" +
 	"\rresource_list\x18\x01 \x01(\v2\x11.krmd.v1.DocumentR\fresourceList\x12,\n" +
 	"\boutcomes\x18\x02 \x03(\v2\x10.krmd.v1.OutcomeR\boutcomes\x12\x1a\n" +
-	"\bwarnings\x18\x03 \x03(\tR\bwarnings\"\x97\x01\n" +
+	"\bwarnings\x18\x03 \x03(\tR\bwarnings\x12,\n" +
+	"\bfindings\x18\x04 \x03(\v2\x10.krmd.v1.FindingR\bfindings\"\xaf\x01\n" +
 	"\x14ApplyDefaultsRequest\x126\n" +
 	"\rresource_list\x18\x01 \x01(\v2\x11.krmd.v1.DocumentR\fresourceList\x12\x18\n" +
 	"\aprofile\x18\x02 \x01(\tR\aprofile\x12-\n" +
-	"\bselector\x18\x03 \x01(\v2\x11.krmd.v1.SelectorR\bselector\"\x99\x01\n" +
+	"\bselector\x18\x03 \x01(\v2\x11.krmd.v1.SelectorR\bselector\x12\x16\n" +
+	"\x06strict\x18\x04 \x01(\bR\x06strict\"\xc7\x01\n" +
 	"\x15ApplyDefaultsResponse\x126\n" +
 	"\rresource_list\x18\x01 \x01(\v2\x11.krmd.v1.DocumentR\fresourceList\x12,\n" +
 	"\boutcomes\x18\x02 \x03(\v2\x10.krmd.v1.OutcomeR\boutcomes\x12\x1a\n" +
-	"\bwarnings\x18\x03 \x03(\tR\bwarnings\"\xad\x01\n" +
+	"\bwarnings\x18\x03 \x03(\tR\bwarnings\x12,\n" +
+	"\bfindings\x18\x04 \x03(\v2\x10.krmd.v1.FindingR\bfindings\"\xea\x01\n" +
 	"\n" +
 	"RunRequest\x126\n" +
 	"\rresource_list\x18\x01 \x01(\v2\x11.krmd.v1.DocumentR\fresourceList\x12#\n" +
 	"\x05steps\x18\x02 \x03(\v2\r.krmd.v1.StepR\x05steps\x12#\n" +
 	"\x05files\x18\x03 \x03(\v2\r.krmd.v1.FileR\x05files\x12\x1d\n" +
 	"\n" +
-	"join_files\x18\x04 \x01(\bR\tjoinFiles\"\xb4\x01\n" +
+	"join_files\x18\x04 \x01(\bR\tjoinFiles\x12\x16\n" +
+	"\x06strict\x18\x05 \x01(\bR\x06strict\x12#\n" +
+	"\rfor_admission\x18\x06 \x01(\bR\fforAdmission\"\xe2\x01\n" +
 	"\vRunResponse\x126\n" +
 	"\rresource_list\x18\x01 \x01(\v2\x11.krmd.v1.DocumentR\fresourceList\x12,\n" +
 	"\boutcomes\x18\x02 \x03(\v2\x10.krmd.v1.OutcomeR\boutcomes\x12\x1a\n" +
 	"\bwarnings\x18\x03 \x03(\tR\bwarnings\x12#\n" +
-	"\x05files\x18\x04 \x03(\v2\r.krmd.v1.FileR\x05files\"\xc4\x03\n" +
+	"\x05files\x18\x04 \x03(\v2\r.krmd.v1.FileR\x05files\x12,\n" +
+	"\bfindings\x18\x05 \x03(\v2\x10.krmd.v1.FindingR\bfindings\"\xdc\x03\n" +
 	"\x15ParseOperationRequest\x12.\n" +
 	"\toperation\x18\x01 \x01(\v2\x0e.krmd.v1.ValueH\x00R\toperation\x129\n" +
 	"\tresources\x18\x02 \x01(\v2\x19.krmd.v1.StoredOperationsH\x00R\tresources\x12%\n" +
@@ -1261,28 +1407,33 @@ const file_krmd_v1_service_proto_rawDesc = "" +
 	"\rconfiguration\x18\a \x01(\v2\x0e.krmd.v1.ValueR\rconfiguration\x12&\n" +
 	"\x06inputs\x18\b \x01(\v2\x0e.krmd.v1.ValueR\x06inputs\x12\x1f\n" +
 	"\vyaml_values\x18\t \x01(\bR\n" +
-	"yamlValuesB\b\n" +
-	"\x06source\"h\n" +
+	"yamlValues\x12\x16\n" +
+	"\x06strict\x18\n" +
+	" \x01(\bR\x06strictB\b\n" +
+	"\x06source\"\x96\x01\n" +
 	"\x16ParseOperationResponse\x122\n" +
 	"\n" +
 	"operations\x18\x01 \x03(\v2\x12.krmd.v1.OperationR\n" +
 	"operations\x12\x1a\n" +
-	"\bwarnings\x18\x02 \x03(\tR\bwarnings\"\xc7\x01\n" +
+	"\bwarnings\x18\x02 \x03(\tR\bwarnings\x12,\n" +
+	"\bfindings\x18\x03 \x03(\v2\x10.krmd.v1.FindingR\bfindings\"\xdf\x01\n" +
 	"\x14ParseTemplateRequest\x12\x14\n" +
 	"\x05entry\x18\x01 \x01(\tR\x05entry\x12>\n" +
 	"\x05files\x18\x02 \x03(\v2(.krmd.v1.ParseTemplateRequest.FilesEntryR\x05files\x12\x1f\n" +
 	"\vyaml_values\x18\x03 \x01(\bR\n" +
-	"yamlValues\x1a8\n" +
+	"yamlValues\x12\x16\n" +
+	"\x06strict\x18\x04 \x01(\bR\x06strict\x1a8\n" +
 	"\n" +
 	"FilesEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\x92\x01\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\xc0\x01\n" +
 	"\x15ParseTemplateResponse\x122\n" +
 	"\n" +
 	"operations\x18\x01 \x03(\v2\x12.krmd.v1.OperationR\n" +
 	"operations\x12\x1a\n" +
 	"\bwarnings\x18\x02 \x03(\tR\bwarnings\x12)\n" +
-	"\aplugins\x18\x03 \x03(\v2\x0f.krmd.v1.PluginR\aplugins\":\n" +
+	"\aplugins\x18\x03 \x03(\v2\x0f.krmd.v1.PluginR\aplugins\x12,\n" +
+	"\bfindings\x18\x04 \x03(\v2\x10.krmd.v1.FindingR\bfindings\":\n" +
 	"\vDiffRequest\x12+\n" +
 	"\x05files\x18\x01 \x03(\v2\x15.krmd.v1.FileVersionsR\x05files\"o\n" +
 	"\fFileVersions\x12\x12\n" +
@@ -1339,71 +1490,79 @@ var file_krmd_v1_service_proto_goTypes = []any{
 	(*Document)(nil),               // 18: krmd.v1.Document
 	(*Edit)(nil),                   // 19: krmd.v1.Edit
 	(*Outcome)(nil),                // 20: krmd.v1.Outcome
-	(*Selector)(nil),               // 21: krmd.v1.Selector
-	(*Step)(nil),                   // 22: krmd.v1.Step
-	(*File)(nil),                   // 23: krmd.v1.File
-	(*Value)(nil),                  // 24: krmd.v1.Value
-	(*StoredOperations)(nil),       // 25: krmd.v1.StoredOperations
-	(*Actor)(nil),                  // 26: krmd.v1.Actor
-	(*DeclaredPlugins)(nil),        // 27: krmd.v1.DeclaredPlugins
-	(*Operation)(nil),              // 28: krmd.v1.Operation
-	(*Plugin)(nil),                 // 29: krmd.v1.Plugin
+	(*Finding)(nil),                // 21: krmd.v1.Finding
+	(*Selector)(nil),               // 22: krmd.v1.Selector
+	(*Step)(nil),                   // 23: krmd.v1.Step
+	(*File)(nil),                   // 24: krmd.v1.File
+	(*Value)(nil),                  // 25: krmd.v1.Value
+	(*StoredOperations)(nil),       // 26: krmd.v1.StoredOperations
+	(*Actor)(nil),                  // 27: krmd.v1.Actor
+	(*DeclaredPlugins)(nil),        // 28: krmd.v1.DeclaredPlugins
+	(*Operation)(nil),              // 29: krmd.v1.Operation
+	(*Plugin)(nil),                 // 30: krmd.v1.Plugin
 }
 var file_krmd_v1_service_proto_depIdxs = []int32{
 	18, // 0: krmd.v1.PatchRequest.resource_list:type_name -> krmd.v1.Document
 	19, // 1: krmd.v1.PatchRequest.edits:type_name -> krmd.v1.Edit
 	18, // 2: krmd.v1.PatchResponse.resource_list:type_name -> krmd.v1.Document
 	20, // 3: krmd.v1.PatchResponse.outcomes:type_name -> krmd.v1.Outcome
-	18, // 4: krmd.v1.FilterRequest.resource_list:type_name -> krmd.v1.Document
-	21, // 5: krmd.v1.FilterRequest.keep:type_name -> krmd.v1.Selector
-	21, // 6: krmd.v1.FilterRequest.delete:type_name -> krmd.v1.Selector
-	18, // 7: krmd.v1.FilterResponse.resource_list:type_name -> krmd.v1.Document
-	20, // 8: krmd.v1.FilterResponse.outcomes:type_name -> krmd.v1.Outcome
-	18, // 9: krmd.v1.SortRequest.resource_list:type_name -> krmd.v1.Document
-	18, // 10: krmd.v1.SortResponse.resource_list:type_name -> krmd.v1.Document
-	20, // 11: krmd.v1.SortResponse.outcomes:type_name -> krmd.v1.Outcome
-	18, // 12: krmd.v1.ApplyDefaultsRequest.resource_list:type_name -> krmd.v1.Document
-	21, // 13: krmd.v1.ApplyDefaultsRequest.selector:type_name -> krmd.v1.Selector
-	18, // 14: krmd.v1.ApplyDefaultsResponse.resource_list:type_name -> krmd.v1.Document
-	20, // 15: krmd.v1.ApplyDefaultsResponse.outcomes:type_name -> krmd.v1.Outcome
-	18, // 16: krmd.v1.RunRequest.resource_list:type_name -> krmd.v1.Document
-	22, // 17: krmd.v1.RunRequest.steps:type_name -> krmd.v1.Step
-	23, // 18: krmd.v1.RunRequest.files:type_name -> krmd.v1.File
-	18, // 19: krmd.v1.RunResponse.resource_list:type_name -> krmd.v1.Document
-	20, // 20: krmd.v1.RunResponse.outcomes:type_name -> krmd.v1.Outcome
-	23, // 21: krmd.v1.RunResponse.files:type_name -> krmd.v1.File
-	24, // 22: krmd.v1.ParseOperationRequest.operation:type_name -> krmd.v1.Value
-	25, // 23: krmd.v1.ParseOperationRequest.resources:type_name -> krmd.v1.StoredOperations
-	26, // 24: krmd.v1.ParseOperationRequest.actor:type_name -> krmd.v1.Actor
-	27, // 25: krmd.v1.ParseOperationRequest.declared_plugins:type_name -> krmd.v1.DeclaredPlugins
-	24, // 26: krmd.v1.ParseOperationRequest.configuration:type_name -> krmd.v1.Value
-	24, // 27: krmd.v1.ParseOperationRequest.inputs:type_name -> krmd.v1.Value
-	28, // 28: krmd.v1.ParseOperationResponse.operations:type_name -> krmd.v1.Operation
-	17, // 29: krmd.v1.ParseTemplateRequest.files:type_name -> krmd.v1.ParseTemplateRequest.FilesEntry
-	28, // 30: krmd.v1.ParseTemplateResponse.operations:type_name -> krmd.v1.Operation
-	29, // 31: krmd.v1.ParseTemplateResponse.plugins:type_name -> krmd.v1.Plugin
-	15, // 32: krmd.v1.DiffRequest.files:type_name -> krmd.v1.FileVersions
-	0,  // 33: krmd.v1.KRMService.Patch:input_type -> krmd.v1.PatchRequest
-	2,  // 34: krmd.v1.KRMService.Filter:input_type -> krmd.v1.FilterRequest
-	4,  // 35: krmd.v1.KRMService.Sort:input_type -> krmd.v1.SortRequest
-	6,  // 36: krmd.v1.KRMService.ApplyDefaults:input_type -> krmd.v1.ApplyDefaultsRequest
-	8,  // 37: krmd.v1.KRMService.Run:input_type -> krmd.v1.RunRequest
-	10, // 38: krmd.v1.KRMService.ParseOperation:input_type -> krmd.v1.ParseOperationRequest
-	12, // 39: krmd.v1.KRMService.ParseTemplate:input_type -> krmd.v1.ParseTemplateRequest
-	14, // 40: krmd.v1.KRMService.Diff:input_type -> krmd.v1.DiffRequest
-	1,  // 41: krmd.v1.KRMService.Patch:output_type -> krmd.v1.PatchResponse
-	3,  // 42: krmd.v1.KRMService.Filter:output_type -> krmd.v1.FilterResponse
-	5,  // 43: krmd.v1.KRMService.Sort:output_type -> krmd.v1.SortResponse
-	7,  // 44: krmd.v1.KRMService.ApplyDefaults:output_type -> krmd.v1.ApplyDefaultsResponse
-	9,  // 45: krmd.v1.KRMService.Run:output_type -> krmd.v1.RunResponse
-	11, // 46: krmd.v1.KRMService.ParseOperation:output_type -> krmd.v1.ParseOperationResponse
-	13, // 47: krmd.v1.KRMService.ParseTemplate:output_type -> krmd.v1.ParseTemplateResponse
-	16, // 48: krmd.v1.KRMService.Diff:output_type -> krmd.v1.DiffResponse
-	41, // [41:49] is the sub-list for method output_type
-	33, // [33:41] is the sub-list for method input_type
-	33, // [33:33] is the sub-list for extension type_name
-	33, // [33:33] is the sub-list for extension extendee
-	0,  // [0:33] is the sub-list for field type_name
+	21, // 4: krmd.v1.PatchResponse.findings:type_name -> krmd.v1.Finding
+	18, // 5: krmd.v1.FilterRequest.resource_list:type_name -> krmd.v1.Document
+	22, // 6: krmd.v1.FilterRequest.keep:type_name -> krmd.v1.Selector
+	22, // 7: krmd.v1.FilterRequest.delete:type_name -> krmd.v1.Selector
+	18, // 8: krmd.v1.FilterResponse.resource_list:type_name -> krmd.v1.Document
+	20, // 9: krmd.v1.FilterResponse.outcomes:type_name -> krmd.v1.Outcome
+	21, // 10: krmd.v1.FilterResponse.findings:type_name -> krmd.v1.Finding
+	18, // 11: krmd.v1.SortRequest.resource_list:type_name -> krmd.v1.Document
+	18, // 12: krmd.v1.SortResponse.resource_list:type_name -> krmd.v1.Document
+	20, // 13: krmd.v1.SortResponse.outcomes:type_name -> krmd.v1.Outcome
+	21, // 14: krmd.v1.SortResponse.findings:type_name -> krmd.v1.Finding
+	18, // 15: krmd.v1.ApplyDefaultsRequest.resource_list:type_name -> krmd.v1.Document
+	22, // 16: krmd.v1.ApplyDefaultsRequest.selector:type_name -> krmd.v1.Selector
+	18, // 17: krmd.v1.ApplyDefaultsResponse.resource_list:type_name -> krmd.v1.Document
+	20, // 18: krmd.v1.ApplyDefaultsResponse.outcomes:type_name -> krmd.v1.Outcome
+	21, // 19: krmd.v1.ApplyDefaultsResponse.findings:type_name -> krmd.v1.Finding
+	18, // 20: krmd.v1.RunRequest.resource_list:type_name -> krmd.v1.Document
+	23, // 21: krmd.v1.RunRequest.steps:type_name -> krmd.v1.Step
+	24, // 22: krmd.v1.RunRequest.files:type_name -> krmd.v1.File
+	18, // 23: krmd.v1.RunResponse.resource_list:type_name -> krmd.v1.Document
+	20, // 24: krmd.v1.RunResponse.outcomes:type_name -> krmd.v1.Outcome
+	24, // 25: krmd.v1.RunResponse.files:type_name -> krmd.v1.File
+	21, // 26: krmd.v1.RunResponse.findings:type_name -> krmd.v1.Finding
+	25, // 27: krmd.v1.ParseOperationRequest.operation:type_name -> krmd.v1.Value
+	26, // 28: krmd.v1.ParseOperationRequest.resources:type_name -> krmd.v1.StoredOperations
+	27, // 29: krmd.v1.ParseOperationRequest.actor:type_name -> krmd.v1.Actor
+	28, // 30: krmd.v1.ParseOperationRequest.declared_plugins:type_name -> krmd.v1.DeclaredPlugins
+	25, // 31: krmd.v1.ParseOperationRequest.configuration:type_name -> krmd.v1.Value
+	25, // 32: krmd.v1.ParseOperationRequest.inputs:type_name -> krmd.v1.Value
+	29, // 33: krmd.v1.ParseOperationResponse.operations:type_name -> krmd.v1.Operation
+	21, // 34: krmd.v1.ParseOperationResponse.findings:type_name -> krmd.v1.Finding
+	17, // 35: krmd.v1.ParseTemplateRequest.files:type_name -> krmd.v1.ParseTemplateRequest.FilesEntry
+	29, // 36: krmd.v1.ParseTemplateResponse.operations:type_name -> krmd.v1.Operation
+	30, // 37: krmd.v1.ParseTemplateResponse.plugins:type_name -> krmd.v1.Plugin
+	21, // 38: krmd.v1.ParseTemplateResponse.findings:type_name -> krmd.v1.Finding
+	15, // 39: krmd.v1.DiffRequest.files:type_name -> krmd.v1.FileVersions
+	0,  // 40: krmd.v1.KRMService.Patch:input_type -> krmd.v1.PatchRequest
+	2,  // 41: krmd.v1.KRMService.Filter:input_type -> krmd.v1.FilterRequest
+	4,  // 42: krmd.v1.KRMService.Sort:input_type -> krmd.v1.SortRequest
+	6,  // 43: krmd.v1.KRMService.ApplyDefaults:input_type -> krmd.v1.ApplyDefaultsRequest
+	8,  // 44: krmd.v1.KRMService.Run:input_type -> krmd.v1.RunRequest
+	10, // 45: krmd.v1.KRMService.ParseOperation:input_type -> krmd.v1.ParseOperationRequest
+	12, // 46: krmd.v1.KRMService.ParseTemplate:input_type -> krmd.v1.ParseTemplateRequest
+	14, // 47: krmd.v1.KRMService.Diff:input_type -> krmd.v1.DiffRequest
+	1,  // 48: krmd.v1.KRMService.Patch:output_type -> krmd.v1.PatchResponse
+	3,  // 49: krmd.v1.KRMService.Filter:output_type -> krmd.v1.FilterResponse
+	5,  // 50: krmd.v1.KRMService.Sort:output_type -> krmd.v1.SortResponse
+	7,  // 51: krmd.v1.KRMService.ApplyDefaults:output_type -> krmd.v1.ApplyDefaultsResponse
+	9,  // 52: krmd.v1.KRMService.Run:output_type -> krmd.v1.RunResponse
+	11, // 53: krmd.v1.KRMService.ParseOperation:output_type -> krmd.v1.ParseOperationResponse
+	13, // 54: krmd.v1.KRMService.ParseTemplate:output_type -> krmd.v1.ParseTemplateResponse
+	16, // 55: krmd.v1.KRMService.Diff:output_type -> krmd.v1.DiffResponse
+	48, // [48:56] is the sub-list for method output_type
+	40, // [40:48] is the sub-list for method input_type
+	40, // [40:40] is the sub-list for extension type_name
+	40, // [40:40] is the sub-list for extension extendee
+	0,  // [0:40] is the sub-list for field type_name
 }
 
 func init() { file_krmd_v1_service_proto_init() }

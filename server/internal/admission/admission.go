@@ -4,10 +4,8 @@ package admission
 import (
 	"context"
 	"errors"
-	"fmt"
 	"net/http"
 	"slices"
-	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -71,14 +69,16 @@ func Handler(runner call.Runner, svc *service.Service, pipeline *service.Pipelin
 }
 
 // CheckPipeline refuses a pipeline that could do more than edit the one object under review.
-func CheckPipeline(name string, pipeline *service.Pipeline) error {
-	for i, step := range pipeline.Steps() {
-		if step.GetFilter() != nil || step.GetAdd() != nil || step.GetConfigMap() != nil || step.GetSecret() != nil {
-			return fmt.Errorf("%s:%d: step %d adds or removes resources, which a webhook cannot do; use only patch, substitute and applyDefaults",
-				name, pipeline.Line(&apierror.Error{Step: &i}), i)
-		}
+func CheckPipeline(ctx context.Context, svc *service.Service, name string, pipeline *service.Pipeline) error {
+	empty := &krmdv1.Document{Text: &krmdv1.Document_Yaml{}}
+	_, err := svc.Run(ctx, &krmdv1.RunRequest{ResourceList: empty, Steps: pipeline.Steps(), ForAdmission: true})
+	// Other failures, such as a required match, come from the empty list.
+	refusal, ok := errors.AsType[*apierror.Error](err)
+	if !ok || refusal.Reason != apierror.InvalidRequest {
+		return nil
 	}
-	return nil
+	refusal.File, refusal.Line = name, pipeline.Line(refusal)
+	return errors.New(refusal.Describe())
 }
 
 func (h webhook) respond(ctx context.Context, _ *http.Request, body []byte, header http.Header) ([]byte, error) {
@@ -94,38 +94,45 @@ func (h webhook) respond(ctx context.Context, _ *http.Request, body []byte, head
 		if !ok || refusal.Reason == apierror.Overloaded || refusal.Reason == apierror.LimitExceeded {
 			return nil, err
 		}
-		// A line of the API server's JSON would mean nothing to the user.
-		message := strings.TrimPrefix(refusal.Message, fmt.Sprintf("line %d: ", refusal.Line))
-		verdict.Allowed, verdict.Status = false, &denial{http.StatusForbidden, "Forbidden", h.withoutStep(message)}
+		verdict.Allowed, verdict.Status = false, &denial{http.StatusForbidden, "Forbidden", h.describe(*refusal)}
 	}
 	header.Set("Content-Type", "application/json")
 	answer, marshalErr := json.Marshal(review{APIVersion: reviewVersion, Kind: "AdmissionReview", Response: verdict}, jsontext.AllowInvalidUTF8(true))
 	return answer, errors.Join(err, marshalErr)
 }
 
-func (h webhook) withoutStep(message string) string {
-	if len(h.steps) > 1 {
-		return message
+// describe words a refusal or a warning for the user of kubectl, to whom a
+// line of the API server's JSON means nothing, and nor does the number of the only step.
+func (h webhook) describe(e apierror.Error) string {
+	e.Line = 0
+	if len(h.steps) == 1 {
+		e.Step = nil
 	}
-	return strings.TrimPrefix(message, "step 0: ")
+	return e.Describe()
 }
 
 func (h webhook) mutate(ctx context.Context, asked *request, verdict *response) error {
 	if asked.Object.Kind() != '{' {
-		return nil // a Delete has no object
+		// A Delete has no object.
+		return nil
 	}
 	// As an item, the object is one resource whatever its kind is called.
 	const prefix, suffix = `{"apiVersion":"config.kubernetes.io/v1","kind":"ResourceList","items":[`, `]}`
 	list := &krmdv1.Document{Text: &krmdv1.Document_Json{Json: prefix + string(asked.Object) + suffix}}
-	result, err := h.service.Run(ctx, &krmdv1.RunRequest{ResourceList: list, Steps: h.steps})
+	result, err := h.service.Run(ctx, &krmdv1.RunRequest{ResourceList: list, Steps: h.steps, ForAdmission: true})
 	if err != nil {
 		return err
 	}
-	for _, warning := range result.GetWarnings() {
+	for _, finding := range result.GetFindings() {
 		// A policy for several kinds always has edits that are for another one.
-		if !strings.HasSuffix(warning, "matched no resource") && !strings.HasSuffix(warning, "none of the selected resources") {
-			verdict.Warnings = append(verdict.Warnings, h.withoutStep(warning))
+		if finding.GetCode() == string(apierror.NoMatch) {
+			continue
 		}
+		warning := apierror.Error{Cause: finding.GetMessage(), Resource: finding.GetResource()}
+		if finding.Step != nil {
+			warning.Step = new(int(finding.GetStep()))
+		}
+		verdict.Warnings = append(verdict.Warnings, h.describe(warning))
 	}
 	text := result.GetResourceList().GetJson()
 	patch, err := diff("", asked.Object, jsontext.Value(text[len(prefix):len(text)-len(suffix)]), nil)

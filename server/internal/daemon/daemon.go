@@ -183,7 +183,7 @@ func (d *daemon) admissionEndpoint(ctx context.Context) (*endpoint, error) {
 		if err != nil {
 			return nil, err
 		}
-		if err := admission.CheckPipeline(name, pipeline); err != nil {
+		if err := admission.CheckPipeline(ctx, d.service, name, pipeline); err != nil {
 			return nil, err
 		}
 	}

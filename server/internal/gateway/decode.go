@@ -37,7 +37,8 @@ func (x *exchange) decode(into proto.Message) error {
 		return invalid("the query is not URL-encoded properly; with curl, use --url-query")
 	}
 	names := slices.Sorted(maps.Keys(query))
-	if x.raw = isYAML(x.request.Header.Get("Content-Type")); !x.raw {
+	x.raw = isYAML(x.request.Header.Get("Content-Type"))
+	if !x.raw {
 		if len(names) > 0 {
 			return invalid("the query parameter %q is not for a JSON request, which has all its fields in the body; %s", names[0], rawAdvice)
 		}
@@ -58,7 +59,8 @@ func (x *exchange) decode(into proto.Message) error {
 }
 
 func decodeJSON(body []byte, into proto.Message) error {
-	if len(body) > 0 && body[0] >= 0xFE { // a UTF-16 byte order mark
+	// Only a UTF-16 byte order mark starts with such a byte.
+	if len(body) > 0 && body[0] >= 0xFE {
 		text, _, err := service.DecodeText("", body)
 		if err != nil {
 			return err
@@ -70,10 +72,18 @@ func decodeJSON(body []byte, into proto.Message) error {
 		return invalid("the body is not a JSON object; %s", rawAdvice)
 	}
 	err := restjson.Unmarshal(body, into)
-	if err != nil && strings.HasPrefix(err.Error(), `the object has an unknown field "apiVersion"`) {
+	if err != nil && isResource(body) {
 		return invalid(`the body has an unknown field "apiVersion": put the resources under resourceList, or, %s`, rawAdvice)
 	}
 	return err
+}
+
+// isResource reports whether a body is a Kubernetes object, where a request was expected.
+func isResource(body []byte) bool {
+	var object struct {
+		APIVersion string `json:"apiVersion"`
+	}
+	return json.Unmarshal(body, &object) == nil && object.APIVersion != ""
 }
 
 func (x *exchange) setBody(into proto.Message) (err error) {
@@ -102,7 +112,8 @@ func (x *exchange) setParameter(m protoreflect.Message, name string, values []st
 	var err error
 	switch {
 	case field == nil:
-		value = jsontext.Value("0") // for restjson to say which fields there are
+		// Any value will do: restjson refuses the name, and says which fields there are.
+		value = jsontext.Value("0")
 	case len(values) > 1 && (!field.IsList() || field.Message() != nil):
 		return invalid("it is given more than once")
 	case dotted && field.IsMap():

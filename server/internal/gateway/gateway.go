@@ -121,7 +121,8 @@ type listResponse interface {
 func rawIfAsked(ctx context.Context, response proto.Message) (any, error) {
 	x, _ := ctx.Value(exchangeKey{}).(*exchange)
 	list, isList := response.(listResponse)
-	if x.raw = x.raw && isList; !x.raw {
+	x.raw = x.raw && isList
+	if !x.raw {
 		return response, nil
 	}
 	// Clients and proxies refuse answers with very many headers.

@@ -7,7 +7,6 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"github.com/krmd/krmd/service/internal/edit"
 	"github.com/krmd/krmd/service/internal/profile"
 	"github.com/krmd/krmd/service/internal/tree"
 )
@@ -19,8 +18,8 @@ const (
 )
 
 // Profile returns the operator's defaulting as an action.
-func Profile() edit.Action {
-	return profile.New("asdb.aerospike.com/v1", "AerospikeCluster", defaultCluster)
+func Profile() profile.Profile {
+	return profile.Profile{APIVersion: "asdb.aerospike.com/v1", Kind: "AerospikeCluster", Rules: defaultCluster}
 }
 
 // cluster is what the rules need to know of the resource as a whole.
@@ -149,7 +148,7 @@ func (c cluster) rack(spec, rack *profile.Object) {
 	describe(rack)
 
 	effective := ownOrGlobal(spec, rack, "storage")
-	rack.Spend(effective.Node())
+	rack.Charge(effective.Node())
 	storage(effective)
 	rack.Set("effectiveStorage", effective.Node())
 	rack.In("storage", func(own *profile.Object) {
@@ -160,7 +159,7 @@ func (c cluster) rack(spec, rack *profile.Object) {
 	})
 
 	global, own := spec.Get(configKey), rack.Peek(configKey)
-	rack.Spend(global, own.Node())
+	rack.Charge(global, own.Node())
 	if own.Node() != nil {
 		global = mergeMappings(own, global)
 	}
@@ -184,7 +183,7 @@ func scheduling(source, rack *profile.Object) {
 		tree.F("tolerations", ifFilled(source.Typed("tolerations", tree.ListType))),
 		tree.F("nodeSelector", ifFilled(source.Typed("nodeSelector", tree.MapType))))
 	if ifFilled(effective) != nil {
-		rack.Spend(effective)
+		rack.Charge(effective)
 		rack.Set(key, effective)
 	} else if ifFilled(rack.Typed(key, tree.MapType)) != nil {
 		rack.Remove(key)

@@ -43,7 +43,7 @@ func (c cluster) config(config *profile.Object, rackID *yaml.Node) {
 		required(config, "security", func(security *profile.Object) {
 			// A rack's copy is accounted for as a whole.
 			if rackID == nil {
-				security.Spend(security.Get("ldap"))
+				security.Charge(security.Get("ldap"))
 			}
 			security.Change("ldap", func(ldap *yaml.Node) (*yaml.Node, error) { return escapePlaceholders(ldap), nil })
 		})
@@ -98,7 +98,7 @@ func (c cluster) clientAuthentication(service *profile.Object) {
 	case given == nil && service.Get("tls-name") != nil:
 		service.Set(key, tree.String("any"))
 	case tree.IsList(given) && c.clientName != "":
-		service.Change(key, edit.Append([]*yaml.Node{tree.String(c.clientName)}, true))
+		service.Change(key, edit.AppendUnique(service.Budget(), tree.String(c.clientName)))
 	}
 }
 
@@ -115,7 +115,7 @@ func logging(config *profile.Object) {
 		}
 	}
 	console := tree.Map(tree.F("name", tree.String("console")), tree.F("any", tree.String("info")))
-	config.Change(key, edit.Append([]*yaml.Node{console}, false))
+	config.Change(key, edit.Append(console))
 }
 
 // escapePlaceholders hides LDAP's ${un} and ${dn} from the server's own substitution, in keys and strings.

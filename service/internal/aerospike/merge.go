@@ -67,7 +67,7 @@ func mergeByName(parent *profile.Object, key string, global, own []*yaml.Node) *
 	if named < 0 {
 		named = len(own)
 	}
-	ownNames, globalNames := tree.NewBag(nil), tree.NewBag(nil)
+	ownNames, globalNames := tree.NewBag(parent.Budget()), tree.NewBag(parent.Budget())
 	position, nameTypes := map[*yaml.Node]int{}, map[tree.Type]bool{}
 	for i, element := range own {
 		name := nameOf(element)
@@ -90,7 +90,7 @@ func mergeByName(parent *profile.Object, key string, global, own []*yaml.Node) *
 			parent.Deny(key, "is merged by name, so a name cannot be a list or a mapping")
 		case twin != nil:
 			over := own[position[twin]]
-			parent.Spend(over) // one element of the rack's may be laid over many
+			parent.Charge(over) // one element of the rack's may be laid over many
 			element = mergeMappings(parent.Detached(key+"["+strconv.Itoa(position[twin])+"]", over), element)
 		}
 		globalNames.Add(name)

@@ -16,7 +16,7 @@ type policy struct{ initMethod, wipeMethod, cascadeDelete *yaml.Node }
 func (parent policy) resolve(o *profile.Object) policy {
 	field := func(input, effective string, inherited *yaml.Node) *yaml.Node {
 		value := cmp.Or(o.Typed(input, tree.TypeOf(inherited)), inherited)
-		o.Spend(value)
+		o.Charge(value)
 		setEffective(o, effective, value)
 		return value
 	}

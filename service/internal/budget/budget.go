@@ -1,10 +1,13 @@
-// Package budget holds what one call may spend, and the warnings that it collects.
+// Package budget holds what one call may spend: its time, its memory and its limits.
+//
+// Memory is reserved before it is used, and released if it is dropped before the call ends.
+// What has a limit of its own is counted.
 package budget
 
 import (
 	"context"
 	"fmt"
-	"strings"
+	"sync"
 	"sync/atomic"
 
 	"github.com/krmd/krmd/proto/apierror"
@@ -12,11 +15,6 @@ import (
 
 // NodeBytes is the memory that one tree node takes, with the pointer to it.
 const NodeBytes = 176
-
-const (
-	maxWarnings    = 100
-	longestWarning = 400
-)
 
 // Limits are the bounds of one call.
 type Limits struct {
@@ -27,51 +25,76 @@ type Limits struct {
 	ExpressionCost int
 }
 
-// Budget is safe for concurrent use, but for its warnings.
+// Budget is safe for concurrent use.
 type Budget struct {
 	Limits
-	ctx      context.Context
-	reserve  func(bytes int) error
-	aliased  atomic.Int64
-	grown    atomic.Int64
-	warnings []string
-	warned   map[string]bool
-	unlisted int
-	step     string
+	ctx     context.Context
+	ask     func(bytes int) error
+	aliased atomic.Int64
+	growth  atomic.Int64
+
+	mu sync.Mutex
+	// inUse is the memory that is reserved now. granted is the most that it has
+	// been, which the call keeps until it ends.
+	inUse, granted int
 }
 
-// New returns the budget of a call. reserve, which may be nil, is asked before memory is spent.
-func New(ctx context.Context, limits Limits, reserve func(bytes int) error) *Budget {
-	return &Budget{Limits: limits, ctx: ctx, reserve: reserve}
+// New returns the budget of a call. ask, which may be nil, grants the call more memory.
+func New(ctx context.Context, limits Limits, ask func(bytes int) error) *Budget {
+	return &Budget{Limits: limits, ctx: ctx, ask: ask}
 }
 
-// Context is the call's context.
+// Context returns the call's context.
 func (b *Budget) Context() context.Context { return b.ctx }
 
-// Err is not nil once the call is cancelled or out of time.
+// Err is not nil once the call is cancelled or out of time. It costs a few
+// nanoseconds, so every loop whose length the caller sets can afford to ask.
 func (b *Budget) Err() error { return b.ctx.Err() }
 
-// Reserve asks for memory that the call will hold until it ends.
+// Reserve asks for memory, which the call holds until it ends or releases it.
 func (b *Budget) Reserve(bytes int) error {
-	if b.reserve == nil || bytes <= 0 {
+	if b.ask == nil || bytes <= 0 {
 		return nil
 	}
-	return b.reserve(bytes)
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.inUse += bytes
+	if b.inUse <= b.granted {
+		return nil
+	}
+	if err := b.ask(b.inUse - b.granted); err != nil {
+		return err
+	}
+	b.granted = b.inUse
+	return nil
 }
 
-// Grow accounts for text that the call adds to its result.
-func (b *Budget) Grow(bytes int) error {
-	if bytes <= 0 {
-		return nil
+// Release lets the call use reserved memory again for something else.
+func (b *Budget) Release(bytes int) {
+	if b.ask == nil || bytes <= 0 {
+		return
 	}
-	if b.grown.Add(int64(bytes)) > int64(b.ResultBytes) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.inUse -= bytes
+}
+
+// CountGrowth counts bytes that the result has gained, or lost if they are
+// negative. It stops a call early whose result cannot fit, since a result is
+// at least as large as what it has gained.
+func (b *Budget) CountGrowth(bytes int) error {
+	// New text is held in its resource, in the joined result, and on the way out.
+	const copies = 3
+	after := int(b.growth.Add(int64(bytes)))
+	if bytes > 0 && after > b.ResultBytes {
 		return b.TooLarge()
 	}
-	// Once in its resource, once in the joined result and once on the way out.
-	return b.Reserve(3 * bytes)
+	change := copies * (max(after, 0) - max(after-bytes, 0))
+	b.Release(-change)
+	return b.Reserve(change)
 }
 
-// CountAliased accounts for nodes that are reached through aliases.
+// CountAliased counts nodes that are reached through aliases.
 func (b *Budget) CountAliased(nodes int) error {
 	if b.aliased.Add(int64(nodes)) > int64(b.AliasNodes) {
 		return b.TooAliased()
@@ -79,17 +102,17 @@ func (b *Budget) CountAliased(nodes int) error {
 	return nil
 }
 
-// TooLarge is the error for a result over its limit.
+// TooLarge returns the error for a result over its limit.
 func (b *Budget) TooLarge() error {
 	return Exceeded("the result is larger than %d bytes", b.ResultBytes, "max-result-bytes")
 }
 
-// TooDeep is the error for nesting over its limit.
+// TooDeep returns the error for nesting over its limit.
 func (b *Budget) TooDeep() error {
 	return Exceeded("the nesting is deeper than %d levels", b.Depth, "max-depth")
 }
 
-// TooAliased is the error for aliases that expand beyond their limit.
+// TooAliased returns the error for aliases that expand beyond their limit.
 func (b *Budget) TooAliased() error {
 	return Exceeded("aliases expand to more than %d nodes", b.AliasNodes, "max-alias-nodes")
 }
@@ -97,38 +120,4 @@ func (b *Budget) TooAliased() error {
 // Exceeded returns a LIMIT_EXCEEDED error that gives the limit's value and name.
 func Exceeded(format string, value int, name string) error {
 	return apierror.Newf(apierror.LimitExceeded, "%s (the limit %s)", fmt.Sprintf(format, value), name)
-}
-
-// WarnWithin names a step in the warnings that follow, or none if index is negative.
-func (b *Budget) WarnWithin(index int) {
-	if b.step = ""; index >= 0 {
-		b.step = fmt.Sprintf("step %d: ", index)
-	}
-}
-
-// Warnf adds a warning, unless the same one was given before.
-func (b *Budget) Warnf(format string, args ...any) {
-	text := b.step + fmt.Sprintf(format, args...)
-	if len(text) > longestWarning {
-		text = strings.ToValidUTF8(text[:longestWarning], "") + "…"
-	}
-	switch {
-	case b.warned[text]:
-	case len(b.warnings) == maxWarnings:
-		b.unlisted++
-	default:
-		if b.warned == nil {
-			b.warned = map[string]bool{}
-		}
-		b.warned[text] = true
-		b.warnings = append(b.warnings, text)
-	}
-}
-
-// Warnings returns the warnings in the order given.
-func (b *Budget) Warnings() []string {
-	if b.unlisted > 0 {
-		return append(b.warnings, fmt.Sprintf("and %d more warnings", b.unlisted))
-	}
-	return b.warnings
 }

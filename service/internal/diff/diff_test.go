@@ -53,8 +53,8 @@ func TestUnified(t *testing.T) {
 
 func TestTextThatCannotBeMaskedIsRefused(t *testing.T) {
 	got, err := Unified(newBudget(t.Context()), []File{{Name: "a.yaml", After: "a: 1\n---\nkind: Secret\ndata: a: hunter2\n"}})
-	if got != "" || !fault.Is(err, apierror.InvalidDocument) || !strings.Contains(fault.Locate(err).Error(), "a.yaml:4: ") {
-		t.Errorf("got %q, %v", got, fault.Locate(err))
+	if got != "" || !fault.Is(err, apierror.InvalidDocument) || !strings.Contains(fault.Word(err).Error(), "a.yaml:4: ") {
+		t.Errorf("got %q, %v", got, fault.Word(err))
 	}
 }
 

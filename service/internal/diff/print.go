@@ -27,7 +27,7 @@ func (p *printer) write(text string) {
 		p.err = p.budget.Err()
 	}
 	if p.err == nil {
-		p.err = p.budget.Grow(len(text))
+		p.err = p.budget.CountGrowth(len(text))
 	}
 	if p.err == nil {
 		p.text.WriteString(text)

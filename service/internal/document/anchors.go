@@ -10,6 +10,8 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/krmd/krmd/service/internal/emit"
+	"github.com/krmd/krmd/service/internal/krm"
+	"github.com/krmd/krmd/service/internal/source"
 	"github.com/krmd/krmd/service/internal/syntax"
 	"github.com/krmd/krmd/service/internal/tree"
 )
@@ -21,15 +23,16 @@ import (
 func (l *List) withSeparateItems(f *file) (*file, error) {
 	texts, changed := make([]string, len(f.docs)), false
 	for i, d := range f.docs {
-		if texts[i] = d.Text; d.list == nil || d.list.whole.Aliased == 0 || len(d.list.items) == 0 {
+		texts[i] = d.Text
+		if d.list == nil || d.list.whole.Aliased == 0 || len(d.list.items) == 0 {
 			continue
 		}
 		root := d.list.whole.Root
-		items := tree.Resolve(tree.Get(root, itemsField))
-		original := emit.Original{Text: d.Text, Root: root, Aliased: true, Style: f.fileStyle, Separate: items}
-		separate, err := l.splice(l.scratch(), d.Source, original, tree.Put(root, itemsField, tree.List(items.Content...)))
+		items := tree.Resolve(tree.Get(root, krm.ItemsField))
+		options := source.Options{Style: f.fileStyle, Separate: items}
+		separate, err := d.list.whole.Splice(tree.Put(root, krm.ItemsField, tree.List(items.Content...)), options)
 		if err == nil {
-			texts[i], changed = separate, true
+			texts[i], changed = separate.Text, true
 		} else if !errors.Is(err, emit.ErrLayout) {
 			return nil, err
 		}
@@ -65,7 +68,7 @@ func (l *List) withFreeAnchors(text string, f *file) (string, error) {
 	if !strings.Contains(text, "&") {
 		return text, nil
 	}
-	parsed, err := l.scratch().Parse(syntax.Source{Text: text})
+	parsed, err := source.Open(l.scratch(), syntax.Source{Text: text})
 	if err != nil {
 		return "", err
 	}
@@ -91,7 +94,7 @@ func (l *List) withFreeAnchors(text string, f *file) (string, error) {
 		}
 	}
 	renamed := out.String() + text[copied:]
-	if err := readBack(l.scratch(), syntax.Source{}, renamed, parsed.Root); !errors.Is(err, emit.ErrLayout) {
+	if _, err := parsed.Verify(renamed, parsed.Root); !errors.Is(err, emit.ErrLayout) {
 		return renamed, err
 	}
 	return text, nil

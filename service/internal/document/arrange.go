@@ -4,19 +4,26 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/krmd/krmd/service/internal/fault"
+	"github.com/krmd/krmd/service/internal/krm"
 	"github.com/krmd/krmd/service/internal/syntax"
 )
 
 // Remove removes the resources for whose index in Resources remove is true.
-func (l *List) Remove(remove []bool) {
-	next := func(*Resource) bool {
+func (l *List) Remove(remove []bool) error {
+	shrinkage := 0
+	next := func(r *Resource) bool {
 		gone := remove[0]
 		remove = remove[1:]
+		if gone {
+			shrinkage += len(r.src.Text)
+		}
 		return gone
 	}
 	for _, f := range l.files {
 		f.remove(next)
 	}
+	return l.budget.CountGrowth(-shrinkage)
 }
 
 // remove asks gone once about each resource, in order.
@@ -36,20 +43,20 @@ func (f *file) remove(gone func(*Resource) bool) {
 // Sort orders each list within itself, and the documents of each file by their
 // first resources. order returns the indexes of the identities that it is given,
 // in their new order. Sort returns how many resources there are, and how many changed position.
-func (l *List) Sort(order func([]ID) []int) (count, moved int) {
+func (l *List) Sort(order func([]krm.ID) []int) (count, moved int) {
 	before := l.Resources()
 	for _, f := range l.files {
 		var slots []int
 		var docs []*doc
 		for i, d := range f.docs {
-			if d.list != nil && permute(d.list.items, order, func(r *Resource) ID { return r.ID }) {
+			if d.list != nil && permute(d.list.items, order, func(r *Resource) krm.ID { return r.ID }) {
 				d.list.rearranged = true
 			}
 			if len(d.resources()) > 0 {
 				slots, docs = append(slots, i), append(docs, d)
 			}
 		}
-		if permute(docs, order, func(d *doc) ID { return d.resources()[0].ID }) {
+		if permute(docs, order, func(d *doc) krm.ID { return d.resources()[0].ID }) {
 			f.rearranged = true
 			for i, slot := range slots {
 				f.docs[slot] = docs[i]
@@ -64,8 +71,8 @@ func (l *List) Sort(order func([]ID) []int) (count, moved int) {
 	return len(before), moved
 }
 
-func permute[T any](things []T, order func([]ID) []int, id func(T) ID) (changed bool) {
-	ids := make([]ID, len(things))
+func permute[T any](things []T, order func([]krm.ID) []int, id func(T) krm.ID) (changed bool) {
+	ids := make([]krm.ID, len(things))
 	for i, thing := range things {
 		ids[i] = id(thing)
 	}
@@ -78,7 +85,8 @@ func permute[T any](things []T, order func([]ID) []int, id func(T) ID) (changed 
 
 // ReadAddition reads resources that are meant for Append.
 func (l *List) ReadAddition(in Input) (*List, error) {
-	addition := newList(l.budget)
+	addition := newList(l.budget, l.log)
+	addition.tracksLines = l.tracksLines
 	f, err := addition.readFile(in, false)
 	if err == nil {
 		f, err = addition.withSeparateItems(f)
@@ -120,7 +128,8 @@ func (f *file) release(leaves func(*Resource) bool) []*Resource {
 			r.foreign = true
 			released = append(released, r)
 		}
-		if preamble = ""; i == 0 && d.isEmpty() && commentsAbove(d.Text, 0, len(d.Text)) == d.Text {
+		preamble = ""
+		if i == 0 && d.isEmpty() && commentsAbove(d.Text, 0, len(d.Text)) == d.Text {
 			preamble = d.Text
 		}
 	}
@@ -129,8 +138,8 @@ func (f *file) release(leaves func(*Resource) bool) []*Resource {
 }
 
 const (
-	emptyYAMLList = "apiVersion: " + listGroup + "/v1\nkind: " + listKind + "\nitems: []\n"
-	emptyJSONList = `{"apiVersion":"` + listGroup + `/v1","kind":"` + listKind + `","items":[]}`
+	emptyYAMLList = "apiVersion: " + krm.ListGroup + "/v1\nkind: " + krm.ListKind + "\nitems: []\n"
+	emptyJSONList = `{"apiVersion":"` + krm.ListGroup + `/v1","kind":"` + krm.ListKind + `","items":[]}`
 )
 
 // add appends resources to a file, in the form that it has.
@@ -151,13 +160,15 @@ func (l *List) add(f *file, resources []*Resource) error {
 	}
 	docs := make([]*doc, len(resources))
 	for i, r := range resources {
-		if docs[i] = (&doc{resource: r, slot: -1}); r.APIVersion == "" || r.Kind == "" {
-			l.budget.Warnf("%s: it lacks an apiVersion or a kind, which it needs outside a list", r.String())
+		docs[i] = &doc{resource: r, slot: -1}
+		if r.APIVersion == "" || r.Kind == "" {
+			l.log.Add(r.Locate(fault.Findingf(fault.NoKind, "it lacks an apiVersion or a kind, which it needs outside a list")))
 		}
 	}
 	at := len(f.docs)
 	if at > 1 && isBareMarker(f.docs[at-1].Text) {
-		at-- // a closing separator stays last
+		// A closing separator stays last.
+		at--
 	}
 	f.docs, f.rearranged = slices.Insert(f.docs, at, docs...), true
 	return nil
@@ -167,8 +178,8 @@ func (l *List) add(f *file, resources []*Resource) error {
 func (l *List) becomeList(f *file) error {
 	d := &doc{Source: syntax.Source{Text: strings.ReplaceAll(emptyYAMLList, "\n", f.eol()), Line: 1}, slot: -1}
 	if f.json {
-		f.text, d.Text, d.JSON = emptyJSONList, emptyJSONList, true
-		f.docs, f.spans = nil, []syntax.Span{{End: len(emptyJSONList)}}
+		f.text, d.Text, d.JSON, d.slot = emptyJSONList, emptyJSONList, true, 0
+		f.docs, f.spans, f.objectStream = nil, []syntax.Span{{End: len(emptyJSONList)}}, false
 	}
 	f.docs = slices.DeleteFunc(f.docs, func(empty *doc) bool { return !strings.Contains(empty.Text, "#") })
 	f.docs, f.rearranged, f.wasEmpty = append(f.docs, d), true, false

@@ -5,31 +5,31 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"github.com/krmd/krmd/proto/apierror"
 	"github.com/krmd/krmd/service/internal/budget"
+	"github.com/krmd/krmd/service/internal/fault"
+	"github.com/krmd/krmd/service/internal/krm"
+	"github.com/krmd/krmd/service/internal/source"
 	"github.com/krmd/krmd/service/internal/syntax"
 	"github.com/krmd/krmd/service/internal/tree"
 )
 
-// Cursor reads and changes one resource. It and its nodes are valid only during the visit.
+// Cursor reads and writes the tree of one resource. It and its nodes are valid only during the visit.
 type Cursor struct {
 	*Resource
 	// Index is the resource's position in List.Resources.
 	Index int
 
-	list           *List
-	parser         *syntax.Parser
-	parsed         syntax.Tree
-	original, root *yaml.Node
-	written        int
-	respell        func(text string) string
+	list   *List
+	parser *syntax.Parser
+	value  source.Value
+	root   *yaml.Node
 }
 
-// Each visits every resource, several at once, and keeps what the visits changed.
+// Each visits every resource, several at once. It returns the error of the first that fails.
 func (l *List) Each(visit func(*Cursor) error) error {
 	resources, bytes := l.Resources(), 0
 	for _, r := range resources {
-		bytes += len(r.source.Text)
+		bytes += len(r.src.Text)
 	}
 	return l.each(resources, bytes, visit)
 }
@@ -38,125 +38,75 @@ func (l *List) Each(visit func(*Cursor) error) error {
 func (l *List) EachInOrder(visit func(*Cursor) error) error { return l.each(l.Resources(), 0, visit) }
 
 func (l *List) each(resources []*Resource, bytes int, visit func(*Cursor) error) error {
-	err := l.inParallel(len(resources), bytes, func(w *worker, i int) error {
-		c := &w.cursor
-		*c = Cursor{Resource: resources[i], Index: i, list: l, parser: w.Parser}
-		if err := visit(c); err != nil {
-			return err
-		}
-		return c.Blame(c.commit())
+	return l.inParallel(len(resources), bytes, func(w *worker, i int) error {
+		w.cursor = Cursor{Resource: resources[i], Index: i, list: l, parser: w.Parser}
+		return visit(&w.cursor)
 	})
-	for _, r := range resources {
-		for _, warning := range r.warnings {
-			l.budget.Warnf("%s: %s", r.String(), warning)
-		}
-		r.warnings = nil
-	}
-	return err
 }
 
-// Warn adds a warning about the resource.
-func (c *Cursor) Warn(warning string) { c.warnings = append(c.warnings, warning) }
+// Identity returns the identity of the resource as it is stored.
+func (c *Cursor) Identity() krm.ID { return c.ID }
 
-// MayContain reports whether a scalar of the resource might hold text, without parsing it.
-func (c *Cursor) MayContain(text string) bool {
-	return c.form == asNode || c.root != nil || strings.Contains(c.source.Text, text) || strings.Contains(c.source.Text, `\`)
-}
-
-// Discard forgets the changes of this visit.
-func (c *Cursor) Discard() { c.root = c.original }
-
-// RespellWith gives a function that makes this visit's changes in the text of a scalar, so that its wrapping and escapes can stay.
-func (c *Cursor) RespellWith(respell func(text string) string) { c.respell = respell }
-
-// Budget is that of the call.
-func (c *Cursor) Budget() *budget.Budget { return c.list.budget }
-
-// Root returns the resource's tree as it now is.
+// Root returns the tree of the resource as it is stored.
 func (c *Cursor) Root() (*yaml.Node, error) {
 	if c.root != nil {
 		return c.root, nil
 	}
 	var err error
-	c.parsed, c.original, err = c.parse(c.parser)
-	c.root = c.original
+	c.value, c.root, err = c.open(c.parser)
 	return c.root, err
 }
 
-// parse returns the tree of a resource's text, and the resource within it.
-func (r *Resource) parse(parser *syntax.Parser) (parsed syntax.Tree, root *yaml.Node, err error) {
-	if r.form == asNode {
-		return parsed, r.node, nil
-	}
-	if parsed, err = parser.Parse(r.source); err == nil && r.form == asItem {
-		return parsed, parsed.Root.Content[0], nil
-	}
-	return parsed, parsed.Root, err
+// MayContain reports whether a scalar of the resource might hold text, without parsing it.
+func (c *Cursor) MayContain(text string) bool {
+	return c.form == asNode || strings.Contains(c.src.Text, text) || strings.Contains(c.src.Text, `\`)
 }
 
-// Spend accounts for a value that is about to be written into the resource.
-func (c *Cursor) Spend(weight tree.Weight) error {
-	b := c.list.budget
-	if c.written += weight.Bytes; c.written > b.ResultBytes {
-		return b.TooLarge()
-	}
-	if weight.Depth > b.Depth {
-		return b.TooDeep()
-	}
-	if err := b.Err(); err != nil {
-		return err
-	}
+// MayHaveAnchors reports whether the tree that Root has returned might hold anchors, aliases or merge keys.
+func (c *Cursor) MayHaveAnchors() bool { return !c.value.Ordinary && !c.value.JSON }
+
+// SharesAnchors reports whether other resources might hold aliases of this one's anchors.
+func (c *Cursor) SharesAnchors() bool { return c.form == asNode }
+
+// Memory returns the account for what has to live as long as the resource's tree.
+func (c *Cursor) Memory() budget.Reserver {
 	if c.form == asNode {
-		return b.Reserve(weight.Nodes * budget.NodeBytes)
+		return c.list.budget
 	}
-	return c.parser.Hold(weight.Nodes * budget.NodeBytes)
+	return &c.parser.Memory
 }
 
-// Set replaces the tree with one derived from Root, and reports whether that is a change.
-func (c *Cursor) Set(root *yaml.Node) (changed bool, err error) {
-	if root == c.root {
+// Store makes root, which is derived from Root, the resource's content. It ends
+// the use of the cursor's nodes. afresh is whether the resource lost its layout. respell may be nil.
+func (c *Cursor) Store(root *yaml.Node, respell func(text string) string) (afresh bool, err error) {
+	c.changed = true
+	c.Header = c.HeaderOf(root)
+	root = tree.InPlaceOf(c.root, root)
+	switch c.form {
+	case asNode:
+		c.node = root
 		return false, nil
+	case asItem:
+		root = tree.WithContent(c.value.Root, []*yaml.Node{root})
 	}
-	if !tree.IsMap(root) {
-		return false, apierror.Newf(apierror.TypeMismatch, "the resource would be %s; it must stay a mapping", tree.TypeOf(root))
+	written, err := c.value.Write(root, source.Options{Style: c.from.fileStyle, Respell: respell})
+	if err != nil {
+		return false, err
 	}
-	if metadata := tree.Get(root, yaml.MetadataField); !tree.IsUnset(metadata) && !tree.IsMap(metadata) {
-		return false, apierror.Newf(apierror.TypeMismatch, "metadata would be %s; it must stay a mapping", tree.TypeOf(metadata))
-	}
-	if isEncrypted(c.original) {
-		if err := checkEncrypted(c.original, root, ""); err != nil {
+	growth := len(written.Text) - len(c.src.Text)
+	c.src.Text = written.Text
+	if c.list.tracksLines {
+		const bytesPerLine = 4
+		before := cap(c.lines)
+		c.lines = written.Lines()
+		if err := c.list.budget.Reserve(bytesPerLine * (cap(c.lines) - before)); err != nil {
 			return false, err
 		}
 	}
-	if c.list.guardsBookkeeping {
-		root = KeepAnnotations(c.root, root, isBookkeeping)
-	}
-	c.root, c.ID = root, idOf(root)
-	return true, nil
+	return written.Afresh, c.list.budget.CountGrowth(growth)
 }
 
-// commit splices the changes into the resource's text.
-func (c *Cursor) commit() error {
-	if c.root == c.original {
-		return nil
-	}
-	c.changed = true
-	c.warnOfMistakes()
-	if c.form == asNode {
-		c.node = tree.InPlaceOf(c.node, c.root)
-		return nil
-	}
-	root := c.root
-	if c.form == asItem {
-		root = tree.WithContent(c.parsed.Root, []*yaml.Node{tree.InPlaceOf(c.original, root)})
-	}
-	text, relaid, err := c.list.rewrite(c.parser, c.from, c.source, c.parsed, root, c.respell)
-	if err != nil {
-		return err
-	}
-	growth := len(text) - len(c.source.Text)
-	if c.source.Text = text; relaid {
-		c.Warn(relaidWarning)
-	}
-	return c.list.budget.Grow(growth)
+// WrittenAfresh returns the finding for a text that lost its layout.
+func WrittenAfresh() fault.Finding {
+	return fault.Findingf(fault.WrittenAfresh, "it was written afresh, without its comments and layout, since its text could not be edited in place")
 }

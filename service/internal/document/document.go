@@ -7,43 +7,57 @@
 package document
 
 import (
-	"strings"
 	"sync"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"github.com/krmd/krmd/proto/apierror"
 	"github.com/krmd/krmd/service/internal/budget"
 	"github.com/krmd/krmd/service/internal/emit"
 	"github.com/krmd/krmd/service/internal/fault"
+	"github.com/krmd/krmd/service/internal/krm"
+	"github.com/krmd/krmd/service/internal/source"
 	"github.com/krmd/krmd/service/internal/syntax"
 )
 
 // List is the resources of one call. After an error it must be dropped.
 type List struct {
 	budget *budget.Budget
+	log    *fault.Log
 	files  []*file
 	// folder is whether the files are named, and a filename moves a resource among them.
 	folder bool
-	// arrivals holds a folder's new resources until they are placed.
-	arrivals *file
-	// keeper parses the trees that live as long as the list.
-	keeper  *syntax.Parser
+	// unplaced holds a folder's new resources until they are given to their files.
+	unplaced *file
+	// lasting parses the trees that live as long as the list.
+	lasting *syntax.Parser
 	workers []*worker
-	// guardsBookkeeping is whether edits must leave an orchestrator's annotations in place.
-	guardsBookkeeping bool
+	// tracksLines is whether a changed resource remembers the lines that it had in the input.
+	tracksLines bool
 }
+
+func newList(b *budget.Budget, log *fault.Log) *List {
+	return &List{budget: b, log: log, lasting: syntax.NewParser(b)}
+}
+
+// InFolder reports whether filenames move resources, instead of annotating them.
+func (l *List) InFolder() bool { return l.folder }
+
+// TrackLines says whether resources that are changed now will be visited again.
+// If so they remember their lines in the input, which costs a little time.
+func (l *List) TrackLines(track bool) { l.tracksLines = track }
 
 // file is one text: a YAML stream, or a JSON object or array.
 type file struct {
-	name   string
-	source string
-	// text is source without byte order marks, and with LF for lone CR line ends.
+	name  string
+	input string
+	// text is input without byte order marks, and with LF for lone CR line ends.
 	text   string
 	marks  string
 	crOnly bool
 	json   bool
 	array  bool
+	// objectStream is whether it is several JSON objects in a row.
+	objectStream bool
 	// header is the comment at the top of a stream, which stays there.
 	header string
 	docs   []*doc
@@ -88,90 +102,12 @@ type itemList struct {
 	// keyAt and listAt are the offsets of the key "items" and of its value.
 	keyAt, listAt int
 
-	whole syntax.Tree
-	// results are added to the results of a list that is held whole.
-	results []*yaml.Node
-}
+	// whole is the document as it was read, if it is held as one tree, and envelope is that tree as it is now, but for its items.
+	whole    source.Value
+	envelope *yaml.Node
 
-// form is how a resource is held.
-type form uint8
-
-const (
-	asDocument form = iota // the text of a YAML document or JSON object
-	asItem                 // the lines of a block list's element, with its dash
-	asNode                 // a node of its list's tree
-)
-
-// ID identifies a resource. A field that is missing or not a string is empty.
-type ID struct{ APIVersion, Kind, Name, Namespace string }
-
-// Group returns the API group, which is empty for the core group.
-func (id ID) Group() string {
-	group, _, found := strings.Cut(id.APIVersion, "/")
-	if !found {
-		return ""
-	}
-	return group
-}
-
-func (id ID) String() string {
-	kind := id.Kind
-	if kind == "" {
-		kind = "resource"
-	}
-	switch {
-	case id.Name == "":
-		return "unnamed " + kind
-	case id.Namespace == "":
-		return kind + " " + id.Name
-	}
-	return kind + " " + id.Namespace + "/" + id.Name
-}
-
-// Resource is one Kubernetes object.
-type Resource struct {
-	ID
-	source syntax.Source
-	node   *yaml.Node
-	// from is the file that it was read from, and lead the comments above it there, once it has left.
-	from *file
-	lead string
-	// destination is the file of the folder that it has been assigned to, if any.
-	destination *Destination
-	// warnings wait here until a parallel visit is over, so that their order is fixed.
-	warnings []string
-	// slot is its index in its list's spans or tree, or -1 if it came from elsewhere.
-	slot    int
-	form    form
-	changed bool
-	// foreign is whether it came from elsewhere than where it now stands.
-	foreign bool
-}
-
-// Destination is a file and a position among the resources that move there.
-type Destination struct {
-	File  string
-	Index int
-}
-
-// resourceBytes is the memory that a resource takes beside its text, while it is read and written.
-const resourceBytes = 700
-
-// Blame says that err is about this resource.
-func (r *Resource) Blame(err error) error {
-	if err == nil {
-		return nil
-	}
-	return fault.Amend(fault.In(err, r.String()), func(e *apierror.Error) {
-		e.Resource = r.String()
-		switch {
-		case r.from.name == "" && r.foreign:
-			e.Line = 0 // which would be a line of another text
-		case e.Line == 0:
-			e.Line = r.source.Line
-		}
-		e.File = r.from.name
-	})
+	// itemType is the apiVersion and kind of items that have neither.
+	itemType krm.ID
 }
 
 func (f *file) fileStyle() emit.Style {

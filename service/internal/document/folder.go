@@ -13,27 +13,27 @@ import (
 )
 
 // ReadFolder reads named files, each of which keeps its own form.
-func ReadFolder(b *budget.Budget, inputs []Input) (*List, error) {
-	l := newList(b)
-	l.folder, l.arrivals = true, &file{}
+func ReadFolder(b *budget.Budget, log *fault.Log, inputs []Input) (*List, error) {
+	l := newList(b, log)
+	l.folder, l.unplaced = true, &file{}
 	for _, in := range inputs {
 		f, err := l.readFile(in, true)
-		if err != nil {
+		if err := cmp.Or(err, b.Err()); err != nil {
 			return nil, err
 		}
 		l.files = append(l.files, f)
 	}
-	l.files = append(l.files, l.arrivals)
+	l.files = append(l.files, l.unplaced)
 	return l, nil
 }
 
 // Join reads named files as one YAML stream.
-func Join(b *budget.Budget, inputs []Input) (*List, error) {
-	l := newList(b)
+func Join(b *budget.Budget, log *fault.Log, inputs []Input) (*List, error) {
+	l := newList(b, log)
 	joined := &file{rearranged: true}
 	for _, in := range inputs {
 		f, err := l.readFile(in, false)
-		if err != nil {
+		if err := cmp.Or(err, b.Err()); err != nil {
 			return nil, err
 		}
 		if !f.json {
@@ -47,25 +47,6 @@ func Join(b *budget.Budget, inputs []Input) (*List, error) {
 	}
 	l.files = []*file{joined}
 	return l, nil
-}
-
-// InFolder reports whether filenames move resources, instead of annotating them.
-func (c *Cursor) InFolder() bool { return c.list.folder }
-
-// File returns the name of the file that the resource is bound for, if it has one.
-func (r *Resource) File() string {
-	if r.destination != nil {
-		return r.destination.File
-	}
-	return r.from.name
-}
-
-// MoveTo assigns the resource to a file of the folder, and reports whether that is another than before.
-func (c *Cursor) MoveTo(to Destination) bool {
-	to.File = path.Clean(to.File)
-	before := c.File()
-	c.destination = &to
-	return to.File != before
 }
 
 // Output is a file of a folder that changed or is new.
@@ -89,10 +70,11 @@ func (l *List) WriteFolder() ([]Output, error) {
 		if err != nil {
 			return nil, fault.InFile(err, f.name)
 		}
-		if text == f.source {
+		if text == f.input {
 			continue
 		}
-		if total += len(text); total > l.budget.ResultBytes {
+		total += len(text)
+		if total > l.budget.ResultBytes {
 			return nil, l.budget.TooLarge()
 		}
 		emptied := strings.Trim(text[len(f.marks):], "-.{} \t\r\n") == ""
@@ -106,12 +88,12 @@ func (l *List) moveResources() error {
 	byName := map[string]*file{}
 	for _, f := range l.files {
 		byName[f.name] = f
-		for _, r := range f.release(func(r *Resource) bool { return f == l.arrivals || r.File() != f.name }) {
+		for _, r := range f.release(func(r *Resource) bool { return f == l.unplaced || r.File() != f.name }) {
 			if r.File() == "" && len(l.files) > 2 {
-				return r.Blame(fault.Request("a new resource needs a filename when there are several files"))
+				return r.Blame(r.ID, fault.Request("a new resource needs a filename when there are several files"))
 			}
 			if r.destination == nil {
-				r.destination = &Destination{File: l.files[0].name}
+				r.destination = &destination{file: l.files[0].name}
 			}
 			moving[r.File()] = append(moving[r.File()], r)
 		}
@@ -124,13 +106,13 @@ func (l *List) moveResources() error {
 			f = &file{name: name, wasEmpty: true}
 			l.files = append(l.files, f)
 		case f.skipped:
-			return fault.InFile(resources[0].Blame(fault.Request("%s is not a file of Kubernetes resources, so nothing can be added to it", name)), name)
+			return fault.InFile(resources[0].Blame(resources[0].ID, fault.Request("%s is not a file of Kubernetes resources, so nothing can be added to it", name)), name)
 		}
 		if f.wasEmpty && strings.EqualFold(path.Ext(name), ".json") {
 			f.becomeEmptyJSON()
 		}
 		f.prefersList = true
-		slices.SortStableFunc(resources, func(a, b *Resource) int { return a.destination.Index - b.destination.Index })
+		slices.SortStableFunc(resources, func(a, b *Resource) int { return a.destination.index - b.destination.index })
 		if err := l.add(f, resources); err != nil {
 			return err
 		}
@@ -141,7 +123,7 @@ func (l *List) moveResources() error {
 // becomeEmptyJSON gives a file without content a place for one JSON value.
 func (f *file) becomeEmptyJSON() {
 	f.text, f.header = "{}"+f.eol(), ""
-	f.json, f.wasEmpty = true, false
+	f.json, f.objectStream, f.wasEmpty = true, false, false
 	f.docs, f.spans = nil, []syntax.Span{{End: len("{}")}}
 }
 

@@ -12,7 +12,7 @@ import (
 
 // asElement returns a resource from elsewhere as a new element of a list in f.
 func (l *List) asElement(r *Resource, f *file) (*yaml.Node, error) {
-	_, root, err := r.parse(l.keeper)
+	root, err := r.standalone(l.lasting)
 	if err != nil || f.json {
 		return emit.Foreign("", root), err
 	}
@@ -23,32 +23,55 @@ func (l *List) asElement(r *Resource, f *file) (*yaml.Node, error) {
 	return emit.Foreign(text, root), err
 }
 
-// asDocument returns a resource from elsewhere as a bare YAML document for f:
-// its own text with its comments where that reads the same, else rendered in f's style.
+// asDocument returns a resource from elsewhere as a bare YAML document for f. That is
+// its own text with its comments if that reads the same, and else it is rendered in f's style.
 func (l *List) asDocument(r *Resource, f *file) (string, error) {
-	var text string
-	if r.form != asNode && !r.source.JSON {
-		terminated, err := l.terminate(f, r.source)
-		if err != nil {
-			return "", err
-		}
-		text = r.lead + terminated
+	text, err := l.ownText(r, f)
+	if err != nil {
+		return "", err
 	}
 	parser := l.scratch()
-	_, root, err := r.parse(parser)
+	root, err := r.standalone(parser)
 	if err != nil {
 		return "", err
 	}
 	if text != "" {
-		text = unwrap(text, r.form == asItem, columnOfKeys(r.source.Text, root), f.eol())
-		if parsed, err := parser.Parse(syntax.Source{Text: text}); err == nil && tree.Equal(parsed.Root, root) {
+		parsed, err := parser.Parse(syntax.Source{Text: text})
+		if err == nil && tree.Equal(parsed.Root, root) {
 			return text, nil
 		}
 	}
 	if r.from.mayHaveComments {
-		l.budget.Warnf("%s: %s", r.String(), relaidWarning)
+		l.log.Add(r.Locate(WrittenAfresh()))
 	}
 	return emit.YAML(l.budget, root, emit.Style{EOL: f.eol()}.Or(f.fileStyle()), 0)
+}
+
+// ownText returns a resource's YAML as a bare document for f, or "" if it has no YAML text of its own.
+func (l *List) ownText(r *Resource, f *file) (string, error) {
+	if r.form == asNode || r.src.JSON {
+		return "", nil
+	}
+	text, err := l.terminate(f, r.src)
+	if err != nil {
+		return "", err
+	}
+	_, root, err := r.open(l.scratch())
+	if err != nil {
+		return "", err
+	}
+	text = unwrap(r.lead+text, r.form == asItem, columnOfKeys(r.src.Text, root), f.eol())
+	fields := r.typeFields(root)
+	if fields == nil {
+		return text, nil
+	}
+	lines, err := emit.YAML(l.budget, fields, emit.Style{EOL: f.eol()}, 0)
+	// The apiVersion and kind go below the comments that stood above the item.
+	below := 0
+	for isComment(firstLine(text[below:])) {
+		below += len(firstLine(text[below:]))
+	}
+	return text[:below] + lines + text[below:], err
 }
 
 func columnOfKeys(text string, root *yaml.Node) int {
@@ -68,11 +91,13 @@ func unwrap(text string, dashed bool, indent int, eol string) string {
 		case isDirective(line):
 			continue
 		case syntax.IsMarker(line, marker) || syntax.IsMarker(line, "..."):
-			if line = strings.TrimLeft(line[len(marker):], " \t"); line == "" {
+			line = strings.TrimLeft(line[len(marker):], " \t")
+			if line == "" {
 				continue
 			}
 		case dashed && !isComment(line):
-			if line, dashed = strings.Replace(line, "-", " ", 1), false; isBlank(line) {
+			line, dashed = strings.Replace(line, "-", " ", 1), false
+			if isBlank(line) {
 				continue
 			}
 		}

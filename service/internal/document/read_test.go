@@ -12,6 +12,8 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/krmd/krmd/service/internal/budget"
+	"github.com/krmd/krmd/service/internal/fault"
+	"github.com/krmd/krmd/service/internal/krm"
 	"github.com/krmd/krmd/service/internal/syntax"
 	"github.com/krmd/krmd/service/internal/tree"
 	"github.com/krmd/krmd/service/internal/yamltest"
@@ -40,7 +42,7 @@ func readWithKyaml(text string) (resources []*yaml.Node, err error) {
 		}
 		root := document.Content[0]
 		kind, items := tree.Spelling(tree.Get(root, "kind")), tree.Get(root, "items")
-		if kind == listKind || strings.HasSuffix(kind, "List") && items != nil && stringIn(root, "metadata", "name") == "" {
+		if kind == krm.ListKind || strings.HasSuffix(kind, "List") && items != nil && stringIn(root, "metadata", "name") == "" {
 			resources = append(resources, tree.Elements(items)...)
 		} else if len(root.Content) > 0 {
 			resources = append(resources, root)
@@ -60,7 +62,7 @@ func stringIn(n *yaml.Node, keys ...string) string {
 // checkRead holds the cutting of streams and lists, with the scanner behind it, to kyaml.
 func checkRead(t interface{ Fatalf(string, ...any) }, text string) {
 	b := budget.New(context.Background(), budget.Limits{Depth: 20, AliasNodes: 10000, ResultBytes: 1 << 20}, nil)
-	list, err := Read(b, Input{Text: text})
+	list, err := Read(b, &fault.Log{}, Input{Text: text})
 	// JSON and YAML 1.2's directive are read although kyaml refuses some of them, and tags change types.
 	if err != nil || list.files[0].json || strings.Contains(text, "%YAML 1.2") || strings.Contains(text, "!") {
 		return
@@ -72,13 +74,20 @@ func checkRead(t interface{ Fatalf(string, ...any) }, text string) {
 	}
 	var got, wanted []string
 	for _, n := range want {
-		id := ID{stringIn(n, "apiVersion"), stringIn(n, "kind"), stringIn(n, "metadata", "name"), stringIn(n, "metadata", "namespace")}
+		id := krm.ID{
+			APIVersion: stringIn(n, "apiVersion"), Kind: stringIn(n, "kind"),
+			Name: stringIn(n, "metadata", "name"), Namespace: stringIn(n, "metadata", "namespace"),
+		}
 		wanted = append(wanted, id.APIVersion+id.String()+spell(n))
 	}
 	err = list.EachInOrder(func(c *Cursor) error {
 		root, err := c.Root()
 		if err == nil {
-			got = append(got, c.APIVersion+c.String()+spell(root))
+			id := c.ID
+			if c.impliedType != nil {
+				id.APIVersion, id.Kind = "", ""
+			}
+			got = append(got, id.APIVersion+id.String()+spell(root))
 		}
 		return err
 	})

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/krmd/krmd/service/internal/emit"
+	"github.com/krmd/krmd/service/internal/krm"
 	"github.com/krmd/krmd/service/internal/syntax"
 )
 
@@ -103,7 +104,7 @@ type itemCutter struct {
 // cutItems finds the block list under a top-level "items" key. It calls reserve as the
 // list grows. It returns nil if there is no such list, or if its lines are not enough to cut it.
 func cutItems(src syntax.Source, reserve func(items int) error) (*itemList, error) {
-	const key, batch = itemsField + ":", 256
+	const key, batch = krm.ItemsField + ":", 256
 	text := src.Text
 	keyAt := max(syntax.NextLineWith(text, 0, key), 0)
 	if !strings.HasPrefix(text[keyAt:], key) || isDirective(text) {

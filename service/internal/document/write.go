@@ -1,12 +1,14 @@
 package document
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/krmd/krmd/service/internal/emit"
+	"github.com/krmd/krmd/service/internal/krm"
 	"github.com/krmd/krmd/service/internal/syntax"
 	"github.com/krmd/krmd/service/internal/tree"
 )
@@ -30,7 +32,7 @@ func (d *doc) changed() bool {
 func (l *List) writeFile(f *file) (text string, err error) {
 	switch {
 	case !f.rearranged && !slices.ContainsFunc(f.docs, (*doc).changed):
-		return f.source, nil
+		return f.input, nil
 	case f.json:
 		text, err = l.writeJSON(f)
 	default:
@@ -49,6 +51,7 @@ func (l *List) writeStream(f *file) (string, error) {
 	}
 	for i, d := range f.docs {
 		text, err := l.writeDocument(f, d)
+		err = cmp.Or(err, l.budget.Err())
 		if err == nil && i < len(f.docs)-1 {
 			text, err = l.terminate(f, syntax.Source{Text: text})
 		}
@@ -78,7 +81,7 @@ func (l *List) writeDocument(f *file, d *doc) (string, error) {
 	case !d.changed():
 		return d.Text, nil
 	case d.resource != nil:
-		return d.resource.source.Text, nil
+		return d.resource.src.Text, nil
 	case d.list.whole.Root != nil:
 		return l.writeWhole(f, d)
 	}
@@ -129,10 +132,10 @@ func (d *doc) withChangedItems() (text string, done bool) {
 		if !r.changed {
 			continue
 		}
-		if !d.JSON && emit.MayKeepBlankLines(r.source.Text) {
+		if !d.JSON && emit.MayKeepBlankLines(r.src.Text) {
 			return "", false
 		}
-		parts, copied = append(parts, d.Text[copied:d.list.spans[i].Start], r.source.Text), d.list.spans[i].End
+		parts, copied = append(parts, d.Text[copied:d.list.spans[i].Start], r.src.Text), d.list.spans[i].End
 	}
 	return strings.Join(append(parts, d.Text[copied:]), ""), true
 }
@@ -151,10 +154,10 @@ func (d *doc) withAdjacentItems() (text string, done bool) {
 	}
 	parts := append(make([]string, 0, len(d.list.items)+2), d.Text[:start])
 	for _, r := range d.list.items {
-		if r.foreign || emit.MayKeepBlankLines(r.source.Text) {
+		if r.foreign || emit.MayKeepBlankLines(r.src.Text) {
 			return "", false
 		}
-		parts = append(parts, r.source.Text)
+		parts = append(parts, r.src.Text)
 	}
 	return strings.Join(append(parts, d.Text[end:]), ""), true
 }
@@ -178,50 +181,28 @@ func (l *List) writeItems(f *file, d *doc) (string, error) {
 		removed += len(placeholder.Value)
 	}
 	for i, r := range d.list.items {
-		text, err := r.source.Text, error(nil)
+		text, err := r.src.Text, error(nil)
 		removed = max(removed-len(text), 0)
 		switch {
 		case r.foreign:
 			elements[i], err = l.asElement(r, f)
 		case !d.JSON && d.list.rearranged:
-			text, err = l.terminate(f, r.source)
+			text, err = l.terminate(f, r.src)
 			fallthrough
 		default:
 			elements[i] = retext(before.Content[r.slot], text)
 		}
-		if err != nil {
+		if err := cmp.Or(err, l.budget.Err()); err != nil {
 			return "", err
 		}
 	}
 	after := tree.WithContent(before, elements)
 	if !d.JSON {
-		key := tree.String(itemsField)
+		key := tree.String(krm.ItemsField)
 		tree.SetOrigin(key, d.list.keyAt)
 		before = &yaml.Node{Kind: yaml.MappingNode, Content: []*yaml.Node{key, before}}
 		tree.SetOrigin(before, d.list.keyAt)
 		after = tree.WithContent(before, []*yaml.Node{key, after})
 	}
 	return emit.Splice(l.budget, emit.Original{Text: d.Text, Root: before, JSON: d.JSON, Removed: removed, Style: f.fileStyle}, after)
-}
-
-// writeWhole writes a list that is held as one tree.
-func (l *List) writeWhole(f *file, d *doc) (string, error) {
-	elements := make([]*yaml.Node, len(d.list.items))
-	for i, r := range d.list.items {
-		if elements[i] = r.node; r.foreign {
-			var err error
-			if elements[i], err = l.asElement(r, f); err != nil {
-				return "", err
-			}
-		}
-	}
-	root := d.list.withResults(tree.Put(d.list.whole.Root, itemsField, tree.List(elements...)))
-	text, relaid, err := l.rewrite(l.keeper, f, d.Source, d.list.whole, root, nil)
-	if relaid {
-		l.budget.Warnf("the list: %s", relaidWarning)
-	}
-	if err != nil {
-		return "", err
-	}
-	return text, l.budget.Grow(len(text) - len(d.Text))
 }

@@ -1,6 +1,7 @@
 package document
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -14,6 +15,9 @@ import (
 func (l *List) writeJSON(f *file) (string, error) {
 	if f.array {
 		return l.writeArray(f, f.text, f.spans)
+	}
+	if f.objectStream {
+		return l.writeObjectStream(f)
 	}
 	span := f.spans[0]
 	value, err := l.writeLoneValue(f, f.text[span.Start:span.End])
@@ -31,11 +35,7 @@ func (l *List) writeLoneValue(f *file, object string) (string, error) {
 	case len(f.docs) == 1 && f.docs[0].slot >= 0:
 		return l.writeDocument(f, f.docs[0])
 	case len(f.docs) == 1 && f.prefersList:
-		_, root, err := f.docs[0].resource.parse(l.keeper)
-		if err != nil {
-			return "", err
-		}
-		return emit.JSON(l.budget, root)
+		return l.asJSON(f.docs[0].resource)
 	}
 	array, err := l.writeArray(f, "["+object+"]", []syntax.Span{{Start: 1, End: 1 + len(object)}})
 	if f.prefersList {
@@ -57,9 +57,42 @@ func (l *List) writeArray(f *file, text string, spans []syntax.Span) (string, er
 			object, err = l.writeDocument(f, d)
 			elements[i] = retext(before.Content[d.slot], object)
 		}
-		if err != nil {
+		if err := cmp.Or(err, l.budget.Err()); err != nil {
 			return "", err
 		}
 	}
 	return emit.Splice(l.budget, emit.Original{Text: text, Root: before, JSON: true}, tree.WithContent(before, elements))
+}
+
+// asJSON renders a resource from elsewhere.
+func (l *List) asJSON(r *Resource) (string, error) {
+	root, err := r.standalone(l.scratch())
+	if err != nil {
+		return "", err
+	}
+	return emit.JSON(l.budget, root)
+}
+
+// writeObjectStream writes the objects of f one after another. The white space between them stays where it is.
+func (l *List) writeObjectStream(f *file) (string, error) {
+	last := len(f.spans) - 1
+	parts := []string{f.text[:f.spans[0].Start]}
+	for i, d := range f.docs {
+		if i > 0 {
+			next := min(i, last)
+			parts = append(parts, f.text[f.spans[next-1].End:f.spans[next].Start])
+		}
+		var object string
+		var err error
+		if d.slot < 0 {
+			object, err = l.asJSON(d.resource)
+		} else {
+			object, err = l.writeDocument(f, d)
+		}
+		if err := cmp.Or(err, l.budget.Err()); err != nil {
+			return "", err
+		}
+		parts = append(parts, object)
+	}
+	return strings.Join(append(parts, f.text[f.spans[last].End:]), ""), nil
 }

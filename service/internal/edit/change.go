@@ -1,11 +1,13 @@
 package edit
 
 import (
+	"cmp"
 	"slices"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/krmd/krmd/proto/apierror"
+	"github.com/krmd/krmd/service/internal/budget"
 	"github.com/krmd/krmd/service/internal/keypath"
 	"github.com/krmd/krmd/service/internal/tree"
 )
@@ -13,34 +15,34 @@ import (
 // These are the changes that the actions make at each place on their path.
 
 // Upsert writes value.
-func Upsert(value *yaml.Node) keypath.Change {
-	return func(old *yaml.Node) (*yaml.Node, error) { return tree.Replace(old, value), nil }
+func Upsert(b *budget.Budget, value *yaml.Node) keypath.Change {
+	return func(old *yaml.Node) (*yaml.Node, error) { return tree.Replace(b, old, value), nil }
 }
 
 // Remove removes what is there.
 func Remove(*yaml.Node) (*yaml.Node, error) { return nil, nil }
 
 // SetDefault writes value where nothing or null is.
-func SetDefault(value *yaml.Node) keypath.Change {
+func SetDefault(b *budget.Budget, value *yaml.Node) keypath.Change {
 	return func(old *yaml.Node) (*yaml.Node, error) {
 		if tree.IsUnset(old) {
-			return tree.Replace(old, value), nil
+			return tree.Replace(b, old, value), nil
 		}
 		return old, nil
 	}
 }
 
 // Enforce writes value where nothing is, and refuses any other value.
-func Enforce(value *yaml.Node) keypath.Change {
+func Enforce(b *budget.Budget, value *yaml.Node) keypath.Change {
 	return func(old *yaml.Node) (*yaml.Node, error) {
 		if old != nil && !tree.Equal(old, value) {
 			return nil, apierror.Newf(apierror.Conflict, "it holds another value than the one enforced; remove it, or make the two agree")
 		}
-		return tree.Replace(old, value), nil
+		return tree.Replace(b, old, value), nil
 	}
 }
 
-func insert(value *yaml.Node) keypath.Change {
+func insert(_ *budget.Budget, value *yaml.Node) keypath.Change {
 	return func(old *yaml.Node) (*yaml.Node, error) {
 		if old != nil {
 			return nil, apierror.Newf(apierror.KeyExists, "it already exists; use upsert to replace it")
@@ -54,31 +56,48 @@ func notAList(n *yaml.Node) error {
 }
 
 // Append adds elements to a list, which it creates if need be.
-func Append(elements []*yaml.Node, unique bool) keypath.Change {
+func Append(elements ...*yaml.Node) keypath.Change {
 	return func(old *yaml.Node) (*yaml.Node, error) {
-		if !tree.IsUnset(old) && !tree.IsList(old) {
-			return nil, notAList(old)
-		}
-		added := elements
-		if unique {
-			present := tree.NewBag(tree.Elements(old))
-			added = slices.DeleteFunc(slices.Clone(elements), func(element *yaml.Node) bool {
-				defer present.Add(element)
-				return present.Find(element) != nil
-			})
-		}
 		switch {
 		case tree.IsUnset(old):
-			return tree.List(added...), nil
-		case len(added) == 0:
+			return tree.List(elements...), nil
+		case !tree.IsList(old):
+			return nil, notAList(old)
+		case len(elements) == 0:
 			return old, nil
 		}
-		return tree.WithContent(old, slices.Concat(tree.Elements(old), added)), nil
+		return tree.WithContent(old, slices.Concat(tree.Elements(old), elements)), nil
 	}
 }
 
-func drop(value *yaml.Node, keepEmpty bool) keypath.Change {
-	unwanted := tree.NewBag([]*yaml.Node{value}) // so that a large value is not walked for each element
+// AppendUnique is Append for those elements that the list does not hold yet.
+func AppendUnique(b *budget.Budget, elements ...*yaml.Node) keypath.Change {
+	// The elements are hashed once, however many lists they go into.
+	offered := tree.NewBag(b)
+	var distinct []*yaml.Node
+	for _, element := range elements {
+		if b.Err() == nil && offered.Find(element) == nil {
+			offered.Add(element)
+			distinct = append(distinct, element)
+		}
+	}
+	return func(old *yaml.Node) (*yaml.Node, error) {
+		present := map[*yaml.Node]bool{}
+		for _, element := range tree.Elements(old) {
+			if err := b.Err(); err != nil {
+				return nil, err
+			}
+			present[offered.Find(element)] = true
+		}
+		missing := slices.DeleteFunc(slices.Clone(distinct), func(element *yaml.Node) bool { return present[element] })
+		return Append(missing...)(old)
+	}
+}
+
+func drop(b *budget.Budget, value *yaml.Node, keepEmpty bool) keypath.Change {
+	// Looked up by its hash, a large value is not walked again for each element.
+	unwanted := tree.NewBag(b)
+	unwanted.Add(value)
 	return func(old *yaml.Node) (*yaml.Node, error) {
 		if tree.IsUnset(old) {
 			return old, nil
@@ -86,7 +105,15 @@ func drop(value *yaml.Node, keepEmpty bool) keypath.Change {
 		if !tree.IsList(old) {
 			return nil, notAList(old)
 		}
-		left := slices.DeleteFunc(slices.Clone(tree.Elements(old)), func(element *yaml.Node) bool { return unwanted.Find(element) != nil })
+		var left []*yaml.Node
+		for _, element := range tree.Elements(old) {
+			if err := b.Err(); err != nil {
+				return nil, err
+			}
+			if unwanted.Find(element) == nil {
+				left = append(left, element)
+			}
+		}
 		switch {
 		case len(left) == 0 && !keepEmpty:
 			return nil, nil
@@ -97,25 +124,26 @@ func drop(value *yaml.Node, keepEmpty bool) keypath.Change {
 	}
 }
 
-// merge is RFC 7386.
-func merge(patch *yaml.Node) keypath.Change {
+// merge applies a JSON Merge Patch, as RFC 7386 defines it.
+func merge(b *budget.Budget, patch *yaml.Node) keypath.Change {
 	return func(old *yaml.Node) (*yaml.Node, error) {
 		if !tree.IsMap(patch) {
-			return tree.Replace(old, patch), nil
+			return tree.Replace(b, old, patch), nil
 		}
-		if !tree.IsMap(old) {
-			old = tree.Map()
+		old = tree.OrEmpty(old)
+		if err := keypath.CheckUniqueKeys(old, patch); err != nil {
+			return nil, err
 		}
-		repeats := tree.AnyRepeated(old) != nil
 		var err error
-		merged := tree.Overlay(old, patch, func(key string, field, given *yaml.Node) *yaml.Node {
-			if repeats && err == nil {
-				err = keypath.CheckUnique(old, key)
+		merged := tree.Overlay(old, patch, func(_ string, field, given *yaml.Node) *yaml.Node {
+			err = cmp.Or(err, b.Err())
+			if err != nil {
+				return field
 			}
-			if tree.IsUnset(given) || err != nil {
+			if tree.IsUnset(given) {
 				return nil
 			}
-			field, err = merge(given)(field)
+			field, err = merge(b, given)(field)
 			return field
 		})
 		return merged, err

@@ -1,10 +1,11 @@
-// Package fault adds places to an API error as it travels up from where it arose.
-// Other errors, such as a cancellation, pass through unchanged.
+// Package fault holds errors and findings as data.
+//
+// An error gains its place, field by field, as it travels up from where it arose, and Word puts
+// it into words once, at the edge. Other errors than the API's, such as a cancellation, pass through unchanged.
 package fault
 
 import (
 	"errors"
-	"fmt"
 
 	"github.com/krmd/krmd/proto/apierror"
 )
@@ -38,7 +39,7 @@ func Amend(err error, change func(*apierror.Error)) error {
 	return &amended
 }
 
-// In puts a place in front of the message.
+// In puts a place that has no field of its own, such as a part of the request, in front of the message.
 func In(err error, place string) error {
 	return Amend(err, func(e *apierror.Error) { e.Message = place + ": " + e.Message })
 }
@@ -68,22 +69,18 @@ func InPath(err error, path string) error {
 
 // InEdit names the edit that failed.
 func InEdit(err error, index int) error {
-	return Amend(In(err, fmt.Sprintf("edit %d", index)), func(e *apierror.Error) { e.Edit = new(index) })
+	return Amend(err, func(e *apierror.Error) { e.Edit = new(index) })
 }
 
 // InStep names the step that failed.
 func InStep(err error, index int) error {
-	return Amend(In(err, fmt.Sprintf("step %d", index)), func(e *apierror.Error) { e.Step = new(index) })
+	return Amend(err, func(e *apierror.Error) { e.Step = new(index) })
 }
 
-// Locate puts the error's file and line in front of its message.
-func Locate(err error) error {
+// Word makes an error's message complete in itself, by putting its place in front.
+func Word(err error) error {
 	return Amend(err, func(e *apierror.Error) {
-		switch {
-		case e.File != "":
-			e.Message = fmt.Sprintf("%s:%d: %s", e.File, max(e.Line, 1), e.Message)
-		case e.Line > 0:
-			e.Message = fmt.Sprintf("line %d: %s", e.Line, e.Message)
-		}
+		e.Cause = e.Message
+		e.Message = e.Describe()
 	})
 }

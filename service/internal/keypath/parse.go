@@ -18,7 +18,6 @@ const (
 	indexMember                   // a position in a list
 	everyMember                   // every element or value
 	matchMember                   // the elements whose field key is spelled value
-	tokenMember                   // of a JSON Pointer: a key or an index, as the node requires
 )
 
 type member struct {
@@ -41,15 +40,6 @@ func (p Path) String() string { return p.text }
 // Len is the number of members.
 func (p Path) Len() int { return len(p.members) }
 
-// Parent returns the path without its last member.
-func (p Path) Parent() Path {
-	if len(p.members) < 2 {
-		return Path{}
-	}
-	members := p.members[:len(p.members)-1]
-	return Path{p.text[:members[len(members)-1].end], members}
-}
-
 // Keys returns the path through the given keys.
 func Keys(keys ...string) Path {
 	var p Path
@@ -65,29 +55,6 @@ func Keys(keys ...string) Path {
 		p.members = append(p.members, member{key: key, end: len(p.text)})
 	}
 	return p
-}
-
-// Pointer parses an RFC 6901 JSON Pointer.
-func Pointer(text string) (Path, error) {
-	p := parser{Path: Path{text: text}}
-	if text == "" {
-		return p.Path, nil
-	}
-	if text[0] != '/' {
-		return Path{}, p.errorf("a JSON Pointer starts with /")
-	}
-	for token := range strings.SplitSeq(text[1:], "/") {
-		if strings.Count(token, "~") != strings.Count(token, "~0")+strings.Count(token, "~1") {
-			return Path{}, p.errorf("~ is written ~0, and / is written ~1")
-		}
-		p.pos += 1 + len(token)
-		key := strings.ReplaceAll(strings.ReplaceAll(token, "~1", "/"), "~0", "~")
-		p.members = append(p.members, member{kind: tokenMember, key: key, end: p.pos})
-		if len(p.members) > maxMembers {
-			return Path{}, p.errorf("it has too many members")
-		}
-	}
-	return p.Path, nil
 }
 
 // maxMembers is beyond any depth that a parser accepts.
@@ -123,9 +90,12 @@ func Parse(text string) (Path, error) {
 	return Path{}, p.errorf("it has too many members")
 }
 
-func (p *parser) errorf(problem string) error {
-	e := apierror.Newf(apierror.InvalidPath, "the path %q is invalid at character %d: %s", p.text, p.pos+1, problem)
-	e.Path = p.text
+func (p *parser) errorf(problem string) error { return Invalid(p.text, p.pos, problem) }
+
+// Invalid returns the error for a path whose text has a problem at an offset.
+func Invalid(text string, offset int, problem string) error {
+	e := apierror.Newf(apierror.InvalidPath, "the path %q is invalid at character %d: %s", text, offset+1, problem)
+	e.Path = text
 	return e
 }
 

@@ -74,8 +74,5 @@ func FuzzParse(f *testing.F) {
 		if err != nil || !slices.EqualFunc(path.members, again.members, same) {
 			t.Fatalf("%q is %+v, and respelled %+v (%v)", text, path, again, err)
 		}
-		if parent, _ := Parse(path.Parent().String()); !slices.Equal(parent.members, path.members[:path.Len()-1]) {
-			t.Fatalf("the parent of %q is %q", text, path.Parent())
-		}
 	})
 }

@@ -2,11 +2,11 @@ package keypath
 
 import (
 	"slices"
-	"strconv"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/krmd/krmd/proto/apierror"
+	"github.com/krmd/krmd/service/internal/budget"
 	"github.com/krmd/krmd/service/internal/fault"
 	"github.com/krmd/krmd/service/internal/tree"
 )
@@ -34,9 +34,18 @@ const (
 	Find
 )
 
+// Walk is how a path is followed.
+type Walk struct {
+	// Budget is asked at each place whether the call has been cancelled.
+	Budget *budget.Budget
+	Mode   Mode
+	// Advice is added to the error for a missing key.
+	Advice string
+}
+
 // Rewrite returns root with change applied at every place that the path names.
-func (p Path) Rewrite(root *yaml.Node, mode Mode, change Change) (*yaml.Node, error) {
-	w := walk{p, mode, change}
+func (p Path) Rewrite(root *yaml.Node, how Walk, change Change) (*yaml.Node, error) {
+	w := walker{p, how, change}
 	result, err := w.at(root, 0)
 	if err != nil {
 		return nil, fault.InPath(err, p.text)
@@ -44,19 +53,17 @@ func (p Path) Rewrite(root *yaml.Node, mode Mode, change Change) (*yaml.Node, er
 	return result, nil
 }
 
-type walk struct {
+type walker struct {
 	Path
-	mode   Mode
+	Walk
 	change Change
 }
 
-// creates reports whether member i is made if missing. JSON Patch makes no parents.
-func (w *walk) creates(i int) bool {
-	return w.mode <= Insert && (w.members[i].kind != tokenMember || i == len(w.members)-1)
-}
+// creates reports whether a missing member is made.
+func (w *walker) creates() bool { return w.Mode == Create || w.Mode == Insert }
 
 // parent names the node that member i is looked up in.
-func (w *walk) parent(i int) string {
+func (w *walker) parent(i int) string {
 	if i == 0 {
 		return "the resource"
 	}
@@ -64,8 +71,11 @@ func (w *walk) parent(i int) string {
 }
 
 // at rewrites n, which is nil if missing, from member i on.
-func (w *walk) at(n *yaml.Node, i int) (result *yaml.Node, err error) {
+func (w *walker) at(n *yaml.Node, i int) (*yaml.Node, error) {
+	var result *yaml.Node
+	err := w.Budget.Err()
 	switch {
+	case err != nil:
 	case i == len(w.members):
 		result, err = w.change(n)
 	case tree.IsMap(n):
@@ -83,41 +93,40 @@ func (w *walk) at(n *yaml.Node, i int) (result *yaml.Node, err error) {
 	return result, err
 }
 
-func (w *walk) mismatch(n *yaml.Node, i int, want string) error {
+func (w *walker) mismatch(n *yaml.Node, i int, want string) error {
 	return apierror.Newf(apierror.TypeMismatch, "%s is %s, where the path needs %s", w.parent(i), tree.TypeOf(n), want)
 }
 
 // missing decides about a member that is not there and is not created.
-func (w *walk) missing(i, length int) error {
+func (w *walker) missing(i, length int) error {
 	m := w.members[i]
 	switch {
-	case w.mode == Find, m.kind == matchMember && m.optional:
+	case w.Mode == Find, m.kind == matchMember && m.optional:
 		return nil
 	case m.kind == matchMember:
 		return apierror.Newf(apierror.KeyNotFound, "no element of %s matches; add ? after the bracket if that is fine", w.parent(i))
-	case w.mode == Ignore, w.mode == RequireUnmarked && m.optional:
+	case w.Mode == Ignore, w.Mode == RequireUnmarked && m.optional:
 		return nil
 	case i+1 < len(w.members) && w.members[i+1].kind == matchMember && w.members[i+1].optional:
-		return nil // a missing list has no matching element either
+		// A missing list has no matching element either.
+		return nil
 	case length >= 0:
 		return apierror.Newf(apierror.IndexOutOfRange, "the index is out of range: %s has %d elements", w.parent(i), length)
 	}
-	advice := ""
-	if w.mode == RequireUnmarked {
-		advice = "; add ? after it if that is fine"
-	} else if m.kind == keyMember {
-		advice = "; use upsert to create it"
+	advice := w.Advice
+	if w.Mode == RequireUnmarked {
+		advice = "add ? after it if that is fine"
+	}
+	if advice != "" {
+		advice = "; " + advice
 	}
 	return apierror.Newf(apierror.KeyNotFound, "%s has no key %q%s", w.parent(i), m.key, advice)
 }
 
 // inNothing treats a missing or null parent as an empty one of the kind needed.
-func (w *walk) inNothing(n *yaml.Node, i int) (*yaml.Node, error) {
+func (w *walker) inNothing(n *yaml.Node, i int) (*yaml.Node, error) {
 	empty := tree.List()
-	switch w.members[i].kind {
-	case tokenMember:
-		return nil, w.mismatch(n, i, "a mapping or a list")
-	case keyMember:
+	if w.members[i].kind == keyMember {
 		empty = tree.Map()
 	}
 	result, err := w.at(empty, i)
@@ -127,7 +136,7 @@ func (w *walk) inNothing(n *yaml.Node, i int) (*yaml.Node, error) {
 	return result, err
 }
 
-func (w *walk) inMapping(m *yaml.Node, i int) (*yaml.Node, error) {
+func (w *walker) inMapping(m *yaml.Node, i int) (*yaml.Node, error) {
 	key := w.members[i].key
 	switch w.members[i].kind {
 	case indexMember:
@@ -141,7 +150,7 @@ func (w *walk) inMapping(m *yaml.Node, i int) (*yaml.Node, error) {
 		return nil, err
 	}
 	old := tree.Get(m, key)
-	if old == nil && !w.creates(i) {
+	if old == nil && !w.creates() {
 		return m, w.missing(i, -1)
 	}
 	value, err := w.at(old, i+1)
@@ -159,7 +168,24 @@ func CheckUnique(m *yaml.Node, key string) error {
 	return nil
 }
 
-func (w *walk) inEveryValue(m *yaml.Node, i int) (*yaml.Node, error) {
+// CheckUniqueKeys is CheckUnique for every key of a patch, in linear time.
+func CheckUniqueKeys(m, patch *yaml.Node) error {
+	if tree.AnyRepeated(m) == nil {
+		return nil
+	}
+	counts := map[string]int{}
+	for key := range tree.Fields(m) {
+		counts[key]++
+	}
+	for key := range tree.Fields(patch) {
+		if counts[key] > 1 {
+			return CheckUnique(m, key)
+		}
+	}
+	return nil
+}
+
+func (w *walker) inEveryValue(m *yaml.Node, i int) (*yaml.Node, error) {
 	if twin := tree.AnyRepeated(m); twin != nil {
 		return nil, CheckUnique(m, tree.Spelling(twin))
 	}
@@ -173,19 +199,10 @@ func (w *walk) inEveryValue(m *yaml.Node, i int) (*yaml.Node, error) {
 	return result, err
 }
 
-func (w *walk) inList(list *yaml.Node, i int) (*yaml.Node, error) {
+func (w *walker) inList(list *yaml.Node, i int) (*yaml.Node, error) {
 	m, elements := w.members[i], tree.Elements(list)
-	switch {
-	case m.kind == indexMember:
+	if m.kind == indexMember {
 		return w.atIndex(list, i, m.index)
-	case m.kind == tokenMember && m.key == "-":
-		return w.atIndex(list, i, len(elements))
-	case m.kind == tokenMember:
-		index, err := strconv.Atoi(m.key)
-		if err != nil || index < 0 || strconv.Itoa(index) != m.key {
-			return nil, w.mismatch(list, i, "a mapping")
-		}
-		return w.atIndex(list, i, index)
 	}
 	result := make([]*yaml.Node, 0, len(elements))
 	matched := false
@@ -200,7 +217,9 @@ func (w *walk) inList(list *yaml.Node, i int) (*yaml.Node, error) {
 		case m.kind == everyMember:
 			value, err = w.at(element, i+1)
 		case m.matches(element):
-			if matched, err = true, CheckUnique(element, m.key); err == nil {
+			matched = true
+			err = CheckUnique(element, m.key)
+			if err == nil {
 				value, err = w.at(element, i+1)
 			}
 		}
@@ -225,14 +244,14 @@ func (m member) matches(element *yaml.Node) bool {
 	return tree.IsScalar(field) && tree.Spelling(field) == m.value
 }
 
-func (w *walk) atIndex(list *yaml.Node, i, index int) (*yaml.Node, error) {
+func (w *walker) atIndex(list *yaml.Node, i, index int) (*yaml.Node, error) {
 	elements := tree.Elements(list)
-	if index > len(elements) || index == len(elements) && !w.creates(i) {
+	if index > len(elements) || index == len(elements) && !w.creates() {
 		return list, w.missing(i, len(elements))
 	}
 	var old *yaml.Node
 	rest := elements[index:]
-	if len(rest) > 0 && (w.mode != Insert || i < len(w.members)-1) {
+	if len(rest) > 0 && (w.Mode != Insert || i < len(w.members)-1) {
 		old, rest = rest[0], rest[1:]
 	}
 	value, err := w.at(old, i+1)

@@ -6,15 +6,16 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/krmd/krmd/service/internal/document"
+	"github.com/krmd/krmd/service/internal/budget"
 	"github.com/krmd/krmd/service/internal/fault"
+	"github.com/krmd/krmd/service/internal/krm"
 )
 
 // Order ranks kinds, and breaks the ties within a rank.
 type Order struct {
 	ranks    map[string]int
 	unlisted int
-	tie      func(a, b *document.ID) int
+	tie      func(a, b *krm.ID) int
 	reversed bool
 	byName   bool
 }
@@ -58,7 +59,8 @@ func (o *Order) rank(kinds []string) {
 }
 
 // Sort returns the indexes of ids in sorted order. Full ties keep their order.
-func (o *Order) Sort(ids []document.ID) []int {
+// Once the call is cancelled it stops comparing, and the order means nothing.
+func (o *Order) Sort(b *budget.Budget, ids []krm.ID) []int {
 	indexes, ranks := make([]int, len(ids)), make([]int, len(ids))
 	for i := range ids {
 		rank, listed := o.ranks[ids[i].Kind]
@@ -68,6 +70,9 @@ func (o *Order) Sort(ids []document.ID) []int {
 		indexes[i], ranks[i] = i, rank
 	}
 	slices.SortFunc(indexes, func(i, j int) int {
+		if b.Err() != nil {
+			return 0
+		}
 		c := ranks[i] - ranks[j]
 		if c == 0 {
 			c = o.tie(&ids[i], &ids[j])
@@ -83,22 +88,22 @@ func (o *Order) Sort(ids []document.ID) []int {
 	return indexes
 }
 
-func byKind(a, b *document.ID) int { return strings.Compare(a.Kind, b.Kind) }
+func byKind(a, b *krm.ID) int { return strings.Compare(a.Kind, b.Kind) }
 
-func byNamespaceAndName(a, b *document.ID) int {
+func byNamespaceAndName(a, b *krm.ID) int {
 	return cmp.Or(strings.Compare(a.Namespace, b.Namespace), strings.Compare(a.Name, b.Name))
 }
 
-func likeFlux(a, b *document.ID) int {
+func likeFlux(a, b *krm.ID) int {
 	return cmp.Or(strings.Compare(a.Group(), b.Group()), byKind(a, b), byNamespaceAndName(a, b))
 }
 
 // likeKustomize compares the joined strings that kustomize does, placeholders and all.
-func likeKustomize(a, b *document.ID) int {
+func likeKustomize(a, b *krm.ID) int {
 	if a.APIVersion == b.APIVersion && a.Kind == b.Kind {
 		return strings.Compare(cmp.Or(a.Namespace, "~X")+"|"+cmp.Or(a.Name, "~N"), cmp.Or(b.Namespace, "~X")+"|"+cmp.Or(b.Name, "~N"))
 	}
-	typeKey := func(id *document.ID) string {
+	typeKey := func(id *krm.ID) string {
 		version := id.APIVersion[strings.IndexByte(id.APIVersion, '/')+1:]
 		return cmp.Or(id.Group(), "~G") + "_" + cmp.Or(version, "~V") + "_" + cmp.Or(id.Kind, "~K")
 	}

@@ -1,10 +1,7 @@
 package pipeline
 
 import (
-	"cmp"
-	"encoding/base64"
-	"maps"
-	"slices"
+	"fmt"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
@@ -12,122 +9,73 @@ import (
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
 	"github.com/krmd/krmd/service/internal/document"
 	"github.com/krmd/krmd/service/internal/edit"
-	"github.com/krmd/krmd/service/internal/emit"
 	"github.com/krmd/krmd/service/internal/fault"
-	"github.com/krmd/krmd/service/internal/selector"
-	"github.com/krmd/krmd/service/internal/tree"
+	"github.com/krmd/krmd/service/internal/krm"
 )
 
-// naming returns the action that gives a resource its filename, if there is one.
-func naming(filename string) (edit.Action, error) {
-	if filename == "" {
-		return edit.Action{Apply: func(*document.Cursor) (bool, error) { return false, nil }}, nil
+// optionalFilename checks a filename that may be empty.
+func optionalFilename(name string) error {
+	if name == "" {
+		return nil
 	}
-	return edit.SetFilename(&krmdv1.SetFilename{Filename: filename})
+	return krm.Placement{File: name}.Check()
 }
 
-func (k *Compiler) add(spec *krmdv1.AddStep) (Step, error) {
+func (c *Call) add(spec *krmdv1.AddStep) (Step, error) {
 	input, err := Input("resources", spec.GetResources())
 	if err != nil {
-		return nil, err
+		return Step{}, err
 	}
-	name, err := naming(spec.GetFilename())
-	return func(list *document.List) ([]*krmdv1.Outcome, error) { return appendTo(list, input, name) }, err
+	run := func(list *document.List) ([]*krmdv1.Outcome, error) {
+		return c.appendTo(list, input, spec.GetFilename())
+	}
+	return Step{Run: run}, optionalFilename(spec.GetFilename())
 }
 
-func appendTo(list *document.List, input document.Input, name edit.Action) ([]*krmdv1.Outcome, error) {
+// appendTo adds the resources of a text to a list. filename may be empty.
+func (c *Call) appendTo(list *document.List, input document.Input, filename string) ([]*krmdv1.Outcome, error) {
 	addition, err := list.ReadAddition(input)
 	if err == nil {
-		err = addition.Each(func(c *document.Cursor) error {
-			var err error
-			if c.InFolder() {
-				err = edit.FollowFilename(c)
-			}
-			if err == nil {
-				_, err = name.Apply(c)
-			}
-			return c.Blame(err)
-		})
+		_, err = c.applyOne(addition, action{apply: func(v *visit) (bool, error) { return true, v.arrive(filename) }})
 	}
 	if err != nil {
-		// The line is one of the added text, so it must not pass for one of the list's.
-		return nil, fault.Amend(fault.In(fault.Locate(err), "resources"), func(e *apierror.Error) { e.Line = 0 })
+		return nil, inAddedText(err)
 	}
 	count := len(addition.Resources())
 	return outcome(count, count), list.Append(addition)
 }
 
-// generator is a ConfigMap or Secret step.
-type generator interface {
-	GetName() string
-	GetNamespace() string
-	GetData() map[string]string
-	GetFilename() string
+// inAddedText moves an error's line into its message, so that it cannot pass for a line of the list.
+func inAddedText(err error) error {
+	return fault.Amend(err, func(e *apierror.Error) {
+		if e.Line > 0 {
+			e.Message = fmt.Sprintf("line %d: %s", e.Line, e.Message)
+		}
+		e.Message, e.Line = "resources: "+e.Message, 0
+	})
 }
 
-func (k *Compiler) configMap(spec *krmdv1.ConfigMapStep) (Step, error) {
-	return k.generate("ConfigMap", spec, func(text string) string { return text }, nil)
-}
-
-func (k *Compiler) secret(spec *krmdv1.SecretStep) (Step, error) {
-	encode := func(text string) string { return base64.StdEncoding.EncodeToString([]byte(text)) }
-	step, err := k.generate("Secret", spec, encode, tree.StringIfSet(spec.GetType()))
-	return func(list *document.List) ([]*krmdv1.Outcome, error) {
-		k.Budget.Warnf("the Secret %s is not encrypted; encrypt it before you commit it", spec.GetName())
-		return step(list)
-	}, err
-}
-
-func (k *Compiler) generate(kind string, spec generator, encode func(string) string, secretType *yaml.Node) (Step, error) {
-	if spec.GetName() == "" {
-		return nil, fault.Request("the %s needs a name", kind)
-	}
-	name, err := naming(spec.GetFilename())
-	if err != nil {
-		return nil, err
-	}
-	id := document.ID{APIVersion: "v1", Kind: kind, Name: spec.GetName(), Namespace: cmp.Or(spec.GetNamespace(), "default")}
-	var data []tree.Field
-	for _, key := range slices.Sorted(maps.Keys(spec.GetData())) {
-		data = append(data, tree.F(key, tree.String(encode(spec.GetData()[key]))))
-	}
-	generated := tree.Map(
-		tree.F("apiVersion", tree.String(id.APIVersion)), tree.F("kind", tree.String(kind)),
-		tree.F("metadata", tree.Map(tree.F("name", tree.String(id.Name)), tree.F("namespace", tree.String(id.Namespace)))),
-		tree.F("data", tree.Map(data...)), tree.F("type", secretType))
-	replaceTwin := targeted{picks: &selector.Selector{}, Action: edit.Action{
-		Accepts: func(other document.ID) bool { return other == id },
-		Apply:   func(c *document.Cursor) (bool, error) { return replace(c, generated, name) },
-	}}
-	return func(list *document.List) ([]*krmdv1.Outcome, error) {
-		t, err := applyOne(list, replaceTwin)
+// arrive places a new resource. In a folder, the annotations that name its file are followed and then removed.
+func (v *visit) arrive(filename string) error {
+	if v.list.InFolder() {
+		_, err := v.run(func(_ *edit.Env, root *yaml.Node) (*yaml.Node, error) {
+			to := krm.PlacementOf(root)
+			if to.File != "" {
+				v.cursor.MoveTo(to)
+			}
+			return krm.WithoutHostAnnotations(root), optionalFilename(to.File)
+		})
 		if err != nil {
-			return nil, err
+			return err
 		}
-		if t.byAny.matched.Load() > 0 {
-			return t.total(), nil
-		}
-		// As JSON it has no layout of its own, and so takes that of the list.
-		text, err := emit.JSON(k.Budget, generated)
-		if err != nil {
-			return nil, err
-		}
-		return appendTo(list, document.Input{Text: text, JSON: true}, name)
-	}, nil
+	}
+	_, err := v.placeIfNamed(filename)
+	return err
 }
 
-func replace(c *document.Cursor, generated *yaml.Node, name edit.Action) (bool, error) {
-	old, err := c.Root()
-	if err == nil {
-		err = c.Spend(tree.Weigh(generated, c.Budget().ResultBytes))
+func (v *visit) placeIfNamed(filename string) (changed bool, err error) {
+	if filename == "" {
+		return false, nil
 	}
-	if err != nil {
-		return false, err
-	}
-	replaced, err := c.Set(tree.Replace(old, document.KeepAnnotations(old, generated, document.IsOrchestrators)))
-	if err != nil {
-		return false, err
-	}
-	renamed, err := name.Apply(c)
-	return replaced || renamed, err
+	return v.place(krm.Placement{File: filename})
 }

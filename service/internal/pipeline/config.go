@@ -20,7 +20,7 @@ type Config struct {
 }
 
 // Config reads a Pipeline object. Its errors carry lines.
-func (k *Compiler) Config(root *yaml.Node) (*Config, error) {
+func (c *Call) Config(root *yaml.Node) (*Config, error) {
 	if tree.Text(tree.Get(root, "apiVersion")) != "krmd/v1" || tree.Text(tree.Get(root, "kind")) != "Pipeline" {
 		return nil, fault.At(root.Line, apierror.InvalidRequest, "a pipeline needs apiVersion: krmd/v1 and kind: Pipeline")
 	}
@@ -37,29 +37,35 @@ func (k *Compiler) Config(root *yaml.Node) (*Config, error) {
 		return nil, fault.At(root.Line, apierror.InvalidRequest, "the pipeline needs a list of steps")
 	}
 	config := &Config{root: root}
+	// Aliases can make the steps far larger than their text.
+	size := tree.Weigh(root, c.Budget.ResultBytes).Bytes
+	if size > c.Budget.ResultBytes {
+		return nil, fault.OnLine(c.Budget.TooLarge(), root.Line)
+	}
 	for i, node := range steps {
 		step := &krmdv1.Step{}
-		text, err := emit.JSON(k.Budget, node)
+		text, err := emit.JSON(c.Budget, node)
 		if err == nil {
-			err = k.Budget.Grow(len(text))
+			// A step is held as text, as a message and as its compiled form.
+			err = c.Budget.Reserve(3 * len(text))
 		}
 		if err == nil {
 			err = restjson.Unmarshal([]byte(text), step)
 		}
 		if err != nil {
-			return nil, fault.OnLine(fault.InStep(err, i), k.unreadablePart(node).Line)
+			return nil, fault.OnLine(fault.InStep(err, i), c.unreadablePart(node).Line)
 		}
 		config.Steps = append(config.Steps, step)
 	}
 	var err error
-	config.run, err = k.Sequence(config.Steps)
+	config.run, err = c.Sequence(config.Steps)
 	return config, fault.Amend(err, func(e *apierror.Error) { e.Line = config.Line(e) })
 }
 
 // unreadablePart returns the first edit of a step that cannot be read, or else the step.
-func (k *Compiler) unreadablePart(step *yaml.Node) *yaml.Node {
+func (c *Call) unreadablePart(step *yaml.Node) *yaml.Node {
 	for _, node := range tree.Elements(tree.Get(step, "patch", "edits")) {
-		if text, err := emit.JSON(k.Budget, node); err != nil || restjson.Unmarshal([]byte(text), &krmdv1.Edit{}) != nil {
+		if text, err := emit.JSON(c.Budget, node); err != nil || restjson.Unmarshal([]byte(text), &krmdv1.Edit{}) != nil {
 			return node
 		}
 	}
@@ -79,17 +85,18 @@ func (c *Config) Line(e *apierror.Error) int {
 }
 
 // FromFunctionConfig is the step that runs the pipeline in a list's functionConfig.
-func (k *Compiler) FromFunctionConfig(list *document.List) ([]*krmdv1.Outcome, error) {
-	root, err := list.FunctionConfig()
+func (c *Call) FromFunctionConfig(list *document.List) ([]*krmdv1.Outcome, error) {
+	c.isFunction = true
+	root, err := list.Field("functionConfig")
 	if err != nil {
 		return nil, err
 	}
-	if root == nil {
+	if tree.IsUnset(root) {
 		return nil, fault.Request("there are no steps; give steps, or a ResourceList whose functionConfig is a krmd/v1 Pipeline")
 	}
-	config, err := k.Config(root)
+	config, err := c.Config(root)
 	if err != nil {
 		return nil, fault.In(err, "functionConfig")
 	}
-	return config.run(list)
+	return config.run.Run(list)
 }

@@ -4,7 +4,6 @@ import (
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
 	"github.com/krmd/krmd/service/internal/aerospike"
 	"github.com/krmd/krmd/service/internal/document"
-	"github.com/krmd/krmd/service/internal/edit"
 	"github.com/krmd/krmd/service/internal/fault"
 )
 
@@ -14,28 +13,21 @@ type DefaultsSpec interface {
 	GetSelector() *krmdv1.Selector
 }
 
-func profile(name string) (edit.Action, error) {
-	if name == "aerospike" {
-		return aerospike.Profile(), nil
-	}
-	return edit.Action{}, fault.Request("the profile %q is unknown; use aerospike", name)
-}
-
 // ApplyDefaults returns the step that applies a profile to the kinds that it knows.
-func (k *Compiler) ApplyDefaults(spec DefaultsSpec) (Step, error) {
-	action, err := profile(spec.GetProfile())
-	if err != nil {
-		return nil, err
+func (c *Call) ApplyDefaults(spec DefaultsSpec) (Step, error) {
+	if spec.GetProfile() != "aerospike" {
+		return Step{}, fault.Request("the profile %q is unknown; use aerospike", spec.GetProfile())
 	}
-	picks, err := k.selector(spec.GetSelector())
-	return func(list *document.List) ([]*krmdv1.Outcome, error) {
-		t, err := applyOne(list, targeted{action, picks})
-		if err != nil {
-			return nil, err
+	profile := aerospike.Profile()
+	picks, err := c.selector(spec.GetSelector())
+	defaults := onTree(profile.Apply)
+	defaults.accepts, defaults.picks = profile.Accepts, picks
+	run := func(list *document.List) ([]*krmdv1.Outcome, error) {
+		t, err := c.applyOne(list, defaults)
+		if err == nil && t.matched(0) == 0 {
+			c.Log.Addf(fault.NoMatch, "the profile %s applies to none of the selected resources", spec.GetProfile())
 		}
-		if t.byAny.matched.Load() == 0 {
-			k.Budget.Warnf("the profile %s applies to none of the selected resources", spec.GetProfile())
-		}
-		return t.total(), nil
-	}, err
+		return t.total(), err
+	}
+	return Step{Run: run, admissible: true}, err
 }

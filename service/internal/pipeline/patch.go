@@ -1,155 +1,127 @@
 package pipeline
 
 import (
-	"sync"
-	"sync/atomic"
+	"cmp"
 
 	"github.com/krmd/krmd/proto/apierror"
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
 	"github.com/krmd/krmd/service/internal/document"
 	"github.com/krmd/krmd/service/internal/edit"
 	"github.com/krmd/krmd/service/internal/fault"
-	"github.com/krmd/krmd/service/internal/selector"
+	"github.com/krmd/krmd/service/internal/flux"
+	"github.com/krmd/krmd/service/internal/krm"
+	"github.com/krmd/krmd/service/internal/kube"
 )
 
-// targeted is an action and the resources that it is for.
-type targeted struct {
-	edit.Action
-	picks *selector.Selector
-}
-
-func (t *targeted) visit(c *document.Cursor) (matched, changed bool, err error) {
-	if t.Accepts != nil && !t.Accepts(c.ID) {
-		return false, false, nil
-	}
-	if matched, err = t.picks.Matches(c); matched {
-		changed, err = t.Apply(c)
-	}
-	if err == nil && (matched || !t.picks.NeedsOnlyID()) {
-		err = c.Budget().Err()
-	}
-	return matched, changed, err
-}
-
-type counts struct{ matched, changed atomic.Int64 }
-
-func (n *counts) add(matched, changed bool) {
-	if matched {
-		n.matched.Add(1)
-	}
-	if changed {
-		n.changed.Add(1)
-	}
-}
-
-func (n *counts) outcome() []*krmdv1.Outcome {
-	return outcome(int(n.matched.Load()), int(n.changed.Load()))
-}
-
-// tally is what a series of actions did.
-type tally struct {
-	byAction []counts
-	byAny    counts
-
-	// The first failure is that of the earliest action on the earliest resource.
-	failedAction   atomic.Int64
-	mu             sync.Mutex
-	failedResource int
-	failure        error
-}
-
-func (t *tally) total() []*krmdv1.Outcome { return t.byAny.outcome() }
-
-func (t *tally) each() []*krmdv1.Outcome {
-	var all []*krmdv1.Outcome
-	for i := range t.byAction {
-		all = append(all, t.byAction[i].outcome()...)
-	}
-	return all
-}
-
-func (t *tally) fail(action, resource int, err error) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if earliest := int(t.failedAction.Load()); action < earliest || action == earliest && resource < t.failedResource {
-		t.failedAction.Store(int64(action))
-		t.failedResource, t.failure = resource, err
-	}
-}
-
-// applyAll takes each resource through all the actions at once, so that its tree
-// is built once and dropped soon. No action sees another resource, so the
-// result is that of applying one action after another to the whole list.
-func applyAll(list *document.List, actions []targeted) (*tally, error) {
-	t := &tally{byAction: make([]counts, len(actions))}
-	t.failedAction.Store(int64(len(actions)))
-	err := list.Each(func(c *document.Cursor) error {
-		anyMatched, anyChanged := false, false
-		for i := range actions {
-			if i > int(t.failedAction.Load()) {
-				break
-			}
-			matched, changed, err := actions[i].visit(c)
-			if err != nil {
-				t.fail(i, c.Index, c.Blame(err))
-				if c.Budget().Err() != nil || fault.Is(err, apierror.LimitExceeded) || fault.Is(err, apierror.Overloaded) {
-					return err // no use looking on for an earlier failure
-				}
-				break
-			}
-			t.byAction[i].add(matched, changed)
-			anyMatched, anyChanged = anyMatched || matched, anyChanged || changed
-		}
-		t.byAny.add(anyMatched, anyChanged)
-		if int(t.failedAction.Load()) < len(actions) {
-			c.Discard()
-		}
-		return nil
-	})
-	return t, err
-}
-
-// applyOne is applyAll for a step that is one action.
-func applyOne(list *document.List, action targeted) (*tally, error) {
-	t, err := applyAll(list, []targeted{action})
-	if t.failure != nil {
-		return nil, t.failure
-	}
-	return t, err
-}
-
 // Patch returns the step that applies edits, with an outcome for each.
-func (k *Compiler) Patch(specs []*krmdv1.Edit) (Step, error) { return k.patch(specs, (*tally).each) }
+func (c *Call) Patch(specs []*krmdv1.Edit) (Step, error) { return c.patch(specs, (*tally).each) }
 
-func (k *Compiler) patch(specs []*krmdv1.Edit, report func(*tally) []*krmdv1.Outcome) (Step, error) {
-	if err := k.count(len(specs)); err != nil {
-		return nil, err
+func (c *Call) patch(specs []*krmdv1.Edit, outcomes func(*tally) []*krmdv1.Outcome) (Step, error) {
+	if err := c.count(len(specs)); err != nil {
+		return Step{}, err
 	}
-	actions := make([]targeted, len(specs))
+	actions := make([]action, len(specs))
 	for i, spec := range specs {
-		var err error
-		if actions[i].picks, err = k.selector(spec.GetSelector()); err == nil {
-			actions[i].Action, err = edit.Compile(k.Budget, k.Expressions, spec)
+		picks, err := c.selector(spec.GetSelector())
+		if err == nil {
+			actions[i], err = c.action(spec)
 		}
-		if err != nil {
-			return nil, fault.InEdit(err, i)
+		if err := cmp.Or(err, c.Budget.Err()); err != nil {
+			return Step{}, fault.InEdit(err, i)
 		}
+		actions[i].picks, actions[i].edit, actions[i].followAliases = picks, new(i), spec.GetFollowAliases()
 	}
-	return func(list *document.List) ([]*krmdv1.Outcome, error) {
-		t, err := applyAll(list, actions)
-		failed := int(t.failedAction.Load())
-		for i := 0; i < failed && err == nil; i++ {
-			if t.byAction[i].matched.Load() > 0 {
-				continue
+	run := func(list *document.List) ([]*krmdv1.Outcome, error) {
+		t, err := c.applyAll(list, actions)
+		if err == nil {
+			err = c.checkMatches(specs[:t.firstFailed()], t)
+			if err != nil {
+				return nil, err
 			}
-			if specs[i].GetRequireMatch() {
-				return nil, fault.InEdit(apierror.Newf(apierror.NoMatch, "the selector matched no resource, and requireMatch is set"), i)
-			}
-			k.Budget.Warnf("edit %d matched no resource", i)
 		}
 		if t.failure != nil {
-			return nil, fault.InEdit(t.failure, failed)
+			return nil, fault.InEdit(t.failure, t.firstFailed())
 		}
-		return report(t), err
-	}, nil
+		return outcomes(t), err
+	}
+	return Step{Run: run, admissible: true}, nil
+}
+
+// checkMatches reports the edits that matched no resource.
+func (c *Call) checkMatches(specs []*krmdv1.Edit, t *tally) error {
+	for i, spec := range specs {
+		if t.matched(i) > 0 {
+			continue
+		}
+		if spec.GetRequireMatch() {
+			return fault.InEdit(apierror.Newf(apierror.NoMatch, "the selector matched no resource, and requireMatch is set"), i)
+		}
+		finding := fault.Findingf(fault.NoMatch, "edit %d matched no resource", i)
+		finding.Edit = new(i)
+		c.Log.Add(finding)
+	}
+	return nil
+}
+
+// action checks the action of an edit. Those that need nothing but a tree are left to the package edit.
+func (c *Call) action(spec *krmdv1.Edit) (action, error) {
+	switch given := spec.GetAction().(type) {
+	case *krmdv1.Edit_SetFilename:
+		return c.setFilename(given.SetFilename)
+	case *krmdv1.Edit_FluxPatch:
+		return c.addToFlux(flux.Patch(c.Budget, given.FluxPatch))
+	case *krmdv1.Edit_HelmValues:
+		return c.addToFlux(flux.HelmValues(c.Budget, given.HelmValues))
+	case *krmdv1.Edit_StrategicMerge:
+		merge, err := kube.StrategicMerge(c.Budget, given.StrategicMerge)
+		return onTree(merge), err
+	}
+	change, err := edit.Compile(c.Budget, c.Expressions, spec)
+	return onTree(change), err
+}
+
+func (c *Call) addToFlux(entries []flux.Entry, err error) (action, error) {
+	if err != nil {
+		return action{}, err
+	}
+	if c.fluxAdder == nil {
+		c.fluxAdder = flux.NewAdder(c.Budget)
+	}
+	add, err := c.fluxAdder.Add(entries)
+	return action{accepts: flux.IsKustomization, apply: func(v *visit) (bool, error) { return v.run(add(&v.fluxMemo)) }}, err
+}
+
+func (c *Call) setFilename(spec *krmdv1.SetFilename) (action, error) {
+	to := krm.Placement{File: spec.GetFilename()}
+	if spec.Index != nil {
+		to.Index = new(int(spec.GetIndex()))
+	}
+	return action{apply: func(v *visit) (bool, error) { return v.place(to) }}, to.Check()
+}
+
+// place moves a resource of a folder to a file. Elsewhere it annotates the resource with that file.
+func (v *visit) place(to krm.Placement) (changed bool, err error) {
+	if v.list.InFolder() {
+		return v.cursor.MoveTo(to), nil
+	}
+	return v.run(to.Annotate(v.env.Budget))
+}
+
+// editing returns the step that is one action.
+func (c *Call) editing(a action) Step {
+	run := func(list *document.List) ([]*krmdv1.Outcome, error) {
+		t, err := c.applyOne(list, a)
+		return t.total(), err
+	}
+	return Step{Run: run, admissible: true}
+}
+
+func (c *Call) substitute(spec *krmdv1.SubstituteStep) (Step, error) {
+	replace, err := edit.Substitute(spec.GetVariables())
+	return c.editing(action{apply: func(v *visit) (bool, error) {
+		if !v.cursor.MayContain("$") {
+			return false, nil
+		}
+		return v.run(replace)
+	}}), err
 }

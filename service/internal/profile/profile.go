@@ -2,6 +2,7 @@
 package profile
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -9,40 +10,39 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/krmd/krmd/proto/apierror"
-	"github.com/krmd/krmd/service/internal/document"
+	"github.com/krmd/krmd/service/internal/budget"
 	"github.com/krmd/krmd/service/internal/edit"
 	"github.com/krmd/krmd/service/internal/fault"
 	"github.com/krmd/krmd/service/internal/keypath"
+	"github.com/krmd/krmd/service/internal/krm"
 	"github.com/krmd/krmd/service/internal/tree"
 )
 
-// New returns the action that applies rules to the resources of one kind.
-func New(apiVersion, kind string, rules func(resource *Object)) edit.Action {
-	return edit.Action{
-		Accepts: func(id document.ID) bool { return id.APIVersion == apiVersion && id.Kind == kind },
-		Apply: func(c *document.Cursor) (bool, error) {
-			root, err := c.Root()
-			if err != nil {
-				return false, err
-			}
-			// Rules read through aliases, which could stand for gigabytes.
-			if b := c.Budget(); tree.Weigh(root, b.ResultBytes).Bytes > b.ResultBytes {
-				return false, b.TooLarge()
-			}
-			resource := &Object{pass: &pass{cursor: c}, node: root}
-			if rules(resource); resource.err != nil {
-				return false, resource.err
-			}
-			return c.Set(resource.node)
-		},
+// Profile is a set of rules for the resources of one kind.
+type Profile struct {
+	APIVersion, Kind string
+	Rules            func(resource *Object)
+}
+
+// Accepts reports whether the rules are for a resource.
+func (p Profile) Accepts(id krm.ID) bool { return id.APIVersion == p.APIVersion && id.Kind == p.Kind }
+
+// Apply is the edit.Action that applies the rules.
+func (p Profile) Apply(env *edit.Env, root *yaml.Node) (*yaml.Node, error) {
+	// Rules read through aliases, which could stand for gigabytes.
+	if env.Weigh(root).Bytes > env.Budget.ResultBytes {
+		return nil, env.Budget.TooLarge()
 	}
+	resource := &Object{pass: &pass{env: env}, node: root}
+	p.Rules(resource)
+	return resource.node, resource.err
 }
 
 // pass is one run of the rules. The first failure stays and ends all changes,
 // so that rules need no error handling.
 type pass struct {
-	cursor *document.Cursor
-	err    error
+	env *edit.Env
+	err error
 }
 
 // Object is a mapping that rules work on.
@@ -59,17 +59,25 @@ type Object struct {
 // Node returns the mapping as it now is, or nil or null if it does not exist.
 func (o *Object) Node() *yaml.Node { return o.node }
 
-// Failed reports whether the pass has failed.
-func (o *Object) Failed() bool { return o.err != nil }
+// Failed reports whether the pass has failed, or the call has been cancelled.
+func (o *Object) Failed() bool {
+	o.err = cmp.Or(o.err, o.Budget().Err())
+	return o.err != nil
+}
 
-// Warn adds a warning about the resource.
-func (o *Object) Warn(warning string) { o.cursor.Warn(warning) }
+// Warn reports a default that the operator would set too, and that is unlikely to be meant.
+func (o *Object) Warn(warning string) {
+	o.env.Report(fault.Findingf(fault.DoubtfulDefault, "%s", warning).At(o.path, 0))
+}
 
-// Spend accounts for copies of values that are about to be made.
-func (o *Object) Spend(values ...*yaml.Node) {
+// Budget returns the budget of the call.
+func (o *Object) Budget() *budget.Budget { return o.env.Budget }
+
+// Charge accounts for copies of values that are about to be made.
+func (o *Object) Charge(values ...*yaml.Node) {
 	for _, value := range values {
 		if value != nil && o.err == nil {
-			o.err = o.cursor.Spend(tree.Weigh(value, o.cursor.Budget().ResultBytes))
+			o.err = o.env.Charge(o.env.Weigh(value))
 		}
 	}
 }
@@ -162,15 +170,16 @@ func (o *Object) Change(key string, change keypath.Change) {
 	if o.err != nil {
 		return
 	}
-	changed, err := keypath.Keys(key).Rewrite(o.node, keypath.Create, change)
-	if o.err = err; err == nil {
+	changed, err := keypath.Keys(key).Rewrite(o.node, o.env.Walk(keypath.Create), change)
+	o.err = err
+	if err == nil {
 		o.node = changed
 	}
 }
 
 // Set writes value, and keeps the text of all that already says the same.
 func (o *Object) Set(key string, value *yaml.Node) {
-	o.Change(key, func(old *yaml.Node) (*yaml.Node, error) { return tree.Reconcile(old, value), nil })
+	o.Change(key, func(old *yaml.Node) (*yaml.Node, error) { return tree.Reconcile(o.Budget(), old, value), nil })
 }
 
 // Remove removes keys.
@@ -183,12 +192,13 @@ func (o *Object) Remove(keys ...string) {
 // Default is setDefault, and denies a given value of another type than the default's.
 func (o *Object) Default(key string, value *yaml.Node) {
 	o.Typed(key, tree.TypeOf(value))
-	o.Change(key, edit.SetDefault(value))
+	o.Change(key, edit.SetDefault(o.Budget(), value))
 }
 
 // Pin is enforce. expected says in words what the value has to be.
 func (o *Object) Pin(key string, value *yaml.Node, expected string) {
-	if o.Change(key, edit.Enforce(value)); fault.Is(o.err, apierror.Conflict) {
+	o.Change(key, edit.Enforce(o.Budget(), value))
+	if fault.Is(o.err, apierror.Conflict) {
 		o.err = nil
 		o.Deny(key, "is set by the operator: remove it, or make it "+expected)
 	}
@@ -199,10 +209,11 @@ func (o *Object) MapTexts(key string, replace func(string) string) {
 	elements := slices.Clone(tree.Elements(o.Get(key)))
 	for i, text := range o.Texts(key) {
 		value := tree.String(replace(text))
-		if o.Spend(value); o.err != nil {
+		o.Charge(value)
+		if o.err != nil {
 			return
 		}
-		elements[i] = tree.Replace(elements[i], value)
+		elements[i] = tree.Replace(o.Budget(), elements[i], value)
 	}
 	o.setElements(key, elements)
 }
@@ -229,7 +240,8 @@ func (o *Object) Peek(key string) *Object { return o.Detached(key, o.Typed(key, 
 func (o *Object) In(key string, rules func(*Object)) {
 	inner := o.Peek(key)
 	before := inner.node
-	if rules(inner); inner.node != before {
+	rules(inner)
+	if inner.node != before {
 		o.put(key, inner.node)
 	}
 }
@@ -248,10 +260,7 @@ func (o *Object) Each(key string, rules func(*Object)) {
 		if !tree.IsUnset(element) && !tree.IsMap(element) {
 			inner.Deny("", fmt.Sprintf("is %s; it must be a mapping", tree.TypeOf(element)))
 		}
-		if o.err == nil {
-			o.err = o.cursor.Budget().Err()
-		}
-		if o.err != nil {
+		if o.Failed() {
 			return
 		}
 		rules(inner)

@@ -7,15 +7,15 @@ import (
 
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
 	"github.com/krmd/krmd/service/internal/budget"
-	"github.com/krmd/krmd/service/internal/document"
 	"github.com/krmd/krmd/service/internal/expr"
 	"github.com/krmd/krmd/service/internal/fault"
+	"github.com/krmd/krmd/service/internal/krm"
 	"github.com/krmd/krmd/service/internal/tree"
 )
 
 // Selector is a compiled krmdv1.Selector. The zero Selector matches everything.
 type Selector struct {
-	id          document.ID
+	id          krm.ID
 	labels      labels.Selector
 	annotations map[string]string
 	where       *expr.Program
@@ -24,7 +24,7 @@ type Selector struct {
 // Compile checks a selector, which may be nil.
 func Compile(b *budget.Budget, compiler *expr.Compiler, spec *krmdv1.Selector) (*Selector, error) {
 	s := &Selector{
-		id:          document.ID{APIVersion: spec.GetApiVersion(), Kind: spec.GetKind(), Name: spec.GetName(), Namespace: spec.GetNamespace()},
+		id:          krm.ID{APIVersion: spec.GetApiVersion(), Kind: spec.GetKind(), Name: spec.GetName(), Namespace: spec.GetNamespace()},
 		annotations: spec.GetAnnotations(),
 	}
 	const longestLabelSelector = 16 << 10
@@ -50,22 +50,35 @@ func (s *Selector) NeedsOnlyID() bool {
 	return s.labels == nil && len(s.annotations) == 0 && s.where == nil
 }
 
-// Matches tests a resource. It builds a tree only if the identity does not settle the matter.
-func (s *Selector) Matches(c *document.Cursor) (bool, error) {
-	if !fits(s.id.Kind, c.Kind) || !fits(s.id.Name, c.Name) || !fits(s.id.Namespace, c.Namespace) || !fits(s.id.APIVersion, c.APIVersion) {
+// Subject is a resource whose tree is built only if a selector needs it.
+type Subject interface {
+	Identity() krm.ID
+	// File returns the name of the resource's file, or "" if it is in none.
+	File() string
+	Root() (*yaml.Node, error)
+}
+
+// MatchesID reports whether a resource of this identity can match.
+func (s *Selector) MatchesID(id krm.ID) bool {
+	return fits(s.id.Kind, id.Kind) && fits(s.id.Name, id.Name) && fits(s.id.Namespace, id.Namespace) && fits(s.id.APIVersion, id.APIVersion)
+}
+
+// Matches tests a resource.
+func (s *Selector) Matches(subject Subject) (bool, error) {
+	if !s.MatchesID(subject.Identity()) {
 		return false, nil
 	}
 	if s.NeedsOnlyID() {
 		return true, nil
 	}
-	root, err := c.Root()
+	root, err := subject.Root()
 	if err != nil {
 		return false, err
 	}
 	if s.labels != nil && !s.labels.Matches(stringsOf(tree.Get(root, yaml.MetadataField, yaml.LabelsField))) {
 		return false, nil
 	}
-	if len(s.annotations) > 0 && !s.matchesAnnotations(c, root) {
+	if len(s.annotations) > 0 && !s.matchesAnnotations(subject.File(), root) {
 		return false, nil
 	}
 	if s.where == nil {
@@ -75,11 +88,11 @@ func (s *Selector) Matches(c *document.Cursor) (bool, error) {
 	return holds, fault.In(err, "where")
 }
 
-func (s *Selector) matchesAnnotations(c *document.Cursor, root *yaml.Node) bool {
-	annotations := stringsOf(tree.Get(root, yaml.MetadataField, yaml.AnnotationsField))
-	if file := c.File(); file != "" {
-		// As kpt would have marked it, so that one pipeline serves a folder and a ResourceList.
-		annotations[document.PathAnnotation], annotations[document.InternalPrefix+document.PathAnnotation] = file, file
+func (s *Selector) matchesAnnotations(file string, root *yaml.Node) bool {
+	annotations := stringsOf(krm.Annotations(root))
+	if file != "" {
+		// A file counts as the annotation that kpt would have set, so that one pipeline serves a folder and a ResourceList.
+		annotations[krm.PathAnnotation], annotations[krm.InternalPrefix+krm.PathAnnotation] = file, file
 	}
 	for key, want := range s.annotations {
 		if have, found := annotations[key]; !found || have != want {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"iter"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -22,6 +23,38 @@ func LooksLikeJSON(text string) bool {
 	text = strings.TrimLeft(text, jsonSpace)
 	return text != "" && (text[0] == '{' || text[0] == '[') &&
 		jsontext.Value(bytesOf(text)).IsValid(jsontext.AllowDuplicateNames(true))
+}
+
+// IsObjectStream reports whether text is two or more JSON objects in a row, as `jq -c` writes them and kubectl reads them.
+func IsObjectStream(text string) bool {
+	count, end := 0, 0
+	for span := range Objects(text) {
+		count, end = count+1, span.End
+	}
+	return count > 1 && strings.Trim(text[end:], jsonSpace) == ""
+}
+
+// Objects iterates over the JSON objects with which text begins.
+func Objects(text string) iter.Seq[Span] {
+	return func(yield func(Span) bool) {
+		if !strings.HasPrefix(strings.TrimLeft(text, jsonSpace), "{") {
+			return
+		}
+		decoder := jsontext.NewDecoder(bytes.NewBuffer(bytesOf(text)), jsontext.AllowDuplicateNames(true))
+		span := Span{Line: 1}
+		for decoder.PeekKind() == '{' {
+			object, err := decoder.ReadValue()
+			if err != nil {
+				return
+			}
+			end := int(decoder.InputOffset())
+			start := end - len(object)
+			span = Span{Start: start, End: end, Line: span.Line + strings.Count(text[span.Start:start], "\n")}
+			if !yield(span) {
+				return
+			}
+		}
+	}
 }
 
 // explainJSON says what is wrong with text that is not one valid JSON value. It quotes nothing of it but a key.
@@ -49,7 +82,8 @@ func Value(b *budget.Budget, text string) (*yaml.Node, error) {
 	parsed, err := NewParser(b).Parse(Source{Text: text, Line: 1, JSON: true})
 	if err != nil {
 		return nil, fault.Amend(err, func(e *apierror.Error) {
-			if e.Line = 0; e.Reason == apierror.InvalidDocument {
+			e.Line = 0
+			if e.Reason == apierror.InvalidDocument {
 				e.Reason = apierror.InvalidRequest
 			}
 		})

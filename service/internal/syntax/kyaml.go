@@ -28,7 +28,7 @@ func (p *Parser) decode(src Source) (Tree, error) {
 	if unwindsSlowly(src.Text, p.budget.Depth) {
 		return Tree{}, fault.OnLine(p.budget.TooDeep(), src.Line)
 	}
-	if err := p.Hold(decodingBytes(src.Text)); err != nil {
+	if err := p.Memory.Reserve(decodingBytes(src.Text)); err != nil {
 		return Tree{}, err
 	}
 	text := withKnownVersion(src.Text)
@@ -44,7 +44,8 @@ func (p *Parser) decode(src Source) (Tree, error) {
 		if err := p.budget.Err(); err != nil {
 			return Tree{}, err
 		}
-		return Tree{}, fault.At(src.Line+line-1, apierror.InvalidDocument, "invalid YAML: %s%s", problem, advice(text, line, problem))
+		err := fault.At(src.Line+line-1, apierror.InvalidDocument, "invalid YAML: %s%s", problem, advice(text, line, problem))
+		return Tree{Incomplete: meansIncomplete(problem)}, err
 	case root == nil:
 		return Tree{}, nil
 	}
@@ -139,13 +140,13 @@ func firstLines(text string, count int) string {
 	return text[:end]
 }
 
-// MayNeedContext reports whether a list item that failed to parse on its own
-// might be valid as part of its document.
-func MayNeedContext(err error) bool {
-	for _, sign := range []string{unknownAnchor, "unexpected end of stream", "expected ',' or", "expected node content"} {
-		if strings.Contains(err.Error(), sign) {
+// meansIncomplete reports whether a problem might go away with more text around it.
+// kyaml's errors have no fields, so its words are all there is to go by.
+func meansIncomplete(problem string) bool {
+	for _, sign := range []string{"unexpected end of stream", "expected ',' or", "expected node content"} {
+		if strings.Contains(problem, sign) {
 			return true
 		}
 	}
-	return false
+	return problem == unknownAnchor
 }

@@ -31,60 +31,70 @@ type Tree struct {
 	Aliased int
 	// Ordinary is whether the fast scanner read it.
 	Ordinary bool
+	// Incomplete is set beside an error that more text around the Source might
+	// have avoided, such as an alias without its anchor or a bracket left open.
+	Incomplete bool
 }
 
 // Parser parses one Source after another, and reuses its memory after Reset.
 // It is not safe for concurrent use.
 type Parser struct {
 	budget *budget.Budget
+	// Memory accounts for what lives until the next Reset, beside the parser's own nodes.
+	Memory budget.Scratch
 
 	slabs      [][]yaml.Node
 	slab, used int
 	links      []*yaml.Node // backs the Content of finished collections
 	pending    []*yaml.Node // the children of unfinished ones
 
-	held, reserved int
-	err            error
+	err error
 }
 
 // NewParser returns a Parser that spends from b.
-func NewParser(b *budget.Budget) *Parser { return &Parser{budget: b} }
+func NewParser(b *budget.Budget) *Parser { return &Parser{budget: b, Memory: b.Scratch()} }
+
+// Budget returns the budget that the parser spends from.
+func (p *Parser) Budget() *budget.Budget { return p.budget }
 
 // Reset ends the life of every tree that the parser has returned.
 func (p *Parser) Reset() {
-	p.slab, p.used, p.held = 0, 0, 0
+	p.slab, p.used = 0, 0
+	p.Memory.Reset()
 	p.links = p.links[:0]
 }
 
-// Hold accounts for memory that lives until the next Reset.
-func (p *Parser) Hold(bytes int) error {
-	if p.held += bytes; p.held <= p.reserved {
-		return nil
+// Release is Reset for a parser that is no longer needed. It hands the memory back to the budget.
+func (p *Parser) Release() {
+	for _, slab := range p.slabs {
+		p.budget.Release(len(slab) * budget.NodeBytes)
 	}
-	const chunk = 16 << 10
-	more := p.held - p.reserved + chunk
-	p.reserved += more
-	return p.budget.Reserve(more)
+	p.Memory.Release()
+	*p = *NewParser(p.budget)
 }
 
 // Parse returns the whole tree of src.
-func (p *Parser) Parse(src Source) (Tree, error) { return p.parse(src, everything) }
+func (p *Parser) Parse(src Source) (Tree, error) { return p.parse(src, Outline{Levels: everything}) }
 
-// Outline checks all of src as Parse does, but may leave collections empty,
-// except for the resource's own mapping and its metadata. A resource that is
-// written as a list item stands inside its one-element list.
-func (p *Parser) Outline(src Source, item bool) (Tree, error) {
-	if item {
-		return p.parse(src, src.Depth+2)
-	}
-	return p.parse(src, src.Depth+1)
+// Outline says how much of a tree a parse has to build. Deeper collections are checked, and left empty.
+type Outline struct {
+	// Levels is the number of collections, from the top, that get their entries.
+	Levels int
+	// Key names a collection one level further down that gets its entries too.
+	Key string
+}
+
+// ParseOutline checks all of src as Parse does, but may build no more than the outline.
+func (p *Parser) ParseOutline(src Source, outline Outline) (Tree, error) {
+	return p.parse(src, outline)
 }
 
 // ParseValue parses a text that holds one YAML or JSON value of any kind. Empty text is null.
 func (p *Parser) ParseValue(text string) (*yaml.Node, error) {
 	text, _ = Normalize(text)
 	if content, closed := strings.CutSuffix(strings.TrimRight(text, " \r\n"), "\n---"); closed {
-		text = content + "\n" // a closing separator opens no second document
+		// A closing separator opens no second document.
+		text = content + "\n"
 	}
 	parsed, err := p.Parse(Source{Text: text, Line: 1, JSON: LooksLikeJSON(text)})
 	if err != nil {
@@ -96,15 +106,16 @@ func (p *Parser) ParseValue(text string) (*yaml.Node, error) {
 	return parsed.Root, p.budget.CountAliased(parsed.Aliased)
 }
 
-// everything is the outline depth of a full parse.
+// everything is more levels than any text has.
 const everything = 1 << 30
 
-func (p *Parser) parse(src Source, outline int) (Tree, error) {
+func (p *Parser) parse(src Source, outline Outline) (Tree, error) {
 	if src.JSON {
 		root, err := p.readJSON(src, outline, (*jsonScanner).value)
 		return Tree{Root: root}, err
 	}
-	if root, sure := p.scan(src, outline); sure || p.err != nil {
+	root, sure := p.scan(src, outline)
+	if sure || p.err != nil {
 		return Tree{Root: root, Ordinary: true}, p.err
 	}
 	return p.decode(src)
@@ -157,9 +168,16 @@ func (p *Parser) finish(at int) {
 // builder decides which nodes a parse builds.
 type builder struct {
 	*Parser
-	depth   int
-	outline int // the depth of the resource's own mapping
-	skipped int // how many of the open collections are left empty
+	// depth is the number of collections that are open, and deepest that of the last to get its entries.
+	depth, deepest int
+	// key names a collection below the deepest that gets its entries too.
+	key string
+	// skipped is how many of the open collections are left empty.
+	skipped int
+}
+
+func (p *Parser) builder(depth int, outline Outline) builder {
+	return builder{Parser: p, depth: depth, deepest: depth + outline.Levels, key: outline.Key}
 }
 
 func (b *builder) building() bool { return b.skipped == 0 }
@@ -177,7 +195,7 @@ func (b *builder) enter(kind yaml.Kind, style yaml.Style, line, offset int) int 
 		tag = yaml.NodeTagSeq
 	}
 	b.add(kind, style, tag, "", line, offset)
-	if b.depth > b.outline && (b.depth > b.outline+1 || b.pending[at-1].Value != yaml.MetadataField) {
+	if b.depth > b.deepest && (b.depth > b.deepest+1 || b.pending[at-1].Value != b.key) {
 		b.skipped++
 	}
 	return at

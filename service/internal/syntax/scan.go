@@ -29,12 +29,12 @@ type scanner struct {
 // maxKeyLength is where YAML stops looking for the colon after a key.
 const maxKeyLength = 1000
 
-func (p *Parser) scan(src Source, outline int) (root *yaml.Node, sure bool) {
+func (p *Parser) scan(src Source, outline Outline) (root *yaml.Node, sure bool) {
 	if !IsOrdinaryText(src.Text) {
 		return nil, false
 	}
 	p.pending = p.pending[:0]
-	s := scanner{builder: builder{Parser: p, depth: src.Depth, outline: outline}, src: src.Text, line: src.Line}
+	s := scanner{builder: p.builder(src.Depth, outline), src: src.Text, line: src.Line}
 	if !s.nextToken() {
 		return nil, false
 	}

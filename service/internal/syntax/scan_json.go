@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -28,9 +29,9 @@ type jsonScanner struct {
 // Span is a part of a Source.
 type Span struct{ Start, End, Line int }
 
-func (p *Parser) readJSON(src Source, outline int, read func(*jsonScanner) bool) (*yaml.Node, error) {
+func (p *Parser) readJSON(src Source, outline Outline, read func(*jsonScanner) bool) (*yaml.Node, error) {
 	p.pending = p.pending[:0]
-	s := &jsonScanner{builder: builder{Parser: p, depth: src.Depth, outline: outline}, src: src.Text, line: src.Line}
+	s := &jsonScanner{builder: p.builder(src.Depth, outline), src: src.Text, line: src.Line}
 	valid := read(s)
 	s.peek()
 	switch {
@@ -44,45 +45,47 @@ func (p *Parser) readJSON(src Source, outline int, read func(*jsonScanner) bool)
 	return p.pending[0], nil
 }
 
-// OutlineObject is Outline for a JSON object. If "items" holds an array, it
-// calls item with the outline of each element, which lives only that long.
-func (p *Parser) OutlineObject(src Source, item func(Span, *yaml.Node) error) (*yaml.Node, error) {
-	return p.readJSON(src, src.Depth+1, func(s *jsonScanner) bool {
+// OutlineObject is ParseOutline for a JSON object. If listKey holds an array, it
+// calls each with the outline of every element, which lives only that long.
+func (p *Parser) OutlineObject(src Source, outline Outline, listKey string, each func(Span, *yaml.Node) error) (*yaml.Node, error) {
+	return p.readJSON(src, outline, func(s *jsonScanner) bool {
 		return s.peek() == '{' && s.object(func(key string) bool {
-			if key == "items" && s.peek() == '[' {
-				return s.outlineElements(item)
+			if key == listKey && s.peek() == '[' {
+				return s.outlineElements(outline, each)
 			}
 			return s.value()
 		})
 	})
 }
 
-// EachElement calls element with the outline of each element of a JSON array.
-func (p *Parser) EachElement(src Source, element func(Span, *yaml.Node) error) error {
-	_, err := p.readJSON(src, 0, func(s *jsonScanner) bool { return s.peek() == '[' && s.outlineElements(element) })
+// EachElement calls each with the outline of every element of a JSON array.
+func (p *Parser) EachElement(src Source, outline Outline, each func(Span, *yaml.Node) error) error {
+	_, err := p.readJSON(src, outline, func(s *jsonScanner) bool { return s.peek() == '[' && s.outlineElements(outline, each) })
 	return err
 }
 
-func (s *jsonScanner) outlineElements(each func(Span, *yaml.Node) error) bool {
+func (s *jsonScanner) outlineElements(outline Outline, each func(Span, *yaml.Node) error) bool {
 	s.add(yaml.SequenceNode, yaml.FlowStyle, yaml.NodeTagSeq, "", s.line, s.pos)
 	// The elements get a parser of their own, which forgets each after use.
-	outer := s.builder
-	defer func() { s.builder = outer }()
-	s.builder = builder{Parser: NewParser(s.budget), depth: s.depth + 1, outline: s.depth + 2}
-	return s.members(']', func() bool {
+	outer, inner := s.builder, NewParser(s.budget)
+	s.builder = inner.builder(s.depth+1, outline)
+	valid := s.members(']', func() bool {
 		s.Reset()
 		s.pending = s.pending[:0]
 		s.peek()
 		start, line := s.pos, s.line
-		if valid := s.value(); s.err != nil {
+		valid := s.value()
+		switch {
+		case s.err != nil:
 			s.refusal = s.err
-		} else if !valid {
-			return false
-		} else {
-			s.refusal = each(Span{start, s.pos, line}, s.pending[0])
+		case valid:
+			s.refusal = cmp.Or(s.budget.Err(), each(Span{start, s.pos, line}, s.pending[0]))
 		}
-		return s.refusal == nil
+		return valid && s.refusal == nil
 	})
+	s.builder = outer
+	inner.Release()
+	return valid
 }
 
 // peek moves over white space and returns the next byte, or 0 at the end.
@@ -121,13 +124,15 @@ func (s *jsonScanner) members(closing byte, member func() bool) bool {
 		s.refusal = fault.OnLine(s.budget.TooDeep(), s.line)
 		return false
 	}
-	if s.pos++; s.peek() == closing {
+	s.pos++
+	if s.peek() == closing {
 		s.pos++
 		return true
 	}
 	for member() && s.err == nil {
 		c := s.peek()
-		if s.pos++; c != ',' {
+		s.pos++
+		if c != ',' {
 			return c == closing
 		}
 	}
@@ -156,7 +161,8 @@ func (s *jsonScanner) object(field func(key string) bool) bool {
 		} else {
 			wide[key] = struct{}{}
 		}
-		if s.pos++; field != nil {
+		s.pos++
+		if field != nil {
 			return field(key)
 		}
 		return s.value()
@@ -172,7 +178,8 @@ func (s *jsonScanner) text(wanted bool) (value string, valid bool) {
 	end, needsDecoding := nextSpecial(src, start+1, '"', '\\'), false
 	for ; end < len(src) && src[end] != '"'; end = nextSpecial(src, end+1, '"', '\\') {
 		simple := src[end] == '\\' && end+1 < len(src) && strings.IndexByte(`"\/bfnrt`, src[end+1]) >= 0
-		if needsDecoding = needsDecoding || wanted || !simple; simple {
+		needsDecoding = needsDecoding || wanted || !simple
+		if simple {
 			end++
 		}
 	}

@@ -48,8 +48,9 @@ func checkJSON(t interface{ Fatalf(string, ...any) }, text string) {
 		return
 	}
 	valid := jsontext.Value(text).IsValid()
-	_, outlineErr := newTestParser().Outline(src, false)
-	_, objectErr := newTestParser().OutlineObject(src, func(Span, *yaml.Node) error { return nil })
+	outline := Outline{Levels: 1, Key: "metadata"}
+	_, outlineErr := newTestParser().ParseOutline(src, outline)
+	_, objectErr := newTestParser().OutlineObject(src, outline, "items", func(Span, *yaml.Node) error { return nil })
 	if valid != (err == nil) || valid != (outlineErr == nil) || (valid && jsontext.Value(text).Kind() == '{') != (objectErr == nil) {
 		t.Fatalf("%q is valid: %t, but the scanner says %v, %v and %v", text, valid, err, outlineErr, objectErr)
 	}

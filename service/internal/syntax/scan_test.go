@@ -41,8 +41,8 @@ func dump(n *yaml.Node, depth int) string {
 // checkScanner holds the scanner to kyaml, and reports whether it was sure.
 func checkScanner(t interface{ Fatalf(string, ...any) }, text string) bool {
 	src := Source{Text: text, Line: 1}
-	scanned, sure := newTestParser().scan(src, everything)
-	outline, sureOfOutline := newTestParser().scan(src, 1)
+	scanned, sure := newTestParser().scan(src, Outline{Levels: everything})
+	outline, sureOfOutline := newTestParser().scan(src, Outline{Levels: 1, Key: "metadata"})
 	if sure != sureOfOutline {
 		t.Fatalf("the full scan is sure: %t; the outline: %t\n%q", sure, sureOfOutline, text)
 	}

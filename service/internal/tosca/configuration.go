@@ -93,7 +93,7 @@ func (p *planner) readDependencies(op *krmdv1.Operation, given implementation, c
 		if depth > p.budget.Depth {
 			return nil, fault.OnLine(p.budget.TooDeep(), dependency.Line)
 		}
-		if err := p.parser.Hold(depth * 4 * budget.NodeBytes); err != nil {
+		if err := p.parser.Memory.Reserve(depth * 4 * budget.NodeBytes); err != nil {
 			return nil, err
 		}
 		path := strings.Split(key, ".")

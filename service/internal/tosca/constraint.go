@@ -11,6 +11,7 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"github.com/krmd/krmd/service/internal/budget"
 	"github.com/krmd/krmd/service/internal/emit"
 	"github.com/krmd/krmd/service/internal/tree"
 )
@@ -92,12 +93,13 @@ func (t *template) readConstraint(operator string, given written) (c constraint,
 	}
 	switch operator {
 	case "equal":
-		c.only, c.accepts = argument, oneOf(argument)
+		c.only, c.accepts = argument, oneOf(t.budget, argument)
 	case "valid_values":
 		if !tree.IsList(argument) {
 			return c, false, given.errorf("valid_values needs a list")
 		}
-		if c.accepts = oneOf(options...); len(options) == 1 {
+		c.accepts = oneOf(t.budget, options...)
+		if len(options) == 1 {
 			c.only = options[0]
 		}
 	case "greater_than":
@@ -138,8 +140,8 @@ func (t *template) readConstraint(operator string, given written) (c constraint,
 	return c, true, nil
 }
 
-func oneOf(options ...*yaml.Node) func(*yaml.Node) bool {
-	scalars, collections := map[string]bool{}, tree.NewBag(nil)
+func oneOf(b *budget.Budget, options ...*yaml.Node) func(*yaml.Node) bool {
+	scalars, collections := map[string]bool{}, tree.NewBag(b)
 	for _, option := range options {
 		if tree.IsScalar(option) {
 			scalars[canonical(option)] = true

@@ -223,7 +223,7 @@ func (l *loader) include(space *namespace, f *file, depth int) error {
 	if depth > l.budget.Depth {
 		return imports.locate(l.budget.TooDeep())
 	}
-	if err := cmp.Or(l.budget.Err(), l.parser.Hold((1+len(f.types))*budget.NodeBytes)); err != nil {
+	if err := cmp.Or(l.budget.Err(), l.parser.Memory.Reserve((1+len(f.types))*budget.NodeBytes)); err != nil {
 		return err
 	}
 	space.included[f], f.home = true, cmp.Or(f.home, space)

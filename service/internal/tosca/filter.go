@@ -6,6 +6,7 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"github.com/krmd/krmd/service/internal/fault"
 	"github.com/krmd/krmd/service/internal/tree"
 )
 
@@ -76,7 +77,7 @@ func (t *template) readTests(subject string, of wanted, filter written, tests []
 			if known {
 				tests = append(tests, test{property{of, name}, c})
 			} else {
-				t.budget.Warnf("%s: a test of %s is skipped, since it depends on a function or a schema", subject, name)
+				t.log.Addf(fault.Ignored, "%s: a test of %s is skipped, since it depends on a function or a schema", subject, name)
 			}
 		}
 	}

@@ -4,6 +4,7 @@ package tosca
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 	"strconv"
@@ -177,18 +178,19 @@ func checkImplementation(implementation *yaml.Node) error {
 // planner turns definitions into operations, for one call.
 type planner struct {
 	budget     *budget.Budget
+	log        *fault.Log
 	parser     *syntax.Parser
 	yamlValues bool
 	// plugins holds the declared plugins, each true if enabled. If nil, any plugin passes.
 	plugins map[string]bool
 	// configuration and inputs are the caller's overrides, or nil.
 	configuration, inputs *yaml.Node
-	// place names the operation at hand in warnings.
-	place string
+	// resource and place name the operation at hand in warnings. Either may be empty.
+	resource, place string
 }
 
 func (p *planner) warnf(format string, args ...any) {
-	p.budget.Warnf("%s"+format, append([]any{p.place}, args...)...)
+	p.log.Add(fault.Finding{Code: fault.Ignored, Resource: p.resource, Message: p.place + fmt.Sprintf(format, args...)})
 }
 
 // plan completes an operation that has its names and actor. configures is
@@ -227,7 +229,7 @@ func (p *planner) plan(op *krmdv1.Operation, d definition, configures bool) erro
 		return err
 	}
 	const overhead = 256
-	return p.budget.Grow(proto.Size(op) + overhead)
+	return p.budget.CountGrowth(proto.Size(op) + overhead)
 }
 
 func (p *planner) value(n *yaml.Node) (*krmdv1.Value, error) {

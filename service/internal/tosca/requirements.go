@@ -127,7 +127,7 @@ func (t *template) fillRequirements() error {
 			if all := definitions.things[name]; len(all) > 0 {
 				return all[len(all)-1]
 			}
-			t.budget.Warnf("node %s: no type declares the requirement %s", n.name, name)
+			t.log.Addf(fault.Ignored, "node %s: no type declares the requirement %s", n.name, name)
 			return written{file: n.file}
 		}
 		assignments := n.get("requirements")
@@ -232,11 +232,11 @@ func (t *template) choose(source *node, subject string, want wanted, typeReferen
 	}
 	switch len(found) {
 	case 0:
-		t.budget.Warnf("%s: no template fits, so it is left unfilled", subject)
+		t.log.Addf(fault.Unfilled, "%s: no template fits, so it is left unfilled", subject)
 		return nil, nil
 	case 1:
 	default:
-		t.budget.Warnf("%s: several templates fit; the first, %s, is taken", subject, found[0].name)
+		t.log.Addf(fault.Ambiguous, "%s: several templates fit; the first, %s, is taken", subject, found[0].name)
 	}
 	return found[0], nil
 }

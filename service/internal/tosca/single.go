@@ -19,8 +19,8 @@ type Request struct {
 }
 
 // NewRequest checks all of a request but its operations.
-func NewRequest(b *budget.Budget, spec *krmdv1.ParseOperationRequest) (_ *Request, err error) {
-	r := &Request{planner{budget: b, parser: syntax.NewParser(b), yamlValues: spec.GetYamlValues()}, spec}
+func NewRequest(b *budget.Budget, log *fault.Log, spec *krmdv1.ParseOperationRequest) (_ *Request, err error) {
+	r := &Request{planner{budget: b, log: log, parser: syntax.NewParser(b), yamlValues: spec.GetYamlValues()}, spec}
 	if actor := spec.GetActor(); actor != nil && actor.GetRole() == nil {
 		return nil, fault.Request("actor needs one of node, relationship and group")
 	} else if actor != nil && (spec.GetInterfaceName() == "" || spec.GetOperationName() == "") {
@@ -53,9 +53,7 @@ func override(b *budget.Budget, name string, field *krmdv1.Value) (*yaml.Node, e
 // Parse parses one operation. resource, which may be nil, is where it was stored, and place names that.
 func (r *Request) Parse(operation *yaml.Node, resource *krmdv1.ResourceReference, place string) (*krmdv1.Operation, error) {
 	r.parser.Reset()
-	if r.place = place; place != "" {
-		r.place += ": "
-	}
+	r.resource = place
 	op := &krmdv1.Operation{
 		InterfaceName: r.spec.GetInterfaceName(), OperationName: r.spec.GetOperationName(),
 		Actor: r.spec.GetActor(), Resource: resource,

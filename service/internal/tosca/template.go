@@ -35,11 +35,11 @@ type node struct {
 }
 
 // ParseTemplate lists the operations and plugins of a service template.
-func ParseTemplate(b *budget.Budget, req *krmdv1.ParseTemplateRequest) (*krmdv1.ParseTemplateResponse, error) {
+func ParseTemplate(b *budget.Budget, log *fault.Log, req *krmdv1.ParseTemplateRequest) (*krmdv1.ParseTemplateResponse, error) {
 	if req.GetEntry() == "" {
 		return nil, fault.Request("entry is missing: name the service template among the files")
 	}
-	t, err := load(b, req)
+	t, err := load(b, log, req)
 	if err != nil {
 		return nil, err
 	}
@@ -52,7 +52,7 @@ func ParseTemplate(b *budget.Budget, req *krmdv1.ParseTemplateRequest) (*krmdv1.
 	return &krmdv1.ParseTemplateResponse{Operations: t.operations, Plugins: plugins}, err
 }
 
-func load(b *budget.Budget, req *krmdv1.ParseTemplateRequest) (*template, error) {
+func load(b *budget.Budget, log *fault.Log, req *krmdv1.ParseTemplateRequest) (*template, error) {
 	l := newLoader(b, fetchFrom(req.GetFiles()))
 	if err := l.loadBuiltins(); err != nil {
 		return nil, err
@@ -70,7 +70,7 @@ func load(b *budget.Budget, req *krmdv1.ParseTemplateRequest) (*template, error)
 		return nil, version.errorf("tosca_definitions_version must be one of %s to %s, or %s", versions[0], versions[3], versions[4])
 	}
 	t := &template{
-		planner:     planner{budget: b, parser: syntax.NewParser(b), yamlValues: req.GetYamlValues(), plugins: map[string]bool{}},
+		planner:     planner{budget: b, log: log, parser: syntax.NewParser(b), yamlValues: req.GetYamlValues(), plugins: map[string]bool{}},
 		catalog:     &catalog{entry.home, l.builtin},
 		topology:    whole.get("topology_template"),
 		nodesByName: map[string]*node{},
@@ -82,7 +82,7 @@ func load(b *budget.Budget, req *krmdv1.ParseTemplateRequest) (*template, error)
 			}
 		}
 		if f != entry && tree.Get(f.root, "topology_template") != nil {
-			b.Warnf("the topology_template of the import %s is ignored", f.name)
+			log.Addf(fault.Ignored, "the topology_template of the import %s is ignored", f.name)
 		}
 	}
 	return t, cmp.Or(t.topology.checkMapping("topology_template"),
@@ -97,7 +97,7 @@ func (t *template) readPlugins() ([]*krmdv1.Plugin, error) {
 		}
 		kind := t.find(policyKind, policy.get("type"), nil)
 		if kind == nil || kind.broken != nil {
-			t.budget.Warnf("the policy %s is ignored, since its type is unknown", name)
+			t.log.Addf(fault.Ignored, "the policy %s is ignored, since its type is unknown", name)
 		}
 		if !isA(kind, "aria.Plugin") {
 			continue
@@ -109,13 +109,14 @@ func (t *template) readPlugins() ([]*krmdv1.Plugin, error) {
 			given := propertyOf(policy, kind, key)
 			value := constant(given)
 			if value == nil && given != nil {
-				t.budget.Warnf("policy %s: %s is ignored, since it depends on a function", name, key)
+				t.log.Addf(fault.Ignored, "policy %s: %s is ignored, since it depends on a function", name, key)
 			}
 			return value
 		}
 		plugin := &krmdv1.Plugin{Name: name, Enabled: true}
 		if version := setting("version"); !tree.IsUnset(version) {
-			if plugin.Version = tree.Spelling(version); !tree.IsScalar(version) {
+			plugin.Version = tree.Spelling(version)
+			if !tree.IsScalar(version) {
 				return nil, policy.errorf("policy %s: version is %s; it must be text such as 1.10", name, tree.TypeOf(version))
 			}
 		}

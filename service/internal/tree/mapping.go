@@ -2,7 +2,6 @@ package tree
 
 import (
 	"iter"
-	"maps"
 	"slices"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -36,7 +35,8 @@ func Pairs(m *yaml.Node) []*yaml.Node {
 	if !IsMap(m) {
 		return nil
 	}
-	if m = Resolve(m); !hasMerge(m) {
+	m = Resolve(m)
+	if !hasMerge(m) {
 		return m.Content
 	}
 	taken := make(map[string]bool, len(m.Content)/2)
@@ -75,7 +75,29 @@ func Fields(m *yaml.Node) iter.Seq2[string, *yaml.Node] {
 }
 
 // Index returns a mapping's values by key.
-func Index(m *yaml.Node) map[string]*yaml.Node { return maps.Collect(Fields(m)) }
+func Index(m *yaml.Node) map[string]*yaml.Node {
+	pairs := Pairs(m)
+	index := make(map[string]*yaml.Node, len(pairs)/2)
+	for i := 0; i < len(pairs); i += 2 {
+		index[Spelling(pairs[i])] = pairs[i+1]
+	}
+	return index
+}
+
+// Inherited returns the values that a mapping's merge keys supply, whether or not it has keys of its own for them.
+func Inherited(m *yaml.Node) map[string]*yaml.Node {
+	own := Resolve(m).Content
+	var merges []*yaml.Node
+	for i := 0; i < len(own); i += 2 {
+		if isMerge(own[i]) {
+			merges = append(merges, own[i], own[i+1])
+		}
+	}
+	if merges == nil {
+		return nil
+	}
+	return Index(WithContent(m, merges))
+}
 
 // find returns the position of key among pairs, or -1. Of duplicates it finds
 // the last, which is the one that Kubernetes reads.
@@ -169,27 +191,24 @@ func without(m *yaml.Node, key string) *yaml.Node {
 		return m
 	}
 	pairs := removablePairs(m, func(merged string) bool { return merged == key })
-	for i := find(pairs, key); i >= 0; i = find(pairs, key) {
-		pairs = slices.Concat(pairs[:i], pairs[i+2:])
+	content := make([]*yaml.Node, 0, len(pairs)-2)
+	for i := 0; i < len(pairs); i += 2 {
+		if Spelling(pairs[i]) != key || isMerge(pairs[i]) {
+			content = append(content, pairs[i], pairs[i+1])
+		}
 	}
-	return WithContent(m, pairs)
+	return WithContent(m, content)
 }
 
 // removablePairs returns a mapping's own pairs or, if a merge key would bring
 // back a key that is to be removed, all its pairs spelled out.
 func removablePairs(m *yaml.Node, removed func(key string) bool) []*yaml.Node {
-	own := Resolve(m).Content
-	for i := 0; i < len(own); i += 2 {
-		if !isMerge(own[i]) {
-			continue
-		}
-		for key := range Fields(&yaml.Node{Kind: yaml.MappingNode, Content: own[i : i+2]}) {
-			if removed(key) {
-				return Pairs(m)
-			}
+	for key := range Inherited(m) {
+		if removed(key) {
+			return Pairs(m)
 		}
 	}
-	return own
+	return Resolve(m).Content
 }
 
 // Overlay returns the mapping base with each key of over set to what combine
@@ -229,4 +248,12 @@ func Overlay(base, over *yaml.Node, combine func(key string, old, given *yaml.No
 		}
 	}
 	return WithContent(base, content)
+}
+
+// OrEmpty returns m if it is a mapping, and else an empty one.
+func OrEmpty(m *yaml.Node) *yaml.Node {
+	if IsMap(m) {
+		return m
+	}
+	return Map()
 }

@@ -1,31 +1,67 @@
 package tree
 
-import "sigs.k8s.io/kustomize/kyaml/yaml"
+import (
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/krmd/krmd/service/internal/budget"
+)
 
 // Replace returns value fitted into the place of old, which may be nil. All
 // that is equal in the two stays old's own node, so that its text is kept; if
 // they are equal throughout, the result is old. Keys take value's order.
-func Replace(old, value *yaml.Node) *yaml.Node { return fit(old, value, false) }
+//
+// Once the call is cancelled it stops looking for what is equal, since no text will be written.
+func Replace(b *budget.Budget, old, value *yaml.Node) *yaml.Node {
+	return (&fitter{budget: b}).start(old, value)
+}
 
 // Reconcile is Replace for a value whose key order means nothing: keys that
 // old has stay where they are.
-func Reconcile(old, value *yaml.Node) *yaml.Node { return fit(old, value, true) }
+func Reconcile(b *budget.Budget, old, value *yaml.Node) *yaml.Node {
+	return (&fitter{budget: b, keepOrder: true}).start(old, value)
+}
 
-func fit(old, value *yaml.Node, keepOrder bool) *yaml.Node {
+type fitter struct {
+	budget    *budget.Budget
+	keepOrder bool
+	// hasher remembers each collection. Without it, each level would compare all below it again.
+	hasher Hasher
+}
+
+func (f *fitter) start(old, value *yaml.Node) *yaml.Node {
 	switch {
 	case old == nil:
 		return value
 	case Equal(old, value):
 		return old
+	case IsScalar(old) || IsScalar(value):
+		return InPlaceOf(old, value)
+	}
+	f.hasher = newRememberingHasher(f.budget)
+	return f.fitUnequal(old, value)
+}
+
+func (f *fitter) fit(old, value *yaml.Node) *yaml.Node {
+	switch {
+	case old == nil || f.budget.Err() != nil:
+		return value
+	case f.hasher.Hash(old) == f.hasher.Hash(value) && Equal(old, value):
+		return old
+	}
+	return f.fitUnequal(old, value)
+}
+
+func (f *fitter) fitUnequal(old, value *yaml.Node) *yaml.Node {
+	switch {
 	case IsMap(old) && IsMap(value):
-		return WithContent(old, fitPairs(old, value, keepOrder))
+		return WithContent(old, f.fitPairs(old, value))
 	case IsList(old) && IsList(value):
-		return WithContent(old, fitElements(Elements(old), Elements(value), keepOrder))
+		return WithContent(old, f.fitElements(Elements(old), Elements(value)))
 	}
 	return InPlaceOf(old, value)
 }
 
-func fitPairs(old, value *yaml.Node, keepOrder bool) []*yaml.Node {
+func (f *fitter) fitPairs(old, value *yaml.Node) []*yaml.Node {
 	before, wanted := Pairs(old), Index(value)
 	position := make(map[string]int, len(before)/2)
 	for i := 0; i < len(before); i += 2 {
@@ -40,13 +76,13 @@ func fitPairs(old, value *yaml.Node, keepOrder bool) []*yaml.Node {
 			}
 			delete(wanted, key)
 			if i, existed := position[key]; existed {
-				pairs = append(pairs, before[i], fit(before[i+1], given, keepOrder))
+				pairs = append(pairs, before[i], f.fit(before[i+1], given))
 			} else {
 				pairs = append(pairs, String(key), given)
 			}
 		}
 	}
-	if keepOrder {
+	if f.keepOrder {
 		place(old)
 	}
 	place(value)
@@ -55,11 +91,16 @@ func fitPairs(old, value *yaml.Node, keepOrder bool) []*yaml.Node {
 
 // fitElements pairs elements as a reader would: equal ones first, then
 // mappings of the same name, then those that follow the same neighbour.
-func fitElements(before, wanted []*yaml.Node, keepOrder bool) []*yaml.Node {
+func (f *fitter) fitElements(before, wanted []*yaml.Node) []*yaml.Node {
 	position := make(map[*yaml.Node]int, len(before))
 	named := map[string]*yaml.Node{}
+	bag := newBag(f.hasher)
 	for i, n := range before {
+		if f.budget.Err() != nil {
+			return wanted
+		}
 		position[n] = i
+		bag.Add(n)
 		if name := nameOf(n); name != "" {
 			named[name] = n
 		}
@@ -71,8 +112,10 @@ func fitElements(before, wanted []*yaml.Node, keepOrder bool) []*yaml.Node {
 			twins[i], taken[n] = n, true
 		}
 	}
-	bag := NewBag(before)
 	for i, n := range wanted {
+		if f.budget.Err() != nil {
+			return wanted
+		}
 		pair(i, bag.take(n))
 	}
 	for i, n := range wanted {
@@ -87,7 +130,7 @@ func fitElements(before, wanted []*yaml.Node, keepOrder bool) []*yaml.Node {
 		if twins[i] != nil {
 			next = position[twins[i]] + 1
 		}
-		elements[i] = fit(twins[i], n, keepOrder)
+		elements[i] = f.fit(twins[i], n)
 	}
 	return elements
 }

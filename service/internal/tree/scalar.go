@@ -139,6 +139,11 @@ func integer(text string) (string, bool) {
 	if n, err := strconv.ParseUint(text, 0, 64); err == nil {
 		return strconv.FormatUint(n, 10), true
 	}
+	// Kubernetes' parser also takes a sign after the prefix, as in 0b-1.
+	if digits, binary := strings.CutPrefix(text, "0b"); binary {
+		n, err := strconv.ParseInt(digits, 2, 64)
+		return strconv.FormatInt(n, 10), err == nil
+	}
 	return "", false
 }
 

@@ -1,4 +1,5 @@
-package document
+// Package sops knows resources that are encrypted in the SOPS format.
+package sops
 
 import (
 	"slices"
@@ -8,11 +9,22 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/krmd/krmd/proto/apierror"
+	"github.com/krmd/krmd/service/internal/edit"
 	"github.com/krmd/krmd/service/internal/fault"
+	"github.com/krmd/krmd/service/internal/krm"
 	"github.com/krmd/krmd/service/internal/tree"
 )
 
-func isEncrypted(root *yaml.Node) bool { return tree.IsMap(tree.Get(root, "sops")) }
+// Check refuses a change to an encrypted resource that puts plain text in the place of ciphertext.
+func Check(before, after *yaml.Node) error { return checkEncrypted(before, after, "") }
+
+// Review reports that a changed resource no longer matches its MAC.
+func Review(env *edit.Env, after *yaml.Node) {
+	if krm.HeaderOf(after).Encrypted {
+		env.Report(fault.Findingf(fault.SOPSMAC,
+			"it is encrypted with SOPS; what was written is plain text, and the MAC no longer matches, so encrypt it again"))
+	}
+}
 
 func holdsCiphertext(n *yaml.Node) bool {
 	return strings.HasPrefix(tree.Text(n), "ENC[") || slices.ContainsFunc(tree.Resolve(n).Content, holdsCiphertext)

@@ -1,4 +1,4 @@
-package edit
+package kube
 
 import (
 	"iter"
@@ -8,21 +8,22 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/krmd/krmd/proto/apierror"
-	"github.com/krmd/krmd/service/internal/document"
+	"github.com/krmd/krmd/service/internal/edit"
 	"github.com/krmd/krmd/service/internal/fault"
 	"github.com/krmd/krmd/service/internal/tree"
 )
 
 // auditMerge speaks up where kustomize does not: it drops a list element of the
 // patch whose merge key does not fit, and at worst the resource's whole list with it.
-func auditMerge(c *document.Cursor, patch, merged *yaml.Node) error {
+func auditMerge(env *edit.Env, patch, merged *yaml.Node) error {
 	const advice = "each element of a list at or below it needs the merge keys that the resource has, such as name, or port and protocol"
 	switch path, list := (&audit{comparisonsLeft: 100_000}).ignoredList(patch, merged); {
 	case path == nil:
 	case len(tree.Elements(list)) == 0:
 		return fault.InPath(apierror.Newf(apierror.TypeMismatch, "the patch would empty the list; %s", advice), strings.Join(path, "."))
 	default:
-		c.Warn("a part of the patch for " + strings.Join(path, ".") + " had no effect; " + advice)
+		where := strings.Join(path, ".")
+		env.Report(fault.Findingf(fault.PatchIgnored, "a part of the patch for %s had no effect; %s", where, advice).At(where, 0))
 	}
 	return nil
 }
@@ -60,7 +61,8 @@ func settings(patch *yaml.Node) iter.Seq2[string, *yaml.Node] {
 
 // shows reports whether merged has all the values that patch sets.
 func (a *audit) shows(merged, patch *yaml.Node) bool {
-	if a.comparisonsLeft--; a.comparisonsLeft < 0 {
+	a.comparisonsLeft--
+	if a.comparisonsLeft < 0 {
 		return true
 	}
 	if tree.IsScalar(patch) {

@@ -1,4 +1,4 @@
-package edit
+package kube
 
 import (
 	"slices"
@@ -34,13 +34,13 @@ func (s *shield) addressed(n, patch *yaml.Node) (*yaml.Node, error) {
 	case !mergesByKey(n, patch):
 		return n, nil
 	}
-	own, repeats := tree.Index(n), tree.AnyRepeated(n) != nil
+	if err := keypath.CheckUniqueKeys(n, patch); err != nil {
+		return nil, err
+	}
+	own := tree.Index(n)
 	var fields []tree.Field
 	for key, given := range tree.Fields(patch) {
 		field, err := s.addressed(own[key], given)
-		if err == nil && repeats {
-			err = keypath.CheckUnique(n, key)
-		}
 		if err != nil {
 			return nil, err
 		}
@@ -105,14 +105,14 @@ func (s *shield) putBack(merged *yaml.Node) {
 }
 
 // restore puts the merged part back into n.
-func restore(n, patch, merged *yaml.Node) *yaml.Node {
+func (s *shield) restore(n, patch, merged *yaml.Node) *yaml.Node {
 	switch {
 	case merged == nil:
 		return nil
 	case !mergesByKey(n, patch) || !tree.IsMap(merged):
-		return tree.Reconcile(n, merged)
+		return tree.Reconcile(s.budget, n, merged)
 	}
 	return tree.Overlay(n, patch, func(key string, field, given *yaml.Node) *yaml.Node {
-		return restore(field, given, tree.Get(merged, key))
+		return s.restore(field, given, tree.Get(merged, key))
 	})
 }

@@ -1,4 +1,5 @@
-package edit
+// Package kube holds the actions that know the kinds of Kubernetes.
+package kube
 
 import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -6,46 +7,55 @@ import (
 
 	"github.com/krmd/krmd/proto/apierror"
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
-	"github.com/krmd/krmd/service/internal/document"
+	"github.com/krmd/krmd/service/internal/budget"
+	"github.com/krmd/krmd/service/internal/edit"
 	"github.com/krmd/krmd/service/internal/fault"
+	"github.com/krmd/krmd/service/internal/krm"
 	"github.com/krmd/krmd/service/internal/tree"
 )
 
-func (k *compiler) strategicMerge(spec *krmdv1.StrategicMerge) transform {
-	patch := k.value("patch", spec.GetPatch())
+// StrategicMerge checks a strategic merge patch, and returns the action that applies it.
+func StrategicMerge(b *budget.Budget, spec *krmdv1.StrategicMerge) (edit.Action, error) {
+	patch, err := edit.Value(b, "patch", spec.GetPatch())
 	switch {
+	case err != nil:
+		return nil, err
 	case !tree.IsMap(patch):
-		k.check(fault.Request("patch is %s; it must be a mapping", tree.TypeOf(patch)))
+		return nil, fault.Request("patch is %s; it must be a mapping", tree.TypeOf(patch))
 	case tree.Text(tree.Get(patch, "$patch")) == "delete":
-		k.check(fault.Request("an edit cannot delete a whole resource; use filter"))
+		return nil, fault.Request("an edit cannot delete a whole resource; use filter")
 	}
-	return func(c *document.Cursor, root *yaml.Node) (*yaml.Node, error) {
-		patch := withIdentity(patch, root)
-		s := &shield{budget: k.budget}
-		part, err := s.addressed(root, patch)
-		if err != nil {
-			return nil, err
-		}
-		// kyaml works on private copies, and wraps every node once more.
-		weight := k.weigh(tree.List(patch, part))
-		weight.Nodes *= 3
-		weight.Depth--
-		if err := c.Spend(weight); err != nil {
-			return nil, err
-		}
-		merged, err := kyamlMerge(patch, part)
-		if err != nil {
-			return nil, err
-		}
-		s.putBack(merged)
-		if err := auditMerge(c, patch, merged); err != nil {
-			return nil, err
-		}
-		if c.Name+c.Namespace != "" && !tree.IsMap(tree.Get(merged, yaml.MetadataField)) {
-			merged = withIdentity(tree.Put(merged, yaml.MetadataField, tree.Map()), root)
-		}
-		return withIdentity(restore(root, patch, merged), root), nil
+	return func(env *edit.Env, root *yaml.Node) (*yaml.Node, error) {
+		return strategicMerge(env, root, withIdentity(patch, root))
+	}, nil
+}
+
+func strategicMerge(env *edit.Env, root, patch *yaml.Node) (*yaml.Node, error) {
+	s := &shield{budget: env.Budget}
+	part, err := s.addressed(root, patch)
+	if err != nil {
+		return nil, err
 	}
+	// kyaml works on private copies, and wraps every node once more.
+	weight := env.Weigh(tree.List(patch, part))
+	weight.Nodes *= 3
+	weight.Depth--
+	if err := env.Charge(weight); err != nil {
+		return nil, err
+	}
+	merged, err := kyamlMerge(patch, part)
+	if err != nil {
+		return nil, err
+	}
+	s.putBack(merged)
+	if err := auditMerge(env, patch, merged); err != nil {
+		return nil, err
+	}
+	id := krm.HeaderOf(root)
+	if id.Name+id.Namespace != "" && !tree.IsMap(tree.Get(merged, yaml.MetadataField)) {
+		merged = withIdentity(tree.Put(merged, yaml.MetadataField, tree.Map()), root)
+	}
+	return withIdentity(s.restore(root, patch, merged), root), nil
 }
 
 // withIdentity gives n the identity of resource. kyaml finds the merge keys by
@@ -65,7 +75,7 @@ func withIdentity(n, resource *yaml.Node) *yaml.Node {
 }
 
 func kyamlMerge(patch, root *yaml.Node) (merged *yaml.Node, err error) {
-	// kyaml's own words quote the resource.
+	// kyaml's message is dropped: it quotes the resource, which may be a Secret.
 	refusal := apierror.Newf(apierror.TypeMismatch,
 		"the patch does not fit the resource: a field has another type in each, a list element lacks its merge key, or a $patch directive is unknown")
 	defer func() {
@@ -103,9 +113,10 @@ func prepare(n *yaml.Node) (work int) {
 	if n.Tag == tree.NullTag {
 		n.Value = "null"
 	}
-	if work = widthOf(n) * widthOf(n); widthOf(n) > widest {
+	if widthOf(n) > widest {
 		return mostWork + 1
 	}
+	work = widthOf(n) * widthOf(n)
 	for _, child := range n.Content {
 		work += prepare(child)
 	}

@@ -1,6 +1,7 @@
-package pipeline
+package edit
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -8,58 +9,41 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/krmd/krmd/proto/apierror"
-	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
-	"github.com/krmd/krmd/service/internal/document"
-	"github.com/krmd/krmd/service/internal/edit"
 	"github.com/krmd/krmd/service/internal/fault"
-	"github.com/krmd/krmd/service/internal/selector"
 	"github.com/krmd/krmd/service/internal/tree"
 )
 
 // nameLength returns the length of the variable name that text starts with.
 func nameLength(text string) int {
 	for i := range len(text) {
-		if c := text[i]; c != '_' && (c|0x20 < 'a' || c|0x20 > 'z') && (i == 0 || c < '0' || c > '9') {
+		c := text[i]
+		letter := c == '_' || c >= 'a' && c <= 'z' || c >= 'A' && c <= 'Z'
+		digit := c >= '0' && c <= '9'
+		if !letter && (!digit || i == 0) {
 			return i
 		}
 	}
 	return len(text)
 }
 
-func (k *Compiler) substitute(spec *krmdv1.SubstituteStep) (Step, error) {
-	variables := spec.GetVariables()
+// Substitute returns the action that replaces ${NAME} and $NAME in keys and scalars, for the given names only.
+func Substitute(variables map[string]string) (Action, error) {
 	for _, name := range slices.Sorted(maps.Keys(variables)) {
 		if name == "" || nameLength(name) < len(name) {
 			return nil, fault.Request("the variable %q must be named with letters, digits and _, and not start with a digit", name)
 		}
 	}
-	action := targeted{picks: &selector.Selector{}, Action: edit.Action{Apply: func(c *document.Cursor) (bool, error) {
-		if !c.MayContain("$") {
-			return false, nil
-		}
-		root, err := c.Root()
-		if err != nil {
-			return false, err
-		}
-		s := substitution{variables: variables, cursor: c, anchored: map[*yaml.Node]*yaml.Node{}}
-		if root = s.in(root); s.err != nil {
-			return false, s.err
-		}
-		c.RespellWith(s.inText)
-		return c.Set(root)
-	}}}
-	return func(list *document.List) ([]*krmdv1.Outcome, error) {
-		t, err := applyOne(list, action)
-		if err != nil {
-			return nil, err
-		}
-		return t.total(), nil
+	return func(env *Env, root *yaml.Node) (*yaml.Node, error) {
+		s := substitution{variables: variables, env: env, anchored: map[*yaml.Node]*yaml.Node{}}
+		result := s.in(root)
+		env.Respell = s.inText
+		return result, s.err
 	}, nil
 }
 
 type substitution struct {
 	variables map[string]string
-	cursor    *document.Cursor
+	env       *Env
 	// anchored holds the result for each node that aliases share, so that they go on sharing it.
 	anchored map[*yaml.Node]*yaml.Node
 	err      error
@@ -70,6 +54,7 @@ func (s *substitution) in(n *yaml.Node) *yaml.Node {
 		return done
 	}
 	result := n
+	s.err = cmp.Or(s.err, s.env.Budget.Err())
 	switch {
 	case s.err != nil:
 	case n.Alias != nil:
@@ -90,7 +75,8 @@ func (s *substitution) in(n *yaml.Node) *yaml.Node {
 func (s *substitution) inCollection(n *yaml.Node) *yaml.Node {
 	content, renamed := slices.Clone(n.Content), false
 	for i, child := range n.Content {
-		if content[i] = s.in(child); content[i] != child && n.Kind == yaml.MappingNode && i%2 == 0 {
+		content[i] = s.in(child)
+		if content[i] != child && n.Kind == yaml.MappingNode && i%2 == 0 {
 			// A key is a string to Kubernetes however it is spelled.
 			content[i], renamed = tree.InPlaceOf(child, tree.String(content[i].Value)), true
 		}
@@ -117,7 +103,7 @@ func (s *substitution) inText(text string) string {
 		at = dollar + 1
 		name, length := reference(text[at:])
 		if value, listed := s.variables[name]; listed {
-			s.err = s.cursor.Spend(tree.Weight{Nodes: len(value) / 64, Bytes: len(value)})
+			s.err = s.env.Charge(tree.Weight{Nodes: len(value) / 64, Bytes: len(value)})
 			out.WriteString(text[copied:dollar])
 			out.WriteString(value)
 			at += length

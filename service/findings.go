@@ -1,0 +1,39 @@
+package service
+
+import (
+	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
+	"github.com/krmd/krmd/service/internal/fault"
+)
+
+// findings returns what a call has to say, in words and as data. If strict is set, anything but a skipped file is an error.
+func findings(log *fault.Log, strict bool) (warnings []string, messages []*krmdv1.Finding, err error) {
+	if strict {
+		if err := log.Strict(); err != nil {
+			return nil, nil, err
+		}
+	}
+	for _, f := range log.Findings() {
+		message := &krmdv1.Finding{
+			Code: string(f.Code), Message: f.Message, Step: narrow(f.Step), Edit: narrow(f.Edit),
+			Resource: ifSet(f.Resource), Path: ifSet(f.Path), File: ifSet(f.File), Line: narrow(ifSet(f.Line)),
+		}
+		warnings, messages = append(warnings, f.Warning()), append(messages, message)
+	}
+	return warnings, messages, nil
+}
+
+// ifSet returns nil for a zero value, so that the field is left out of the answer.
+func ifSet[T comparable](value T) *T {
+	var zero T
+	if value == zero {
+		return nil
+	}
+	return &value
+}
+
+func narrow(n *int) *int32 {
+	if n == nil {
+		return nil
+	}
+	return new(int32(*n)) //nolint:gosec // A request has fewer bytes than that.
+}

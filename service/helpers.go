@@ -1,0 +1,59 @@
+package service
+
+import (
+	"context"
+
+	"github.com/krmd/krmd/proto/apierror"
+	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
+	"github.com/krmd/krmd/service/internal/emit"
+	"github.com/krmd/krmd/service/internal/fault"
+	"github.com/krmd/krmd/service/internal/mask"
+	"github.com/krmd/krmd/service/internal/pipeline"
+	"github.com/krmd/krmd/service/internal/syntax"
+)
+
+// These are no RPCs. They read and write the YAML that krmctl and the server need around their calls.
+
+// Pipeline is a checked pipeline file.
+type Pipeline struct{ config *pipeline.Config }
+
+// Steps returns the steps, for Run.
+func (p *Pipeline) Steps() []*krmdv1.Step { return p.config.Steps }
+
+// Line returns the line of the step or edit that an error from Run names.
+func (p *Pipeline) Line(e *apierror.Error) int { return p.config.Line(e) }
+
+// ParsePipeline reads and checks a krmd/v1 Pipeline. name is for its errors.
+func (s *Service) ParsePipeline(ctx context.Context, name, text string) (*Pipeline, error) {
+	return call(ctx, s, func(c *pipeline.Call) (*Pipeline, error) {
+		root, err := syntax.NewParser(c.Budget).ParseValue(text)
+		if err != nil {
+			return nil, fault.InFile(err, name)
+		}
+		config, err := c.Config(root)
+		return &Pipeline{config}, fault.InFile(err, name)
+	})
+}
+
+// ToJSON returns one YAML value as JSON, with its key order and digits.
+func (s *Service) ToJSON(ctx context.Context, text string) (string, error) {
+	return call(ctx, s, func(c *pipeline.Call) (string, error) {
+		root, err := syntax.NewParser(c.Budget).ParseValue(text)
+		if err != nil {
+			return "", err
+		}
+		return emit.JSON(c.Budget, root)
+	})
+}
+
+// MaskSecrets returns resources with *** for the values of their Secrets. Each line stays where it is.
+func (s *Service) MaskSecrets(ctx context.Context, text string) (string, error) {
+	return call(ctx, s, func(c *pipeline.Call) (string, error) { return mask.New(c.Budget).Before(text) })
+}
+
+// Report adds warnings, and a failure if it is not nil, to the results of a
+// ResourceList, as a KRM function does. If the text is no ResourceList, the
+// answer is an empty one with the results.
+func (s *Service) Report(ctx context.Context, resourceList string, warnings []string, failure *apierror.Error) (string, error) {
+	return call(ctx, s, func(c *pipeline.Call) (string, error) { return c.Report(resourceList, warnings, failure) })
+}

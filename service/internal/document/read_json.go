@@ -1,0 +1,108 @@
+package document
+
+import (
+	"cmp"
+	"strings"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/krmd/krmd/service/internal/krm"
+	"github.com/krmd/krmd/service/internal/syntax"
+	"github.com/krmd/krmd/service/internal/tree"
+)
+
+func (l *List) readJSON(f *file) error {
+	content := strings.Trim(f.text, " \t\r\n")
+	switch {
+	case content == "":
+		return nil
+	case f.objectStream:
+		return l.readObjectStream(f)
+	case content[0] == '[':
+		return l.readJSONArray(f)
+	case content[0] == '{':
+		start := strings.IndexByte(f.text, '{')
+		span := syntax.Span{Start: start, End: start + len(content), Line: 1 + strings.Count(f.text[:start], "\n")}
+		return l.readJSONObject(f, f.addJSONDocument(span, 0))
+	}
+	scalar, err := l.lasting.Parse(syntax.Source{Text: f.text, Line: 1, JSON: true})
+	if err != nil {
+		return err
+	}
+	return krm.NotResources(scalar.Root, "the document is a scalar")
+}
+
+func (f *file) addJSONDocument(span syntax.Span, depth int) *doc {
+	d := &doc{Source: syntax.Source{Text: f.text[span.Start:span.End], Line: span.Line, Depth: depth, JSON: true}, slot: len(f.spans)}
+	f.docs, f.spans = append(f.docs, d), append(f.spans, span)
+	return d
+}
+
+func (l *List) readObjectStream(f *file) error {
+	for span := range syntax.Objects(f.text) {
+		if err := cmp.Or(l.budget.Err(), l.reserveResources(1)); err != nil {
+			return err
+		}
+		if err := l.readJSONObject(f, f.addJSONDocument(span, 0)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (l *List) readJSONArray(f *file) error {
+	f.array = true
+	src := syntax.Source{Text: f.text, Line: 1, JSON: true}
+	return l.lasting.EachElement(src, krm.Outline(), func(span syntax.Span, outline *yaml.Node) error {
+		d := f.addJSONDocument(span, 1)
+		role, header, err := krm.Classify(outline)
+		switch {
+		case err != nil:
+			return err
+		case role == krm.EmptyRole:
+			return krm.NotResources(outline, "an element of the array is empty")
+		case role == krm.ListRole:
+			return l.readJSONObject(f, d)
+		}
+		d.resource = &Resource{Header: header, src: d.Source, from: f}
+		return l.reserveResources(1)
+	})
+}
+
+func (l *List) readJSONObject(f *file, d *doc) error {
+	list := &itemList{}
+	// A faulty item counts only if the object turns out to be a list.
+	var itemErr error
+	// Resources are allocated in batches, which is faster than one by one.
+	var batch []Resource
+	root, err := l.scratch().OutlineObject(d.Source, krm.Outline(), krm.ItemsField, func(span syntax.Span, outline *yaml.Node) error {
+		header, err := krm.Identify(outline)
+		itemErr = cmp.Or(itemErr, err)
+		if len(batch) == cap(batch) {
+			batch = make([]Resource, 0, min(8+2*len(batch), 256))
+			if err := l.reserveResources(cap(batch)); err != nil {
+				return err
+			}
+		}
+		src := syntax.Source{Text: d.Text[span.Start:span.End], Line: span.Line, Depth: d.Depth + 2, JSON: true}
+		batch = append(batch, Resource{Header: header, src: src, from: f, slot: len(list.spans)})
+		list.items, list.spans = append(list.items, &batch[len(batch)-1]), append(list.spans, span)
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	role, header, err := krm.Classify(root)
+	switch {
+	case err != nil || role == krm.EmptyRole:
+		return err
+	case role == krm.ResourceRole:
+		d.resource = &Resource{Header: header, src: d.Source, from: f}
+		return nil
+	case len(list.items) == 0:
+		return l.readWhole(f, d)
+	}
+	list.listAt, list.itemType = tree.Origin(tree.Get(root, krm.ItemsField)), header.ItemType()
+	d.list = list
+	return itemErr
+}

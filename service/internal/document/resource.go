@@ -1,0 +1,158 @@
+package document
+
+import (
+	"cmp"
+	"path"
+	"slices"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/krmd/krmd/proto/apierror"
+	"github.com/krmd/krmd/service/internal/fault"
+	"github.com/krmd/krmd/service/internal/krm"
+	"github.com/krmd/krmd/service/internal/source"
+	"github.com/krmd/krmd/service/internal/syntax"
+	"github.com/krmd/krmd/service/internal/tree"
+)
+
+// form is how a resource is held.
+type form uint8
+
+const (
+	asDocument form = iota // the text of a YAML document or JSON object
+	asItem                 // the lines of a block list's element, with its dash
+	asNode                 // a node of its list's tree
+)
+
+// Resource is one Kubernetes object.
+type Resource struct {
+	krm.Header
+	src syntax.Source
+	// lines is set once src has changed, if the list tracks lines.
+	lines source.Lines
+	node  *yaml.Node
+	// impliedType is set for an item that leaves its apiVersion and kind to its list.
+	impliedType *krm.ID
+	// from is the file that it was read from, and lead the comments above it there, once it has left.
+	from *file
+	lead string
+	// destination is the place in the folder that it has been assigned to, if any.
+	destination *destination
+	// slot is its index in its list's spans or tree, or -1 if it came from elsewhere.
+	slot    int
+	form    form
+	changed bool
+	// foreign is whether it came from elsewhere than where it now stands.
+	foreign bool
+}
+
+// destination is a file and a position among the resources that move there.
+type destination struct {
+	file  string
+	index int
+}
+
+// resourceBytes is the memory that a resource takes beside its text, while it is read and written.
+const resourceBytes = 700
+
+// HeaderOf returns the header that the resource has when root is its tree.
+func (r *Resource) HeaderOf(root *yaml.Node) krm.Header {
+	header := krm.HeaderOf(root)
+	if r.impliedType != nil && header.APIVersion == "" && header.Kind == "" {
+		header.APIVersion, header.Kind = r.impliedType.APIVersion, r.impliedType.Kind
+	}
+	return header
+}
+
+// File returns the name of the file that the resource is bound for, if it has one.
+func (r *Resource) File() string {
+	if r.destination != nil {
+		return r.destination.file
+	}
+	return r.from.name
+}
+
+// MoveTo assigns the resource to a file of the folder, and reports whether that is another than before.
+func (r *Resource) MoveTo(to krm.Placement) bool {
+	before := r.File()
+	r.destination = &destination{file: path.Clean(to.File)}
+	if to.Index != nil {
+		r.destination.index = *to.Index
+	}
+	return r.File() != before
+}
+
+// Place returns where a line of the resource's tree stands in the input. For line 0 that is where the resource begins.
+func (r *Resource) Place(line int) (file string, inputLine int) {
+	// The lines of a resource that a step has added are those of another text.
+	if r.from.name == "" && r.foreign {
+		return "", 0
+	}
+	return r.from.name, cmp.Or(line, r.src.Line)
+}
+
+// Blame says that err is about this resource, which at the time had the given identity.
+func (r *Resource) Blame(id krm.ID, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fault.Amend(err, func(e *apierror.Error) {
+		e.Resource, e.APIVersion = id.String(), id.APIVersion
+		e.File, e.Line = r.Place(e.Line)
+	})
+}
+
+// Locate says that a finding is about this resource.
+func (r *Resource) Locate(finding fault.Finding) fault.Finding {
+	finding.Resource = r.String()
+	finding.File, finding.Line = r.Place(finding.Line)
+	return finding
+}
+
+// open parses the resource's text. It returns the resource's own tree too, which for an item lies inside a list of one.
+func (r *Resource) open(parser *syntax.Parser) (value source.Value, root *yaml.Node, err error) {
+	if r.form == asNode {
+		return value, r.node, nil
+	}
+	if value, err = source.Open(parser, r.src); err != nil {
+		return value, nil, err
+	}
+	r.lines.Restore(value.Root)
+	if r.form == asItem {
+		return value, value.Root.Content[0], nil
+	}
+	return value, value.Root, nil
+}
+
+// implyTypes gives the items of a typed list, such as a ConfigMapList, the type that they leave out, as kubectl does.
+func (list *itemList) implyTypes() {
+	if list.itemType.Kind == "" {
+		return
+	}
+	for _, r := range list.items {
+		if r.APIVersion == "" && r.Kind == "" {
+			r.impliedType = &list.itemType
+			r.APIVersion, r.Kind = list.itemType.APIVersion, list.itemType.Kind
+		}
+	}
+}
+
+// typeFields returns the apiVersion and kind that the resource has to be given when it leaves its list, or nil.
+func (r *Resource) typeFields(root *yaml.Node) *yaml.Node {
+	if r.impliedType == nil || tree.Get(root, yaml.APIVersionField) != nil || tree.Get(root, yaml.KindField) != nil {
+		return nil
+	}
+	return tree.Map(tree.F(yaml.APIVersionField, tree.String(r.APIVersion)), tree.F(yaml.KindField, tree.String(r.Kind)))
+}
+
+// standalone returns the resource's tree as it has to be outside its list.
+func (r *Resource) standalone(parser *syntax.Parser) (*yaml.Node, error) {
+	_, root, err := r.open(parser)
+	if err != nil {
+		return nil, err
+	}
+	if fields := r.typeFields(root); fields != nil {
+		return tree.WithContent(root, slices.Concat(fields.Content, tree.Resolve(root).Content)), nil
+	}
+	return root, nil
+}

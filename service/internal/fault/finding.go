@@ -1,0 +1,137 @@
+package fault
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/krmd/krmd/proto/apierror"
+)
+
+// Code is the stable name of a kind of finding. The manual lists them.
+type Code string
+
+// The codes of findings.
+const (
+	NoMatch         Code = "NO_MATCH"
+	RemovedAll      Code = "REMOVED_ALL"
+	SkippedFile     Code = "SKIPPED_FILE"
+	AliasesDetached Code = "ALIASES_DETACHED"
+	MergeKeyWins    Code = "MERGE_KEY_WINS"
+	WrittenAfresh   Code = "WRITTEN_AFRESH"
+	NoKind          Code = "NO_KIND"
+	HostAnnotation  Code = "HOST_ANNOTATION"
+	WrongType       Code = "WRONG_TYPE"
+	PatchIgnored    Code = "PATCH_IGNORED"
+	SOPSMAC         Code = "SOPS_MAC"
+	NotEncrypted    Code = "NOT_ENCRYPTED"
+	DoubtfulDefault Code = "DOUBTFUL_DEFAULT"
+	Ignored         Code = "IGNORED"
+	Unfilled        Code = "UNFILLED"
+	Ambiguous       Code = "AMBIGUOUS"
+)
+
+// Finding is something that succeeded but may not be what was meant. Fields that do not apply are zero.
+type Finding struct {
+	Code Code
+	// Message names neither the step nor the resource, and holds no value from a document.
+	Message    string
+	Step, Edit *int
+	Resource   string
+	Path       string
+	File       string
+	// Line is a line of the input as it was sent.
+	Line int
+}
+
+// Findingf returns a Finding with a formatted message.
+func Findingf(code Code, format string, args ...any) Finding {
+	return Finding{Code: code, Message: fmt.Sprintf(format, args...)}
+}
+
+// At returns the finding with a path and a line.
+func (f Finding) At(path string, line int) Finding {
+	f.Path, f.Line = path, line
+	return f
+}
+
+// Warning puts the finding into words.
+func (f Finding) Warning() string {
+	return (&apierror.Error{Step: f.Step, Resource: f.Resource, Cause: f.Message}).Describe()
+}
+
+// listedPerCode keeps the findings of one code from crowding out those of another.
+const listedPerCode = 20
+
+// Log collects the findings of one call. It is not safe for concurrent use. The zero Log is empty.
+type Log struct {
+	// Step is the step that is running, or nil.
+	Step *int
+
+	listed []Finding
+	seen   map[findingKey]bool
+	counts map[Code]int
+}
+
+type findingKey struct {
+	warning, file string
+	line          int
+}
+
+// Add adds a finding, unless the same one was made before. It gets the running step if it names none.
+func (l *Log) Add(f Finding) {
+	f.Step = cmp.Or(f.Step, l.Step)
+	f.Message, f.Resource, f.Path = shortened(f.Message), shortened(f.Resource), shortened(f.Path)
+	key := findingKey{f.Warning(), f.File, f.Line}
+	if l.seen[key] {
+		return
+	}
+	if l.seen == nil {
+		l.seen, l.counts = map[findingKey]bool{}, map[Code]int{}
+	}
+	l.counts[f.Code]++
+	if l.counts[f.Code] <= listedPerCode {
+		l.seen[key] = true
+		l.listed = append(l.listed, f)
+	}
+}
+
+// Addf adds a finding that has no place of its own.
+func (l *Log) Addf(code Code, format string, args ...any) { l.Add(Findingf(code, format, args...)) }
+
+// shortened bounds a text that holds the caller's names, which can be of any length.
+func shortened(text string) string {
+	const longest = 400
+	if len(text) <= longest {
+		return text
+	}
+	return strings.ToValidUTF8(text[:longest], "") + "…"
+}
+
+// Findings returns the findings in the order made, and then a count for each code that had more than are listed.
+func (l *Log) Findings() []Finding {
+	all := slices.Clone(l.listed)
+	counted := map[Code]bool{}
+	for _, f := range l.listed {
+		more := l.counts[f.Code] - listedPerCode
+		if more > 0 && !counted[f.Code] {
+			counted[f.Code] = true
+			all = append(all, Findingf(f.Code, "and %d more of the kind %s", more, f.Code))
+		}
+	}
+	return all
+}
+
+// Strict returns the first finding as an error, or nil. A skipped file does not count.
+func (l *Log) Strict() error {
+	for _, f := range l.listed {
+		if f.Code != SkippedFile {
+			return &apierror.Error{
+				Reason: apierror.Strict, Message: f.Message,
+				Step: f.Step, Edit: f.Edit, Resource: f.Resource, Path: f.Path, File: f.File, Line: f.Line,
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,81 @@
+package pipeline
+
+import (
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/krmd/krmd/service/internal/document"
+	"github.com/krmd/krmd/service/internal/fault"
+	"github.com/krmd/krmd/service/internal/tree"
+)
+
+// anchorWrite is a write at or inside an anchored node.
+type anchorWrite struct {
+	tree.Rewritten
+	edit   *int
+	follow bool
+}
+
+// settleAnchors deals with what an action has done to anchors and merge keys, and returns the tree to go on with.
+// Where resources share anchors, their aliases are dealt with once all have been visited.
+func (v *visit) settleAnchors(before, after *yaml.Node) *yaml.Node {
+	if key := tree.OverriddenKey(before, after); key != nil {
+		finding := fault.Findingf(fault.MergeKeyWins,
+			"the key %q stands above a merge key (<<) that supplies it too, and kubectl takes the merged value; move the << above it", tree.Spelling(key))
+		v.env.Report(finding.At("", key.Line))
+	}
+	rewritten := tree.RewrittenAnchors(before, after)
+	if v.followAliases && !v.cursor.SharesAnchors() {
+		return tree.NewSuccessors(rewritten).Follow(after)
+	}
+	for _, r := range rewritten {
+		v.anchors = append(v.anchors, anchorWrite{r, v.edit, v.followAliases})
+	}
+	return after
+}
+
+// reportDetachedAliases is for a resource that has its anchors to itself.
+// It waits until the end of the visit, since a later edit may write at the aliases too.
+func (v *visit) reportDetachedAliases() {
+	if len(v.anchors) == 0 || v.cursor.SharesAnchors() {
+		return
+	}
+	targets := map[*yaml.Node]bool{}
+	tree.AliasTargets(v.root, targets)
+	v.env.Findings = append(v.env.Findings, detached(v.anchors, targets)...)
+	v.anchors = nil
+}
+
+// detached returns a finding for each write whose old node is still among the targets of aliases.
+func detached(writes []anchorWrite, targets map[*yaml.Node]bool) []fault.Finding {
+	var findings []fault.Finding
+	for _, write := range writes {
+		if write.follow || !targets[write.Old] {
+			continue
+		}
+		finding := fault.Findingf(fault.AliasesDetached,
+			"the anchor &%s was changed, and its aliases keep the old value; set followAliases to change them too", write.Old.Anchor)
+		finding.Edit, finding.Line = write.edit, write.Old.Line
+		findings = append(findings, finding)
+	}
+	return findings
+}
+
+// settleSharedAnchors follows or reports the aliases that one resource has of another's anchors.
+func settleSharedAnchors(list *document.List, reports []report) {
+	var followed []tree.Rewritten
+	var targets map[*yaml.Node]bool
+	for i, r := range reports {
+		if len(r.anchors) > 0 && targets == nil {
+			targets = list.SharedAliasTargets()
+		}
+		reports[i].findings = append(r.findings, detached(r.anchors, targets)...)
+		for _, write := range r.anchors {
+			if write.follow {
+				followed = append(followed, write.Rewritten)
+			}
+		}
+	}
+	if len(followed) > 0 {
+		list.FollowSharedAnchors(followed)
+	}
+}

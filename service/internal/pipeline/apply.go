@@ -1,0 +1,163 @@
+package pipeline
+
+import (
+	"cmp"
+	"slices"
+	"sync"
+
+	"github.com/krmd/krmd/proto/apierror"
+	"github.com/krmd/krmd/service/internal/document"
+	"github.com/krmd/krmd/service/internal/edit"
+	"github.com/krmd/krmd/service/internal/fault"
+	"github.com/krmd/krmd/service/internal/krm"
+	"github.com/krmd/krmd/service/internal/selector"
+)
+
+// action is something to do to a resource, and the resources that it is for.
+type action struct {
+	// apply reports whether it changed the resource. It is called for several at once.
+	apply func(*visit) (changed bool, err error)
+	// accepts, if set, narrows picks to the kinds that the action knows.
+	accepts func(krm.ID) bool
+	// picks is nil for every resource.
+	picks *selector.Selector
+	// edit is the action's index among the edits of its step, or nil if the step has none.
+	edit          *int
+	followAliases bool
+}
+
+// onTree returns the action that runs an edit.Action.
+func onTree(change edit.Action) action {
+	return action{apply: func(v *visit) (bool, error) { return v.run(change) }}
+}
+
+// mayApplyTo reports whether a resource of this identity can match.
+func (a *action) mayApplyTo(id krm.ID) bool {
+	return (a.accepts == nil || a.accepts(id)) && (a.picks == nil || a.picks.MatchesID(id))
+}
+
+// applyTo tests the resource, and applies the action if it matches.
+func (a *action) applyTo(v *visit) (result effect, err error) {
+	result.matched = true
+	if a.picks != nil && !a.picks.NeedsOnlyID() {
+		result.matched, err = a.picks.Matches(v)
+	}
+	if result.matched {
+		v.edit, v.followAliases = a.edit, a.followAliases
+		reported := len(v.env.Findings)
+		result.changed, err = a.apply(v)
+		for i := reported; i < len(v.env.Findings); i++ {
+			v.env.Findings[i].Edit = a.edit
+		}
+	}
+	return result, cmp.Or(err, v.env.Budget.Err())
+}
+
+// report is what the visit of a resource left to say. It waits until all visits are over, so that the order is fixed.
+type report struct {
+	index    int
+	resource *document.Resource
+	findings []fault.Finding
+	anchors  []anchorWrite
+}
+
+// pass takes each resource through several actions at once, so that its tree is
+// built once and dropped soon. No action sees another resource, so the result is
+// that of applying one action after another to the whole list.
+type pass struct {
+	call    *Call
+	list    *document.List
+	tally   *tally
+	actions []action
+	// first is the index of the pass's first action in the tally.
+	first int
+
+	mu      sync.Mutex
+	reports []report
+}
+
+// applyAll applies actions to a list. A failure of an action is in the tally, and any other is the error.
+func (c *Call) applyAll(list *document.List, actions []action) (*tally, error) {
+	t := newTally(len(actions), len(list.Resources()))
+	// An alias in one resource can follow an anchor in another only between two passes.
+	shared := slices.ContainsFunc(actions, func(a action) bool { return a.followAliases }) && list.SharesAnchors()
+	first := 0
+	for i, a := range actions {
+		if i < len(actions)-1 && (!shared || !a.followAliases) {
+			continue
+		}
+		if i < len(actions)-1 {
+			list.TrackLines(true)
+		}
+		p := pass{call: c, list: list, tally: t, actions: actions[first : i+1], first: first}
+		if err := p.run(); err != nil || t.failure != nil {
+			return t, err
+		}
+		first = i + 1
+	}
+	return t, nil
+}
+
+// applyOne is applyAll for a step that is one action.
+func (c *Call) applyOne(list *document.List, a action) (*tally, error) {
+	t, err := c.applyAll(list, []action{a})
+	return t, cmp.Or(t.failure, err)
+}
+
+func (p *pass) run() error {
+	if err := p.list.Each(p.visit); err != nil || p.tally.failure != nil {
+		return err
+	}
+	slices.SortFunc(p.reports, func(a, b report) int { return a.index - b.index })
+	settleSharedAnchors(p.list, p.reports)
+	for _, r := range p.reports {
+		for _, finding := range r.findings {
+			p.call.Log.Add(r.resource.Locate(finding))
+		}
+	}
+	return nil
+}
+
+func (p *pass) visit(cursor *document.Cursor) error {
+	// Most resources match no action, and need no visit.
+	var v *visit
+	id := cursor.ID
+	for i := range p.actions {
+		if p.first+i > p.tally.firstFailed() {
+			break
+		}
+		if !p.actions[i].mayApplyTo(id) {
+			continue
+		}
+		if v == nil {
+			v = p.call.newVisit(p.list, cursor)
+		}
+		result, err := p.actions[i].applyTo(v)
+		if err != nil {
+			return p.fail(p.first+i, v, err)
+		}
+		p.tally.count(p.first+i, cursor.Index, result)
+		id = v.id
+	}
+	if v == nil || p.tally.hasFailed() {
+		return nil
+	}
+	if err := v.store(); err != nil {
+		return v.blame(err)
+	}
+	if len(v.env.Findings) > 0 || len(v.anchors) > 0 {
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		p.reports = append(p.reports, report{cursor.Index, cursor.Resource, v.env.Findings, v.anchors})
+	}
+	return nil
+}
+
+// fail records a failure. The pass goes on, since an earlier action may fail on a later resource, unless the call has run out of something.
+func (p *pass) fail(action int, v *visit, err error) error {
+	p.tally.fail(action, v.cursor.Index, v.blame(err))
+	if p.call.Budget.Err() != nil || fault.Is(err, apierror.LimitExceeded) || fault.Is(err, apierror.Overloaded) {
+		return err
+	}
+	return nil
+}

@@ -1,0 +1,81 @@
+package pipeline
+
+import (
+	"cmp"
+
+	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
+	"github.com/krmd/krmd/service/internal/document"
+	"github.com/krmd/krmd/service/internal/fault"
+	"github.com/krmd/krmd/service/internal/krm"
+	"github.com/krmd/krmd/service/internal/order"
+	"github.com/krmd/krmd/service/internal/selector"
+)
+
+// FilterSpec is a Filter request or step.
+type FilterSpec interface {
+	GetKeep() *krmdv1.Selector
+	GetDelete() *krmdv1.Selector
+}
+
+// Filter returns the step that keeps or removes what a selector matches.
+func (c *Call) Filter(spec FilterSpec) (Step, error) {
+	given := cmp.Or(spec.GetKeep(), spec.GetDelete())
+	if given == nil {
+		return Step{}, fault.Request("give keep or delete, with a selector")
+	}
+	picks, err := c.selector(given)
+	keep := spec.GetKeep() != nil
+	return Step{Run: func(list *document.List) ([]*krmdv1.Outcome, error) { return c.filter(list, picks, keep) }}, err
+}
+
+func (c *Call) filter(list *document.List, picks *selector.Selector, keep bool) ([]*krmdv1.Outcome, error) {
+	each := list.Each
+	if picks.NeedsOnlyID() {
+		// Comparing identities is over before another core would have woken up.
+		each = list.EachInOrder
+	}
+	remove := make([]bool, len(list.Resources()))
+	err := each(func(cursor *document.Cursor) error {
+		matches, err := picks.Matches(cursor)
+		remove[cursor.Index] = matches != keep
+		return cursor.Blame(cursor.ID, err)
+	})
+	if err != nil {
+		return nil, err
+	}
+	removed := 0
+	for _, gone := range remove {
+		if gone {
+			removed++
+		}
+	}
+	matched := removed
+	if keep {
+		matched = len(remove) - removed
+	}
+	if matched == 0 {
+		c.Log.Addf(fault.NoMatch, "the selector matched no resource")
+	}
+	if removed > 0 && removed == len(remove) {
+		c.Log.Addf(fault.RemovedAll, "the filter removed every resource")
+	}
+	return outcome(matched, removed), list.Remove(remove)
+}
+
+// SortSpec is a Sort request or step.
+type SortSpec interface {
+	GetOrder() string
+	GetKinds() []string
+	GetByName() bool
+}
+
+// Sort returns the step that orders resources.
+func (c *Call) Sort(spec SortSpec) (Step, error) {
+	by, err := order.New(spec.GetOrder(), spec.GetKinds(), spec.GetByName())
+	run := func(list *document.List) ([]*krmdv1.Outcome, error) {
+		count, moved := list.Sort(func(ids []krm.ID) []int { return by.Sort(c.Budget, ids) })
+		return outcome(count, moved), c.Budget.Err()
+	}
+	// Sorting the one object under review does nothing, which is harmless.
+	return Step{Run: run, admissible: true}, err
+}

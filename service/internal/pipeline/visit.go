@@ -1,0 +1,102 @@
+package pipeline
+
+import (
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/krmd/krmd/service/internal/document"
+	"github.com/krmd/krmd/service/internal/edit"
+	"github.com/krmd/krmd/service/internal/flux"
+	"github.com/krmd/krmd/service/internal/krm"
+	"github.com/krmd/krmd/service/internal/sops"
+	"github.com/krmd/krmd/service/internal/tree"
+)
+
+// visit is one resource on its way through the actions of a step. It applies
+// the rules that hold for every action, and stores the result once.
+type visit struct {
+	call   *Call
+	list   *document.List
+	cursor *document.Cursor
+	env    edit.Env
+	// id and root are those of the resource as it is now. root is nil until an action needs it.
+	id   krm.ID
+	root *yaml.Node
+	// edit is the index of the running edit, or nil if the step has no edits.
+	edit *int
+	// followAliases is that of the running edit.
+	followAliases bool
+	// anchors holds the anchored nodes that have been written and whose aliases have not followed yet.
+	anchors  []anchorWrite
+	fluxMemo flux.Memo
+}
+
+func (c *Call) newVisit(list *document.List, cursor *document.Cursor) *visit {
+	return &visit{call: c, list: list, cursor: cursor, id: cursor.ID, env: edit.Env{Budget: c.Budget, Memory: cursor.Memory()}}
+}
+
+// Identity, File and Root make a visit a selector.Subject.
+func (v *visit) Identity() krm.ID { return v.id }
+
+func (v *visit) File() string { return v.cursor.File() }
+
+func (v *visit) Root() (*yaml.Node, error) {
+	if v.root != nil {
+		return v.root, nil
+	}
+	var err error
+	v.root, err = v.cursor.Root()
+	return v.root, err
+}
+
+func (v *visit) blame(err error) error { return v.cursor.Blame(v.id, err) }
+
+// run applies an action to the resource's tree, and reports whether that changed it.
+func (v *visit) run(action edit.Action) (changed bool, err error) {
+	before, err := v.Root()
+	if err != nil {
+		return false, err
+	}
+	after, err := v.env.Run(action, before)
+	if err != nil || after == before {
+		return false, err
+	}
+	if err := krm.CheckShape(after); err != nil {
+		return false, err
+	}
+	after = tree.InPlaceOf(before, after)
+	if v.call.isFunction {
+		after = krm.RestoreBookkeeping(&v.env, before, after)
+	}
+	if v.cursor.MayHaveAnchors() {
+		after = v.settleAnchors(before, after)
+	}
+	if v.cursor.Encrypted {
+		stored, _ := v.cursor.Root()
+		if err := sops.Check(stored, after); err != nil {
+			return false, err
+		}
+	}
+	v.root, v.id = after, v.cursor.HeaderOf(after).ID
+	return true, nil
+}
+
+// store reviews what the actions have made of the resource, and splices it into its text.
+func (v *visit) store() error {
+	if v.root == nil {
+		return nil
+	}
+	stored, err := v.cursor.Root()
+	if err != nil || v.root == stored {
+		return err
+	}
+	if v.cursor.Encrypted {
+		sops.Review(&v.env, v.root)
+	}
+	krm.Review(&v.env, stored, v.root)
+	v.reportDetachedAliases()
+	afresh, err := v.cursor.Store(v.root, v.env.Respell)
+	if afresh {
+		v.env.Report(document.WrittenAfresh())
+	}
+	return err
+}

@@ -1,0 +1,76 @@
+package source
+
+import (
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/krmd/krmd/service/internal/tree"
+)
+
+// Lines holds, for each node of a rewritten text in order, the line that it had
+// in the input, or 0 if it is new. An error has to name a line of the text that
+// the user sent, however far earlier steps have moved it.
+type Lines []int32
+
+// Lines returns the input's lines for the nodes of the written text.
+func (w Written) Lines() Lines { return appendLines(nil, w.readBack, w.meant) }
+
+// appendLines walks two trees that hold the same data. They differ where the text spells out an alias or a merge key.
+func appendLines(lines Lines, written, meant *yaml.Node) Lines {
+	if meant == nil {
+		meant = written
+	}
+	lines = append(lines, int32(meant.Line)) //nolint:gosec // A text has fewer lines than that.
+	if len(written.Content) == 0 {
+		return lines
+	}
+	counterparts := tree.Resolve(meant).Content
+	if written.Kind == yaml.MappingNode && !sameKeys(written.Content, counterparts) {
+		counterparts = pairsInOrder(meant, written.Content)
+	}
+	for i, child := range written.Content {
+		var counterpart *yaml.Node
+		if i < len(counterparts) {
+			counterpart = counterparts[i]
+		}
+		lines = appendLines(lines, child, counterpart)
+	}
+	return lines
+}
+
+func sameKeys(a, b []*yaml.Node) bool {
+	same := len(a) == len(b)
+	for i := 0; same && i < len(a); i += 2 {
+		same = tree.Spelling(a[i]) == tree.Spelling(b[i])
+	}
+	return same
+}
+
+// pairsInOrder returns the keys and values of m in the order of other pairs, with nil for those that m lacks.
+func pairsInOrder(m *yaml.Node, order []*yaml.Node) []*yaml.Node {
+	pairs := tree.Pairs(m)
+	position := make(map[string]int, len(pairs)/2)
+	for i := 0; i < len(pairs); i += 2 {
+		position[tree.Spelling(pairs[i])] = i
+	}
+	ordered := make([]*yaml.Node, len(order))
+	for i := 0; i < len(order); i += 2 {
+		if at, found := position[tree.Spelling(order[i])]; found {
+			ordered[i], ordered[i+1] = pairs[at], pairs[at+1]
+		}
+	}
+	return ordered
+}
+
+// Restore gives the nodes of a tree that was just parsed their lines. It does nothing if there are none.
+func (lines Lines) Restore(root *yaml.Node) { lines.restore(root) }
+
+func (lines Lines) restore(n *yaml.Node) (rest Lines) {
+	if len(lines) == 0 {
+		return nil
+	}
+	n.Line, rest = int(lines[0]), lines[1:]
+	for _, child := range n.Content {
+		rest = rest.restore(child)
+	}
+	return rest
+}
