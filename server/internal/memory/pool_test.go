@@ -111,9 +111,9 @@ func TestLargeCallsLeaveRoomForThoseUnderWay(t *testing.T) {
 		first := arrive(t.Context(), p, shared/3)
 		arrive(t.Context(), p, shared/3).want(t, granted)
 		third := arrive(t.Context(), p, smallCall+1)
-		time.Sleep(queueWait - 1)
+		time.Sleep(queueWait - time.Nanosecond)
 		third.want(t, waiting)
-		time.Sleep(1)
+		time.Sleep(time.Nanosecond)
 		third.want(t, overloaded)
 
 		fourth := arrive(t.Context(), p, shared/3)

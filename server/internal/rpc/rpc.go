@@ -51,7 +51,7 @@ type Server struct {
 // NewServer returns a server that runs each call of svc through runner.
 func NewServer(runner call.Runner, svc krmdv1.KRMServiceServer, options Options) *Server {
 	s := &Server{authenticate: options.Authenticate, draining: make(chan struct{})}
-	s.handshakes, s.endHandshakes = context.WithCancel(context.Background())
+	s.handshakes, s.endHandshakes = context.WithCancel(context.Background()) //nolint:gosec // Drain calls it.
 	serverOptions := []grpc.ServerOption{
 		grpc.ForceServerCodecV2(codec{encoding.GetCodecV2(protocodec.Name)}),
 		// A fixed window bounds what a waiting call can have sent. It opens once the call is admitted.
