@@ -87,6 +87,7 @@ func permute[T any](things []T, order func([]krm.ID) []int, id func(T) krm.ID) (
 func (l *List) ReadAddition(in Input) (*List, error) {
 	addition := newList(l.budget, l.log)
 	addition.tracksLines = l.tracksLines
+	in.Plain = l.plain
 	f, err := addition.readFile(in, false)
 	if err == nil {
 		f, err = addition.withSeparateItems(f)
@@ -147,7 +148,10 @@ func (l *List) add(f *file, resources []*Resource) error {
 	if len(resources) == 0 {
 		return nil
 	}
-	if f.wasEmpty && !l.folder {
+	if l.plain {
+		// The item that stood for an empty text gives way.
+		f.remove(func(r *Resource) bool { return r.form == asDocument && r.src.Text == "" })
+	} else if f.wasEmpty && !l.folder {
 		if err := l.becomeList(f); err != nil {
 			return err
 		}
@@ -161,7 +165,7 @@ func (l *List) add(f *file, resources []*Resource) error {
 	docs := make([]*doc, len(resources))
 	for i, r := range resources {
 		docs[i] = &doc{resource: r, slot: -1}
-		if r.APIVersion == "" || r.Kind == "" {
+		if !l.plain && (r.APIVersion == "" || r.Kind == "") {
 			l.log.Add(r.Locate(fault.Findingf(fault.NoKind, "it lacks an apiVersion or a kind, which it needs outside a list")))
 		}
 	}

@@ -26,6 +26,8 @@ type List struct {
 	files  []*file
 	// folder is whether the files are named, and a filename moves a resource among them.
 	folder bool
+	// plain is whether its files were read with Input.Plain.
+	plain bool
 	// unplaced holds a folder's new resources until they are given to their files.
 	unplaced *file
 	// lasting parses the trees that live as long as the list.
@@ -56,6 +58,7 @@ type file struct {
 	crOnly bool
 	json   bool
 	array  bool
+	plain  bool
 	// objectStream is whether it is several JSON objects in a row.
 	objectStream bool
 	// header is the comment at the top of a stream, which stays there.

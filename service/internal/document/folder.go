@@ -3,7 +3,6 @@ package document
 import (
 	"cmp"
 	"maps"
-	"path"
 	"slices"
 	"strings"
 
@@ -77,7 +76,7 @@ func (l *List) WriteFolder() ([]Output, error) {
 		if total > l.budget.ResultBytes {
 			return nil, l.budget.TooLarge()
 		}
-		emptied := strings.Trim(text[len(f.marks):], "-.{} \t\r\n") == ""
+		emptied := len(f.resources(nil)) == 0 && strings.Trim(text[len(f.marks):], "-.{} \t\r\n") == ""
 		outputs = append(outputs, Output{Name: f.name, Text: text, Emptied: emptied, Sources: f.sources()})
 	}
 	return outputs, nil
@@ -108,8 +107,9 @@ func (l *List) moveResources() error {
 		case f.skipped:
 			return fault.InFile(resources[0].Blame(resources[0].ID, fault.Request("%s is not a file of Kubernetes resources, so nothing can be added to it", name)), name)
 		}
-		if f.wasEmpty && strings.EqualFold(path.Ext(name), ".json") {
+		if f.wasEmpty && isJSONName(name) {
 			f.becomeEmptyJSON()
+			f.objectStream = l.plain
 		}
 		f.prefersList = true
 		slices.SortStableFunc(resources, func(a, b *Resource) int { return a.destination.index - b.destination.index })

@@ -37,7 +37,7 @@ func (l *List) asDocument(r *Resource, f *file) (string, error) {
 	}
 	if text != "" {
 		parsed, err := parser.Parse(syntax.Source{Text: text})
-		if err == nil && tree.Equal(parsed.Root, root) {
+		if err == nil && (tree.Equal(parsed.Root, root) || parsed.Root == nil && tree.IsUnset(root)) {
 			return text, nil
 		}
 	}
@@ -75,7 +75,7 @@ func (l *List) ownText(r *Resource, f *file) (string, error) {
 }
 
 func columnOfKeys(text string, root *yaml.Node) int {
-	at := tree.Origin(root)
+	at := max(tree.Origin(root), 0)
 	if len(root.Content) > 0 && root.Style&yaml.FlowStyle == 0 {
 		at = tree.Origin(root.Content[0])
 	}

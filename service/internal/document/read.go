@@ -22,6 +22,8 @@ type Input struct {
 	JSON bool
 	// Optional passes over a file that holds something other than resources.
 	Optional bool
+	// Plain takes each document for an item, whatever it holds. Nothing is unwrapped.
+	Plain bool
 }
 
 // Read checks all of a text and finds its resources.
@@ -33,7 +35,8 @@ func Read(b *budget.Budget, log *fault.Log, in Input) (*List, error) {
 }
 
 func (l *List) readFile(in Input, keepHeader bool) (*file, error) {
-	f := &file{name: in.Name, input: in.Text}
+	l.plain = in.Plain
+	f := &file{name: in.Name, input: in.Text, plain: in.Plain}
 	f.text, f.crOnly = syntax.Normalize(in.Text)
 	f.marks = in.Text[:len(in.Text)-len(f.text)]
 	f.json = in.JSON || strings.TrimSpace(f.text) != "{}" && syntax.LooksLikeJSON(f.text)
@@ -42,9 +45,12 @@ func (l *List) readFile(in Input, keepHeader bool) (*file, error) {
 	}
 
 	var err error
-	if f.json {
+	switch {
+	case f.plain:
+		err = l.readPlain(f, keepHeader)
+	case f.json:
 		err = l.readJSON(f)
-	} else {
+	default:
 		err = l.readYAML(f, keepHeader)
 	}
 	// A file with some resources is meant to be edited, so a stray document in it is an error.
@@ -122,8 +128,10 @@ func (l *List) readYAML(f *file, keepHeader bool) error {
 
 // cut gives a document its items if its lines show it to be a list, and else takes it for a resource.
 func (l *List) cut(f *file, d *doc) (err error) {
-	if d.list, err = cutItems(d.Source, l.reserveResources); err != nil {
-		return err
+	if !f.plain {
+		if d.list, err = cutItems(d.Source, l.reserveResources); err != nil {
+			return err
+		}
 	}
 	if d.list == nil || !l.readEnvelope(d) {
 		d.list, d.resource = nil, &Resource{src: d.Source, from: f}
@@ -172,6 +180,10 @@ func (p *part) check(parser *syntax.Parser) error {
 	switch {
 	case err != nil:
 		p.err = err
+	case r.from.plain && parsed.Root == nil:
+		p.role = krm.EmptyRole
+	case r.from.plain:
+		p.role, r.Header = krm.ResourceRole, krm.HeaderOf(parsed.Root)
 	case r.form == asItem:
 		r.Header, p.err = krm.Identify(parsed.Root.Content[0])
 	default:

@@ -21,15 +21,20 @@ func (l *List) readJSON(f *file) error {
 	case content[0] == '[':
 		return l.readJSONArray(f)
 	case content[0] == '{':
-		start := strings.IndexByte(f.text, '{')
-		span := syntax.Span{Start: start, End: start + len(content), Line: 1 + strings.Count(f.text[:start], "\n")}
-		return l.readJSONObject(f, f.addJSONDocument(span, 0))
+		return l.readJSONObject(f, f.addJSONDocument(trimmedSpan(f.text), 0))
 	}
 	scalar, err := l.lasting.Parse(syntax.Source{Text: f.text, Line: 1, JSON: true})
 	if err != nil {
 		return err
 	}
 	return krm.NotResources(scalar.Root, "the document is a scalar")
+}
+
+// trimmedSpan returns where a text stands within the white space around it.
+func trimmedSpan(text string) syntax.Span {
+	end := len(strings.TrimRight(text, " \t\r\n"))
+	start := end - len(strings.TrimLeft(text[:end], " \t\r\n"))
+	return syntax.Span{Start: start, End: end, Line: 1 + strings.Count(text[:start], "\n")}
 }
 
 func (f *file) addJSONDocument(span syntax.Span, depth int) *doc {

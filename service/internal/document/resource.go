@@ -91,20 +91,28 @@ func (r *Resource) Place(line int) (file string, inputLine int) {
 	return r.from.name, cmp.Or(line, r.src.Line)
 }
 
+// describe names the resource in a message. A plain document without a kind has no name to give.
+func (r *Resource) describe(id krm.ID) string {
+	if r.from.plain && id.Kind == "" {
+		return ""
+	}
+	return id.String()
+}
+
 // Blame says that err is about this resource, which at the time had the given identity.
 func (r *Resource) Blame(id krm.ID, err error) error {
 	if err == nil {
 		return nil
 	}
 	return fault.Amend(err, func(e *apierror.Error) {
-		e.Resource, e.APIVersion = id.String(), id.APIVersion
+		e.Resource, e.APIVersion = r.describe(id), id.APIVersion
 		e.File, e.Line = r.Place(e.Line)
 	})
 }
 
 // Locate says that a finding is about this resource.
 func (r *Resource) Locate(finding fault.Finding) fault.Finding {
-	finding.Resource = r.String()
+	finding.Resource = r.describe(r.ID)
 	finding.File, finding.Line = r.Place(finding.Line)
 	return finding
 }
@@ -116,6 +124,9 @@ func (r *Resource) open(parser *syntax.Parser) (value source.Value, root *yaml.N
 	}
 	if value, err = source.Open(parser, r.src); err != nil {
 		return value, nil, err
+	}
+	if value.Root == nil {
+		return value, tree.Null(), nil
 	}
 	r.lines.Restore(value.Root)
 	if r.form == asItem {

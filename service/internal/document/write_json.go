@@ -78,9 +78,10 @@ func (l *List) writeObjectStream(f *file) (string, error) {
 	last := len(f.spans) - 1
 	parts := []string{f.text[:f.spans[0].Start]}
 	for i, d := range f.docs {
-		if i > 0 {
-			next := min(i, last)
+		if next := min(i, last); next > 0 {
 			parts = append(parts, f.text[f.spans[next-1].End:f.spans[next].Start])
+		} else if i > 0 {
+			parts = append(parts, f.eol())
 		}
 		var object string
 		var err error

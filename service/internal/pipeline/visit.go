@@ -60,8 +60,10 @@ func (v *visit) run(action edit.Action) (changed bool, err error) {
 	if err != nil || after == before {
 		return false, err
 	}
-	if err := krm.CheckShape(after); err != nil {
-		return false, err
+	if !v.list.IsPlain() {
+		if err := krm.CheckShape(after); err != nil {
+			return false, err
+		}
 	}
 	after = tree.InPlaceOf(before, after)
 	if v.call.isFunction {
@@ -92,7 +94,9 @@ func (v *visit) store() error {
 	if v.cursor.Encrypted {
 		sops.Review(&v.env, v.root)
 	}
-	krm.Review(&v.env, stored, v.root)
+	if !v.list.IsPlain() {
+		krm.Review(&v.env, stored, v.root)
+	}
 	v.reportDetachedAliases()
 	afresh, err := v.cursor.Store(v.root, v.env.Respell)
 	if afresh {

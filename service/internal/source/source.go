@@ -23,8 +23,11 @@ type Value struct {
 	parser *syntax.Parser
 }
 
-// Open parses a text.
+// Open parses a text. Root is nil if it has no content.
 func Open(parser *syntax.Parser, src syntax.Source) (Value, error) {
+	if src.Text == "" {
+		return Value{Source: src, parser: parser}, nil
+	}
 	parsed, err := parser.Parse(src)
 	return Value{Source: src, Tree: parsed, parser: parser}, err
 }
@@ -74,6 +77,9 @@ func (v Value) Write(root *yaml.Node, options Options) (Written, error) {
 
 // Splice is Write without the last resort: it fails with emit.ErrLayout instead.
 func (v Value) Splice(root *yaml.Node, options Options) (Written, error) {
+	if v.Root == nil {
+		return v.fill(root, options)
+	}
 	original := emit.Original{
 		Text: v.Text, Root: v.Root, JSON: v.JSON, Aliased: v.Aliased > 0,
 		Style: options.Style, Respell: options.Respell, Separate: options.Separate,
@@ -83,6 +89,33 @@ func (v Value) Splice(root *yaml.Node, options Options) (Written, error) {
 		return Written{}, err
 	}
 	return v.Verify(text, root)
+}
+
+// fill writes root below the comments of a text that has no content.
+func (v Value) fill(root *yaml.Node, options Options) (Written, error) {
+	if v.JSON {
+		text, err := emit.JSON(v.parser.Budget(), root)
+		if err != nil {
+			return Written{}, err
+		}
+		return v.Verify(text, root)
+	}
+	style := v.style(options)
+	text, err := emit.YAML(v.parser.Budget(), root, style, 0)
+	if err != nil {
+		return Written{}, err
+	}
+	if v.Text != "" && !strings.HasSuffix(v.Text, "\n") {
+		text = cmp.Or(style.EOL, "\n") + text
+	}
+	return v.Verify(v.Text+text, root)
+}
+
+func (v Value) style(options Options) emit.Style {
+	if options.Style != nil {
+		return options.Style()
+	}
+	return emit.DetectStyle(v.Text)
 }
 
 // Verify fails with emit.ErrLayout unless text, in the place of the value's own, reads as root.
@@ -107,10 +140,7 @@ func (v Value) render(root *yaml.Node, options Options) (string, error) {
 	if v.JSON {
 		return emit.JSON(b, root)
 	}
-	style := emit.DetectStyle(v.Text)
-	if options.Style != nil {
-		style = options.Style()
-	}
+	style := v.style(options)
 	if v.Depth > 0 {
 		// The text is an element of a block list, and its dash has to stay in line with the others.
 		return emit.YAML(b, root, style, strings.IndexByte(v.Text, '-'))

@@ -1,0 +1,57 @@
+package document
+
+import (
+	"cmp"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/krmd/krmd/service/internal/krm"
+	"github.com/krmd/krmd/service/internal/syntax"
+)
+
+// readPlain reads a file whose documents are all items. A text with no content
+// is one item too if it is to be edited, so that something can be written into it.
+func (l *List) readPlain(f *file, toEdit bool) error {
+	blank := strings.TrimSpace(f.text) == ""
+	f.json = f.json || isJSONName(f.name) && (blank || syntax.LooksLikeJSON(f.text))
+	if f.json {
+		return l.readPlainJSON(f)
+	}
+	if err := l.readYAML(f, toEdit); err != nil || !toEdit || len(f.resources(nil)) > 0 {
+		return err
+	}
+	if len(f.docs) == 0 {
+		f.docs = []*doc{{Source: syntax.Source{Line: 1}, slot: -1}}
+	}
+	last := f.docs[len(f.docs)-1]
+	last.resource = &Resource{src: last.Source, from: f}
+	return nil
+}
+
+// readPlainJSON holds even one value as a stream. If it became an array when a second is added, the two would be one item.
+func (l *List) readPlainJSON(f *file) error {
+	spans := syntax.Objects(f.text)
+	if !f.objectStream {
+		spans = slices.Values([]syntax.Span{trimmedSpan(f.text)})
+	}
+	f.objectStream = true
+	for span := range spans {
+		d := f.addJSONDocument(span, 0)
+		d.resource = &Resource{src: d.Source, from: f}
+		if err := cmp.Or(l.budget.Err(), l.reserveResources(1)); err != nil || d.Text == "" {
+			return err
+		}
+		outline, err := l.scratch().ParseOutline(d.Source, krm.Outline())
+		if err != nil {
+			return err
+		}
+		d.resource.Header = krm.HeaderOf(outline.Root)
+	}
+	return nil
+}
+
+func isJSONName(name string) bool { return strings.EqualFold(path.Ext(name), ".json") }
+
+// IsPlain reports whether the items are any documents, to which no rule of Kubernetes applies.
+func (l *List) IsPlain() bool { return l.plain }
