@@ -31,7 +31,8 @@ func Unmarshal(data []byte, into proto.Message) error {
 	d := decoder{Decoder: jsontext.NewDecoder(bytes.NewBuffer(data), jsontext.AllowDuplicateNames(true))}
 	err := d.message(into.ProtoReflect())
 	if err == nil {
-		if _, err = d.ReadToken(); errors.Is(err, io.EOF) {
+		_, err = d.ReadToken()
+		if errors.Is(err, io.EOF) {
 			return nil
 		}
 		return apierror.Newf(apierror.InvalidRequest, "more text follows the request's JSON object")
@@ -67,7 +68,8 @@ func (d *decoder) errorf(format string, args ...any) error {
 
 // expect reads a token of the given kind.
 func (d *decoder) expect(kind jsontext.Kind, what string) (jsontext.Token, error) {
-	if d.entries++; d.entries > maxEntries {
+	d.entries++
+	if d.entries > maxEntries {
 		return jsontext.Token{}, apierror.Newf(apierror.LimitExceeded, "the request has more than %d fields (a fixed limit)", maxEntries)
 	}
 	token, err := d.ReadToken()
@@ -153,7 +155,9 @@ func (d *decoder) document(into *krmdv1.Document) error {
 	case kind == '{' || kind == '[':
 		into.Text = &krmdv1.Document_Json{Json: string(raw)}
 	case kind == '"':
-		into.Text = &krmdv1.Document_Yaml{Yaml: unquote(raw)}
+		var text []byte
+		text, err = jsontext.AppendUnquote(make([]byte, 0, len(raw)), raw)
+		into.Text = &krmdv1.Document_Yaml{Yaml: string(text)}
 	default:
 		err = d.errorf("must be a string of YAML, or a JSON object or array")
 	}

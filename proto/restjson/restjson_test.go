@@ -57,9 +57,6 @@ func FuzzStrings(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		var want string
-		if quoted := []byte(`"` + text + `"`); jsontext.Value(quoted).IsValid() && (json.Unmarshal(quoted, &want) != nil || unquote(quoted) != want) {
-			t.Errorf("%s is read as %q, want %q", quoted, unquote(quoted), want)
-		}
 		if quoted := appendString(nil, text); !jsontext.Value(quoted).IsValid() || json.Unmarshal(quoted, &want) != nil || want != text && utf8.ValidString(text) {
 			t.Errorf("%q is written as %s", text, quoted)
 		}
