@@ -79,7 +79,8 @@ func Dial(target string, options ...Option) (*Client, error) {
 	dial := []grpc.DialOption{
 		grpc.WithTransportCredentials(s.transport),
 		grpc.WithDefaultServiceConfig(`{"loadBalancingConfig": [{"round_robin": {}}]}`),
-		grpc.WithDisableServiceConfig(), // looking for one in DNS only delays the first call
+		// Looking for a service config in DNS would only delay the first call.
+		grpc.WithDisableServiceConfig(),
 		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(math.MaxInt32)),
 		grpc.WithConnectParams(grpc.ConnectParams{Backoff: reconnect, MinConnectTimeout: 10 * time.Second}),
 		grpc.WithChainUnaryInterceptor(s.intercept),
@@ -122,7 +123,7 @@ func (s *settings) intercept(ctx context.Context, method string, request, reply 
 			return err
 		}
 		select {
-		case <-time.After(pause + rand.N(pause)/2): //nolint:gosec // jitter
+		case <-time.After(pause + rand.N(pause)/2): //nolint:gosec // Jitter needs no secure randomness.
 			pause = min(2*pause, 2*time.Second)
 		case <-ctx.Done():
 			return err

@@ -262,7 +262,8 @@ func TestAerospikeKeepsWhatItDoesNotDefault(t *testing.T) {
 			"{cascadeDelete: true}", "{cascadeDelete: true, effectiveInitMethod: none, effectiveWipeMethod: dd, effectiveCascadeDelete: true}",
 		).Replace(aerospikeRich))) {
 			var found bool
-			if _, rest, found = strings.Cut(rest, line); !found {
+			_, rest, found = strings.Cut(rest, line)
+			if !found {
 				t.Fatalf("%q is gone from\n%s", line, cluster)
 			}
 		}

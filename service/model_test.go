@@ -84,7 +84,8 @@ func editModel(resource map[string]any, choose func(options int) int) *krmdv1.Ed
 				return node
 			}
 			key := keys[at]
-			if path += `."` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(key) + `"`; choose(4) == 3 {
+			path += `."` + strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(key) + `"`
+			if choose(4) == 3 {
 				edit = client.Reject(path)
 				delete(node, key)
 			} else {

@@ -120,7 +120,8 @@ func TestToscaCollectTemplate(t *testing.T) {
 		text, found := files[name]
 		return text, found
 	})
-	if delete(files, "b.yaml"); err != nil || !maps.Equal(collected, files) {
+	delete(files, "b.yaml")
+	if err != nil || !maps.Equal(collected, files) {
 		t.Errorf("got %q, %v; want %q", collected, err, files)
 	}
 }

@@ -175,7 +175,8 @@ func TestToscaStoredOperations(t *testing.T) {
 		got = append(got, op.GetResource().GetName()+" "+op.GetPlugin()+" "+op.GetImplementation())
 	}
 	want := []string{"web helm install", "web helm ", "App shop/web: nothing follows the plugin's name"}
-	if got = append(got, response.GetWarnings()...); err != nil || !slices.Equal(got, want) {
+	got = append(got, response.GetWarnings()...)
+	if err != nil || !slices.Equal(got, want) {
 		t.Errorf("got %q, %v; want %q", got, err, want)
 	}
 }

@@ -44,7 +44,8 @@ func krmctl(ts *testscript.TestScript, wantCode string, args []string) {
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
 		code, err = exit.ExitCode(), nil
 	}
-	if ts.Check(err); strconv.Itoa(code) != wantCode {
+	ts.Check(err)
+	if strconv.Itoa(code) != wantCode {
 		ts.Fatalf("krmctl exited with %d, want %s", code, wantCode)
 	}
 }

@@ -94,7 +94,8 @@ func (sh *shell) background(script string) {
 	harness.Check(sh, cmd.Start())
 	sh.Cleanup(func() {
 		_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL)
-		if _ = cmd.Wait(); sh.Failed() {
+		_ = cmd.Wait()
+		if sh.Failed() {
 			sh.Logf("%s\n%s", script, output.Bytes()[max(output.Len()-3000, 0):])
 		}
 	})

@@ -130,7 +130,8 @@ func (a *app) run() *cobra.Command {
   helm template web ./chart | krmctl run -f pipeline.yaml`,
 	}
 	path := cmd.Flags().StringP("pipeline", "f", "", "the krmd/v1 Pipeline `file`")
-	_ = cmd.MarkFlagRequired("pipeline") // it fails only for a flag that does not exist
+	// This fails only for a flag that does not exist.
+	_ = cmd.MarkFlagRequired("pipeline")
 	job := a.newJob(cmd)
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		file, err := readSource(*path)

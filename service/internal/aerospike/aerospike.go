@@ -94,7 +94,8 @@ func (c cluster) networkPolicy(policy *profile.Object) {
 	unqualified := false
 	for _, use := range []string{"Access", "AlternateAccess", "TLSAccess", "TLSAlternateAccess", "Fabric", "TLSFabric"} {
 		policy.MapTexts("custom"+use+"NetworkNames", func(name string) string {
-			if name = strings.TrimSpace(name); strings.Contains(name, "/") {
+			name = strings.TrimSpace(name)
+			if strings.Contains(name, "/") {
 				return name
 			}
 			unqualified = true

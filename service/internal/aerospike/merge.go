@@ -90,7 +90,8 @@ func mergeByName(parent *profile.Object, key string, global, own []*yaml.Node) *
 			parent.Deny(key, "is merged by name, so a name cannot be a list or a mapping")
 		case twin != nil:
 			over := own[position[twin]]
-			parent.Charge(over) // one element of the rack's may be laid over many
+			// One element of the rack's list may be laid over many global ones, so each use is charged.
+			parent.Charge(over)
 			element = mergeMappings(parent.Detached(key+"["+strconv.Itoa(position[twin])+"]", over), element)
 		}
 		globalNames.Add(name)

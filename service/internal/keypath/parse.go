@@ -155,7 +155,8 @@ func (p *parser) bracketed() (member, error) {
 		m.kind = matchMember
 		m.value, _, err = p.word("[]")
 	case !quoted:
-		if m, err = p.unquoted(word); err == nil && m.kind == keyMember && p.pos < len(p.text) {
+		m, err = p.unquoted(word)
+		if err == nil && m.kind == keyMember && p.pos < len(p.text) {
 			err = p.errorf("brackets hold an index, *, a quoted key or field=value")
 		}
 	}

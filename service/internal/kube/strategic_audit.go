@@ -38,7 +38,8 @@ func (a *audit) ignoredList(patch, merged *yaml.Node) (path []string, list *yaml
 		if tree.IsList(given) && !a.shows(field, given) {
 			return []string{key}, field
 		}
-		if path, list = a.ignoredList(given, field); path != nil {
+		path, list = a.ignoredList(given, field)
+		if path != nil {
 			return append([]string{key}, path...), list
 		}
 	}

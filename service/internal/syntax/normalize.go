@@ -133,7 +133,8 @@ func retag(n *yaml.Node) {
 	case n.Style == 0:
 		n.Tag = tree.PlainTag(n.Value)
 	case n.Tag == tree.MergeTag, kind != tree.StringType && kind != tree.TagType(tree.PlainTag(n.Value)):
-		n.Tag = tree.StringTag // as in "!!int many"
+		// A scalar that does not fit its tag, as in "!!int many", counts as a string.
+		n.Tag = tree.StringTag
 	}
 }
 

@@ -127,7 +127,8 @@ func (p *Parser) node() *yaml.Node {
 		p.slab, p.used = p.slab+1, 0
 	}
 	if p.slab == len(p.slabs) {
-		size := 4 << min(p.slab, 10) // most parsers read one small value
+		// Slabs start small, since most parsers read one small value.
+		size := 4 << min(p.slab, 10)
 		if p.err == nil {
 			p.err = p.budget.Reserve(size * budget.NodeBytes)
 		}

@@ -215,7 +215,8 @@ func (s *jsonScanner) literal() bool {
 	if s.building() {
 		tag := tree.PlainTag(text)
 		if tag == tree.StringTag {
-			tag = tree.FloatTag // beyond float64, but a number to JSON
+			// A number beyond float64 is a string to YAML, but still a number to JSON.
+			tag = tree.FloatTag
 		}
 		s.add(yaml.ScalarNode, 0, tag, text, s.line, start)
 	}

@@ -128,7 +128,8 @@ func (t *template) readConstraint(operator string, given written) (c constraint,
 		const longest = 4096
 		var pattern *regexp.Regexp
 		if text := tree.Spelling(argument); tree.IsScalar(argument) && len(text) <= longest {
-			pattern, _ = regexp.Compile("^(?:" + text + ")$") // its error would quote the pattern
+			// The error is dropped, since it would quote the pattern.
+			pattern, _ = regexp.Compile("^(?:" + text + ")$")
 		}
 		if pattern == nil {
 			return c, false, given.errorf("pattern is not an RE2 regular expression of at most %d bytes", longest)

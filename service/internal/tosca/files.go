@@ -174,7 +174,8 @@ func (l *loader) parse(name, text string) (*file, error) {
 	root, err := l.parser.ParseValue(text)
 	if err != nil {
 		return nil, fault.Amend(err, func(e *apierror.Error) {
-			if e.File = name; e.Reason == apierror.InvalidDocument {
+			e.File = name
+			if e.Reason == apierror.InvalidDocument {
 				e.Reason = apierror.InvalidTemplate
 			}
 		})

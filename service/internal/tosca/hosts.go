@@ -67,7 +67,8 @@ func (n *node) searchHost(start *node) (host string, cutShort bool) {
 	for _, lead := range n.leads {
 		var cut bool
 		host, cut = lead.searchHost(start)
-		if cutShort = cutShort || cut; host != "" {
+		cutShort = cutShort || cut
+		if host != "" {
 			break
 		}
 	}

@@ -115,7 +115,8 @@ func longForm(operation written) (d definition, err error) {
 			return d, err
 		}
 		given = operation.get("implementation")
-		if d.inputs = operation.get("inputs").Node; !tree.IsUnset(d.inputs) && !tree.IsMap(d.inputs) {
+		d.inputs = operation.get("inputs").Node
+		if !tree.IsUnset(d.inputs) && !tree.IsMap(d.inputs) {
 			return d, invalid(d.inputs, "inputs is %s; it must be a mapping", tree.TypeOf(d.inputs))
 		}
 	}
@@ -243,7 +244,8 @@ func (p *planner) readPrimary(op *krmdv1.Operation, primary *yaml.Node) error {
 		return nil
 	}
 	var prefixed bool
-	if op.Plugin, op.Implementation, prefixed = split(tree.Text(primary)); !prefixed {
+	op.Plugin, op.Implementation, prefixed = split(tree.Text(primary))
+	if !prefixed {
 		return nil
 	}
 	switch enabled, declared := p.plugins[op.Plugin]; {

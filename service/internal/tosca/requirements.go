@@ -170,7 +170,8 @@ func (t *template) fill(source *node, name string, definition, assignment writte
 	if err != nil || r.target == nil {
 		return fault.In(err, subject)
 	}
-	if r.capability = want.kind; want.name != "" {
+	r.capability = want.kind
+	if want.name != "" {
 		all := t.capabilitiesOf(r.target.kind)
 		if c := t.offer(r.target.kind, want, source.kind); c != nil {
 			r.capability = c.kind
@@ -201,7 +202,8 @@ func (t *template) describe(r *relationship, definition, assignment written) (er
 		named, reference = body, body.get("type")
 	}
 	r.kind = t.normative(relationshipKind, "Root")
-	if reference = firstSet(reference, defined.shortFor("type")); reference.isSet() {
+	reference = firstSet(reference, defined.shortFor("type"))
+	if reference.isSet() {
 		if r.kind, err = t.require(relationshipKind, reference); err != nil {
 			return err
 		}
@@ -215,7 +217,8 @@ func (t *template) describe(r *relationship, definition, assignment written) (er
 func (t *template) choose(source *node, subject string, want wanted, typeReference, filter written) (*node, error) {
 	asked := query{want: want, source: source.kind}
 	if typeReference.isSet() {
-		if asked.kind = t.find(nodeKind, typeReference, nil); asked.kind == nil {
+		asked.kind = t.find(nodeKind, typeReference, nil)
+		if asked.kind == nil {
 			return nil, typeReference.errorf("%q is neither a node template nor a node type", typeReference.text())
 		}
 	}

@@ -55,7 +55,8 @@ func (t *template) buildDirectory() error {
 		}
 		addLineage(n.kind)
 		for _, c := range t.capabilitiesOf(n.kind) {
-			if add(trait{capability: c.name}); c.kind != nil {
+			add(trait{capability: c.name})
+			if c.kind != nil {
 				addLineage(c.kind)
 			}
 			for _, source := range c.sources {
@@ -100,7 +101,8 @@ func (t *template) candidatesFor(q query) (*candidates, error) {
 			return nil, err
 		}
 	}
-	if q.source = t.standIn(q.source); t.answers[q] != nil {
+	q.source = t.standIn(q.source)
+	if t.answers[q] != nil {
 		return t.answers[q], nil
 	}
 	found := &candidates{byValue: map[property]map[string][]*node{}, byTests: map[string][]*node{}}

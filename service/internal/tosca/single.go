@@ -60,7 +60,8 @@ func (r *Request) Parse(operation *yaml.Node, resource *krmdv1.ResourceReference
 	}
 	name := op.GetInterfaceName()
 	d, err := longForm(written{operation, &file{}})
-	if err = cmp.Or(err, checkData(d.inputs, "inputs")); err == nil {
+	err = cmp.Or(err, checkData(d.inputs, "inputs"))
+	if err == nil {
 		err = r.plan(op, d, name == "Configure" || name == "tosca:Configure" || name == configureInterface)
 	}
 	return op, err

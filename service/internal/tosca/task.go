@@ -64,7 +64,8 @@ func (p *planner) task(op *krmdv1.Operation, given implementation, configuration
 func (p *planner) script(task *krmdv1.Task, configuration, inputs *yaml.Node) *yaml.Node {
 	planned := []tree.Field{tree.F("script_path", tree.String(task.GetFunction())), tree.F("process", p.process(configuration))}
 	ssh := p.section(configuration, "ssh", "user", "password", "key", "key_filename", "address", "use_sudo", "warn_only", "hide_output")
-	if task.Function = runLocally; task.GetHost() != "" {
+	task.Function = runLocally
+	if task.GetHost() != "" {
 		task.Function = runWithSSH
 		useSudo := cmp.Or(tree.Get(configuration, "use_sudo"), tree.Get(ssh, "use_sudo"), tree.Null())
 		hideOutput := cmp.Or(tree.Get(configuration, "hide_output"), asList(tree.Get(ssh, "hide_output")), tree.Null())

@@ -121,7 +121,8 @@ func (t *template) readPlugins() ([]*krmdv1.Plugin, error) {
 			}
 		}
 		if enabled := setting("enabled"); !tree.IsUnset(enabled) {
-			if plugin.Enabled = tree.IsTrue(enabled); tree.TypeOf(enabled) != tree.BoolType {
+			plugin.Enabled = tree.IsTrue(enabled)
+			if tree.TypeOf(enabled) != tree.BoolType {
 				return nil, policy.errorf("policy %s: enabled is %s; it must be true or false", name, tree.TypeOf(enabled))
 			}
 		}
@@ -146,7 +147,8 @@ func (t *template) readTemplates(section, role string) (map[string]written, erro
 			if err := cmp.Or(body.checkMapping(role+" "+name), source.checkName("copy of "+role+" "+name)); err != nil {
 				return nil, err
 			}
-			switch waiting[name] = true; {
+			waiting[name] = true
+			switch {
 			case !source.isSet():
 				done[name] = body
 			case own[source.text()] == nil:

@@ -84,7 +84,8 @@ func definedValue(definition *yaml.Node) *yaml.Node {
 	if tree.IsUnset(definition) || tree.IsMap(definition) && len(tree.Pairs(definition)) == 0 {
 		return nil
 	}
-	return definition // types may also just write the value
+	// A type may also give the value itself, with no definition around it.
+	return definition
 }
 
 // lastDefault returns the value of the last of several definitions that gives one.
@@ -128,7 +129,8 @@ func (space *namespace) find(name typeName) *entityType {
 				}
 			}
 		}
-		if spaces, name.name = inner, rest; len(spaces) == 0 {
+		spaces, name.name = inner, rest
+		if len(spaces) == 0 {
 			break
 		}
 	}
@@ -188,7 +190,8 @@ func (t *template) link(kind *entityType, below []*entityType) error {
 	}
 	var parent *entityType
 	if reference.isSet() {
-		if parent = t.find(kind.kind, reference, kind); parent == nil {
+		parent = t.find(kind.kind, reference, kind)
+		if parent == nil {
 			kind.broken = reference.errorf("the %s type %q derives from %q, which is unknown", kind.kind, kind.name, reference.text())
 		}
 	} else if kind.file.home != t.builtin {
@@ -200,7 +203,8 @@ func (t *template) link(kind *entityType, below []*entityType) error {
 		}
 		kind.lineage, kind.broken = parent.lineage, parent.broken
 	}
-	if kind.lineage = append(slices.Clip(kind.lineage), kind); len(kind.lineage) > t.budget.Depth {
+	kind.lineage = append(slices.Clip(kind.lineage), kind)
+	if len(kind.lineage) > t.budget.Depth {
 		return kind.locate(t.budget.TooDeep())
 	}
 	return t.budget.Reserve(16 * len(kind.lineage))

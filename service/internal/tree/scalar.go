@@ -23,7 +23,8 @@ const (
 
 // TypeOf returns the type of n. A scalar with a tag of its own is a string.
 func TypeOf(n *yaml.Node) Type {
-	switch n = Resolve(n); {
+	n = Resolve(n)
+	switch {
 	case n == nil:
 		return NullType
 	case n.Kind == yaml.MappingNode:
@@ -110,7 +111,8 @@ func numberTag(text string) string {
 	}
 	if _, ok := parseDecimal(digits); ok {
 		if text[0] == '.' {
-			digits = text // where Go's rules for underscores apply
+			// Kubernetes' parser hands a number that starts with a dot to Go as it is, underscores and all.
+			digits = text
 		}
 		if _, err := strconv.ParseFloat(digits, 64); err == nil {
 			return FloatTag
@@ -174,7 +176,8 @@ func parseDecimal(text string) (decimal, bool) {
 	}
 	significant := strings.TrimRight(all, "0")
 	d.exponent += int64(len(all) - len(significant) - len(fraction))
-	if d.digits = strings.TrimLeft(significant, "0"); d.digits == "" {
+	d.digits = strings.TrimLeft(significant, "0")
+	if d.digits == "" {
 		return decimal{}, true
 	}
 	return d, true
@@ -209,7 +212,8 @@ func JSONNumber(n *yaml.Node) (string, bool) {
 		text, exponent = text[:e], text[e:]
 	}
 	whole, fraction, point := strings.Cut(text, ".")
-	if whole = strings.TrimLeft(whole, "0"); whole == "" {
+	whole = strings.TrimLeft(whole, "0")
+	if whole == "" {
 		whole = "0"
 	}
 	if point && fraction == "" {
@@ -228,7 +232,8 @@ func Float(n *yaml.Node) float64 {
 		f, _ := nonFinite(Spelling(n))
 		return f
 	}
-	f, _ := strconv.ParseFloat(text, 64) // out of range gives infinity
+	// The only possible error is a number out of range, which rightly gives infinity.
+	f, _ := strconv.ParseFloat(text, 64)
 	return f
 }
 

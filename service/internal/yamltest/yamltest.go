@@ -51,7 +51,8 @@ func Manifests(t *rapid.T, options Options) string {
 		g.write(pick(g, "", "", "\nfunctionConfig: {a: b}\n", "# the end\n"))
 	} else {
 		for i := range count {
-			if g.anchors, g.merged = nil, nil; i > 0 {
+			g.anchors, g.merged = nil, nil
+			if i > 0 {
 				g.write(pick(g, "---\n", "---\n", "--- # next\n", "---\n---\n", "---\n# about it\n", "...\n---\n"))
 			}
 			g.resource(0)
@@ -142,7 +143,8 @@ func (g *generator) value(column, depth int, underKey bool) {
 		g.list(column+2, depth, true)
 	case shape == "mapping":
 		g.write(g.comment() + "\n")
-		if g.mapping(column+g.step, depth, false); anchor != "" {
+		g.mapping(column+g.step, depth, false)
+		if anchor != "" {
 			g.merged = append(g.merged, anchor)
 		}
 	case underKey:
