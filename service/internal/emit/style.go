@@ -87,19 +87,3 @@ func (w *writer) fileStyle() Style {
 	}
 	return *w.style
 }
-
-// MayKeepBlankLines reports whether text might hold a block scalar with "+", to
-// whose value the blank lines after it belong.
-func MayKeepBlankLines(text string) bool {
-	for {
-		plus := strings.IndexByte(text, '+')
-		if plus < 0 {
-			return false
-		}
-		header := strings.TrimRight(text[:plus], "123456789")
-		if strings.HasSuffix(header, "|") || strings.HasSuffix(header, ">") {
-			return true
-		}
-		text = text[plus+1:]
-	}
-}
