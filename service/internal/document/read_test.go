@@ -60,9 +60,13 @@ func stringIn(n *yaml.Node, keys ...string) string {
 }
 
 // checkRead holds the cutting of streams and lists, with the scanner behind it, to kyaml.
-func checkRead(t interface{ Fatalf(string, ...any) }, text string) {
+// A text that is valid must not be refused.
+func checkRead(t interface{ Fatalf(string, ...any) }, text string, valid bool) {
 	b := budget.New(context.Background(), budget.Limits{Depth: 20, AliasNodes: 10000, ResultBytes: 1 << 20}, nil)
 	list, err := Read(b, &fault.Log{}, Input{Text: text})
+	if err != nil && valid {
+		t.Fatalf("Read refuses a valid text: %v\n%q", err, text)
+	}
 	// JSON and YAML 1.2's directive are read although kyaml refuses some of them, and tags change types.
 	if err != nil || list.files[0].json || strings.Contains(text, "%YAML 1.2") || strings.Contains(text, "!") {
 		return
@@ -99,16 +103,18 @@ func checkRead(t interface{ Fatalf(string, ...any) }, text string) {
 func TestReadFindsWhatKyamlFinds(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		text := yamltest.Manifests(t, yamltest.Options{Anchors: rapid.Bool().Draw(t, "anchors")})
-		for range 5 {
-			checkRead(t, yamltest.Damage(t, text))
+		checkRead(t, text, true)
+		for range 4 {
+			checkRead(t, yamltest.Damage(t, text), false)
 		}
 	})
 }
 
 func FuzzRead(f *testing.F) {
-	for _, seed := range slices.Concat(yamltest.Seeds(yamltest.Options{}), yamltest.Seeds(yamltest.Options{Anchors: true})) {
+	valid := slices.Concat(yamltest.Seeds(yamltest.Options{}), yamltest.Seeds(yamltest.Options{Anchors: true}))
+	for _, seed := range valid {
 		f.Add(seed)
 	}
 	f.Add("apiVersion: v1\nkind: List\nitems:\n- a: |+\n   b\n\n- {c: d}\n")
-	f.Fuzz(func(t *testing.T, text string) { checkRead(t, text) })
+	f.Fuzz(func(t *testing.T, text string) { checkRead(t, text, slices.Contains(valid, text)) })
 }
