@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
-	"slices"
 	"strings"
 	"testing"
 
@@ -13,6 +12,7 @@ import (
 	"github.com/krmd/krmd/proto/apierror"
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
 	"github.com/krmd/krmd/service"
+	"github.com/krmd/krmd/service/internal/fault"
 )
 
 const aerospikeHead = "apiVersion: asdb.aerospike.com/v1\nkind: AerospikeCluster\n"
@@ -105,7 +105,7 @@ func aerospikeSettle(t *testing.T, text string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if slices.ContainsFunc(first.GetWarnings(), func(warning string) bool { return strings.Contains(warning, "afresh") }) {
+	if hasFinding(first.GetFindings(), fault.WrittenAfresh) {
 		t.Errorf("the layout was lost:\n%s", text)
 	}
 	result := first.GetResourceList().GetYaml()

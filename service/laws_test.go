@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -16,6 +17,7 @@ import (
 	"github.com/krmd/krmd/proto/apierror"
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
 	"github.com/krmd/krmd/service"
+	"github.com/krmd/krmd/service/internal/fault"
 	"github.com/krmd/krmd/service/internal/yamltest"
 )
 
@@ -42,11 +44,28 @@ func try(text string, steps ...*krmdv1.Step) (*krmdv1.RunResponse, error) {
 	return service.New(service.Limits{}).Run(context.Background(), &krmdv1.RunRequest{ResourceList: client.YAML(text), Steps: steps})
 }
 
+func hasFinding(findings []*krmdv1.Finding, code fault.Code) bool {
+	return slices.ContainsFunc(findings, func(f *krmdv1.Finding) bool { return f.GetCode() == string(code) })
+}
+
+// refusalOf returns err as the API's error, which is empty if err is nil.
+func refusalOf(t failer, err error) apierror.Error {
+	t.Helper()
+	if err == nil {
+		return apierror.Error{}
+	}
+	refusal, ok := errors.AsType[*apierror.Error](err)
+	if !ok {
+		t.Fatalf("the error has no reason: %v", err)
+	}
+	return *refusal
+}
+
 // run fails on an error, and on a resource that could not be edited in place.
 func run(t failer, text string, steps ...*krmdv1.Step) string {
 	t.Helper()
 	response, err := try(text, steps...)
-	if err != nil || strings.Contains(fmt.Sprint(response.GetWarnings()), "afresh") {
+	if err != nil || hasFinding(response.GetFindings(), fault.WrittenAfresh) {
 		t.Fatalf("%v %v\nsteps: %v\ninput:\n%s", err, response.GetWarnings(), steps, text)
 	}
 	return client.Text(response.GetResourceList())
@@ -77,6 +96,28 @@ func spelled(t failer, resources []any) []string {
 
 func anyManifests(t *rapid.T) string {
 	return yamltest.Manifests(t, yamltest.Options{Anchors: rapid.Bool().Draw(t, "anchors")})
+}
+
+// namedManifests draws manifests whose resources are named r0, r1 and so on.
+func namedManifests(t *rapid.T) string { return withNumberedNames(anyManifests(t)) }
+
+func withNumberedNames(text string) string {
+	count := 0
+	return regexp.MustCompile(`name: \S+`).ReplaceAllStringFunc(text, func(string) string {
+		count++
+		return fmt.Sprintf("name: r%d", count-1)
+	})
+}
+
+// forResource limits an edit to one resource of namedManifests.
+func forResource(index int, edit *krmdv1.Edit) *krmdv1.Edit {
+	return client.For(&krmdv1.Selector{Name: fmt.Sprintf("r%d", index)}, edit)[0]
+}
+
+// oneOf draws evenly, whereas rapid by itself favours the first choices.
+func oneOf[T any](t *rapid.T, choices ...T) T {
+	const prime = 7919
+	return choices[rapid.IntRange(0, 1<<20).Draw(t, "choice")*prime%len(choices)]
 }
 
 // drawEdits edits the model, and returns the same edits for the service. Each is for the resources of one name.
@@ -194,7 +235,8 @@ func TestAddAppendsTheData(t *testing.T) {
 
 // FuzzSplice edits, sorts and filters any text. Whatever its layout, the data must come out right.
 func FuzzSplice(f *testing.F) {
-	for i, seed := range yamltest.Seeds(yamltest.Options{Anchors: true}) {
+	ordinary := yamltest.Seeds(yamltest.Options{Anchors: true})
+	for i, seed := range ordinary {
 		f.Add(seed, []byte{byte(i), 1, byte(i / 3), byte(i / 5), 2})
 	}
 	for _, spec := range []string{"[a: b, c]", "{a, ? b : c, d: }", "\n  ? a\n  ? b\n  : - c", "!!map &a\n  b: !x ''", "\n- - a\n  - \"b\u2028\""} {
@@ -203,6 +245,9 @@ func FuzzSplice(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string, choices []byte) {
 		want, err := parseResources(text)
 		sorted, refusal := try(text, sortStep("uninstall"))
+		if refusal != nil && slices.Contains(ordinary, text) {
+			t.Fatalf("%v\n%q", refusal, text)
+		}
 		// Kubernetes' parser lets a later merge key win, and gives types to keys and to NaN that the model cannot follow.
 		if err != nil || refusal != nil || len(want) == 0 || int(sorted.GetOutcomes()[0].GetMatched()) != len(want) ||
 			strings.Contains(strings.ReplaceAll(text, "ResourceList", ""), "List") || strings.Contains(text, "<<") || strings.Contains(text, "!") {
@@ -229,8 +274,12 @@ func FuzzSplice(f *testing.F) {
 			edit = next
 		}
 		response, err := try(text, patchStep(edit))
-		if refusal, ok := errors.AsType[*apierror.Error](err); ok && strings.Contains(refusal.Message, "appears twice") {
+		if fault.Is(err, apierror.InvalidDocument) && hasRepeatedKeys(text) {
 			return
+		}
+		// Odd text may lose its layout, but the seeds may not.
+		if hasFinding(response.GetFindings(), fault.WrittenAfresh) && slices.Contains(ordinary, text) {
+			t.Fatalf("%v lost the layout of\n%q", edit, text)
 		}
 		if got := client.Text(response.GetResourceList()); err != nil || !reflect.DeepEqual(resourcesOf(t, got), want) {
 			t.Fatalf("%v gave %v\n%q\nfrom\n%q\nwant %v", edit, err, got, text, want)

@@ -139,3 +139,15 @@ func hasTypedKeys(text string) bool {
 		}
 	}
 }
+
+// hasRepeatedKeys reports whether a mapping in a text that parses has a key twice.
+func hasRepeatedKeys(text string) bool {
+	decoder := yaml.NewDecoder(strings.NewReader(text))
+	decoder.SetStrict(true)
+	for {
+		var document any
+		if err := decoder.Decode(&document); err != nil {
+			return !errors.Is(err, io.EOF)
+		}
+	}
+}
