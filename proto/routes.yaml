@@ -24,6 +24,9 @@ http:
     - selector: krmd.v1.KRMService.ParseTemplate
       post: /v1/parse-template
       body: "*"
+    - selector: krmd.v1.KRMService.RenderApp
+      post: /v1/render-app
+      body: "*"
     - selector: krmd.v1.KRMService.Diff
       post: /v1/diff
       body: "*"

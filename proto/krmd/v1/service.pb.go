@@ -1340,7 +1340,7 @@ var File_krmd_v1_service_proto protoreflect.FileDescriptor
 
 const file_krmd_v1_service_proto_rawDesc = "" +
 	"\n" +
-	"\x15krmd/v1/service.proto\x12\akrmd.v1\x1a\x16krmd/v1/document.proto\x1a\x12krmd/v1/edit.proto\x1a\x12krmd/v1/step.proto\x1a\x13krmd/v1/tosca.proto\"\x83\x01\n" +
+	"\x15krmd/v1/service.proto\x12\akrmd.v1\x1a\x11krmd/v1/app.proto\x1a\x16krmd/v1/document.proto\x1a\x12krmd/v1/edit.proto\x1a\x12krmd/v1/step.proto\x1a\x13krmd/v1/tosca.proto\"\x83\x01\n" +
 	"\fPatchRequest\x126\n" +
 	"\rresource_list\x18\x01 \x01(\v2\x11.krmd.v1.DocumentR\fresourceList\x12#\n" +
 	"\x05edits\x18\x02 \x03(\v2\r.krmd.v1.EditR\x05edits\x12\x16\n" +
@@ -1443,7 +1443,7 @@ const file_krmd_v1_service_proto_rawDesc = "" +
 	"\a_beforeB\b\n" +
 	"\x06_after\"\"\n" +
 	"\fDiffResponse\x12\x12\n" +
-	"\x04diff\x18\x01 \x01(\tR\x04diff2\x8e\x04\n" +
+	"\x04diff\x18\x01 \x01(\tR\x04diff2\xd2\x04\n" +
 	"\n" +
 	"KRMService\x126\n" +
 	"\x05Patch\x12\x15.krmd.v1.PatchRequest\x1a\x16.krmd.v1.PatchResponse\x129\n" +
@@ -1452,7 +1452,8 @@ const file_krmd_v1_service_proto_rawDesc = "" +
 	"\rApplyDefaults\x12\x1d.krmd.v1.ApplyDefaultsRequest\x1a\x1e.krmd.v1.ApplyDefaultsResponse\x120\n" +
 	"\x03Run\x12\x13.krmd.v1.RunRequest\x1a\x14.krmd.v1.RunResponse\x12Q\n" +
 	"\x0eParseOperation\x12\x1e.krmd.v1.ParseOperationRequest\x1a\x1f.krmd.v1.ParseOperationResponse\x12N\n" +
-	"\rParseTemplate\x12\x1d.krmd.v1.ParseTemplateRequest\x1a\x1e.krmd.v1.ParseTemplateResponse\x123\n" +
+	"\rParseTemplate\x12\x1d.krmd.v1.ParseTemplateRequest\x1a\x1e.krmd.v1.ParseTemplateResponse\x12B\n" +
+	"\tRenderApp\x12\x19.krmd.v1.RenderAppRequest\x1a\x1a.krmd.v1.RenderAppResponse\x123\n" +
 	"\x04Diff\x12\x14.krmd.v1.DiffRequest\x1a\x15.krmd.v1.DiffResponseB4Z2github.com/krmd/krmd/proto/krmd/v1;krmdv1b\x06proto3"
 
 var (
@@ -1500,6 +1501,8 @@ var file_krmd_v1_service_proto_goTypes = []any{
 	(*DeclaredPlugins)(nil),        // 28: krmd.v1.DeclaredPlugins
 	(*Operation)(nil),              // 29: krmd.v1.Operation
 	(*Plugin)(nil),                 // 30: krmd.v1.Plugin
+	(*RenderAppRequest)(nil),       // 31: krmd.v1.RenderAppRequest
+	(*RenderAppResponse)(nil),      // 32: krmd.v1.RenderAppResponse
 }
 var file_krmd_v1_service_proto_depIdxs = []int32{
 	18, // 0: krmd.v1.PatchRequest.resource_list:type_name -> krmd.v1.Document
@@ -1549,17 +1552,19 @@ var file_krmd_v1_service_proto_depIdxs = []int32{
 	8,  // 44: krmd.v1.KRMService.Run:input_type -> krmd.v1.RunRequest
 	10, // 45: krmd.v1.KRMService.ParseOperation:input_type -> krmd.v1.ParseOperationRequest
 	12, // 46: krmd.v1.KRMService.ParseTemplate:input_type -> krmd.v1.ParseTemplateRequest
-	14, // 47: krmd.v1.KRMService.Diff:input_type -> krmd.v1.DiffRequest
-	1,  // 48: krmd.v1.KRMService.Patch:output_type -> krmd.v1.PatchResponse
-	3,  // 49: krmd.v1.KRMService.Filter:output_type -> krmd.v1.FilterResponse
-	5,  // 50: krmd.v1.KRMService.Sort:output_type -> krmd.v1.SortResponse
-	7,  // 51: krmd.v1.KRMService.ApplyDefaults:output_type -> krmd.v1.ApplyDefaultsResponse
-	9,  // 52: krmd.v1.KRMService.Run:output_type -> krmd.v1.RunResponse
-	11, // 53: krmd.v1.KRMService.ParseOperation:output_type -> krmd.v1.ParseOperationResponse
-	13, // 54: krmd.v1.KRMService.ParseTemplate:output_type -> krmd.v1.ParseTemplateResponse
-	16, // 55: krmd.v1.KRMService.Diff:output_type -> krmd.v1.DiffResponse
-	48, // [48:56] is the sub-list for method output_type
-	40, // [40:48] is the sub-list for method input_type
+	31, // 47: krmd.v1.KRMService.RenderApp:input_type -> krmd.v1.RenderAppRequest
+	14, // 48: krmd.v1.KRMService.Diff:input_type -> krmd.v1.DiffRequest
+	1,  // 49: krmd.v1.KRMService.Patch:output_type -> krmd.v1.PatchResponse
+	3,  // 50: krmd.v1.KRMService.Filter:output_type -> krmd.v1.FilterResponse
+	5,  // 51: krmd.v1.KRMService.Sort:output_type -> krmd.v1.SortResponse
+	7,  // 52: krmd.v1.KRMService.ApplyDefaults:output_type -> krmd.v1.ApplyDefaultsResponse
+	9,  // 53: krmd.v1.KRMService.Run:output_type -> krmd.v1.RunResponse
+	11, // 54: krmd.v1.KRMService.ParseOperation:output_type -> krmd.v1.ParseOperationResponse
+	13, // 55: krmd.v1.KRMService.ParseTemplate:output_type -> krmd.v1.ParseTemplateResponse
+	32, // 56: krmd.v1.KRMService.RenderApp:output_type -> krmd.v1.RenderAppResponse
+	16, // 57: krmd.v1.KRMService.Diff:output_type -> krmd.v1.DiffResponse
+	49, // [49:58] is the sub-list for method output_type
+	40, // [40:49] is the sub-list for method input_type
 	40, // [40:40] is the sub-list for extension type_name
 	40, // [40:40] is the sub-list for extension extendee
 	0,  // [0:40] is the sub-list for field type_name
@@ -1570,6 +1575,7 @@ func file_krmd_v1_service_proto_init() {
 	if File_krmd_v1_service_proto != nil {
 		return
 	}
+	file_krmd_v1_app_proto_init()
 	file_krmd_v1_document_proto_init()
 	file_krmd_v1_edit_proto_init()
 	file_krmd_v1_step_proto_init()

@@ -26,6 +26,7 @@ const (
 	KRMService_Run_FullMethodName            = "/krmd.v1.KRMService/Run"
 	KRMService_ParseOperation_FullMethodName = "/krmd.v1.KRMService/ParseOperation"
 	KRMService_ParseTemplate_FullMethodName  = "/krmd.v1.KRMService/ParseTemplate"
+	KRMService_RenderApp_FullMethodName      = "/krmd.v1.KRMService/RenderApp"
 	KRMService_Diff_FullMethodName           = "/krmd.v1.KRMService/Diff"
 )
 
@@ -52,6 +53,8 @@ type KRMServiceClient interface {
 	ParseOperation(ctx context.Context, in *ParseOperationRequest, opts ...grpc.CallOption) (*ParseOperationResponse, error)
 	// Lists and plans the operations of a TOSCA service template.
 	ParseTemplate(ctx context.Context, in *ParseTemplateRequest, opts ...grpc.CallOption) (*ParseTemplateResponse, error)
+	// Renders an OSM App model and its templates into the files to commit.
+	RenderApp(ctx context.Context, in *RenderAppRequest, opts ...grpc.CallOption) (*RenderAppResponse, error)
 	// Compares versions of files, and masks the values of Secrets.
 	Diff(ctx context.Context, in *DiffRequest, opts ...grpc.CallOption) (*DiffResponse, error)
 }
@@ -134,6 +137,16 @@ func (c *kRMServiceClient) ParseTemplate(ctx context.Context, in *ParseTemplateR
 	return out, nil
 }
 
+func (c *kRMServiceClient) RenderApp(ctx context.Context, in *RenderAppRequest, opts ...grpc.CallOption) (*RenderAppResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(RenderAppResponse)
+	err := c.cc.Invoke(ctx, KRMService_RenderApp_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 func (c *kRMServiceClient) Diff(ctx context.Context, in *DiffRequest, opts ...grpc.CallOption) (*DiffResponse, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(DiffResponse)
@@ -167,6 +180,8 @@ type KRMServiceServer interface {
 	ParseOperation(context.Context, *ParseOperationRequest) (*ParseOperationResponse, error)
 	// Lists and plans the operations of a TOSCA service template.
 	ParseTemplate(context.Context, *ParseTemplateRequest) (*ParseTemplateResponse, error)
+	// Renders an OSM App model and its templates into the files to commit.
+	RenderApp(context.Context, *RenderAppRequest) (*RenderAppResponse, error)
 	// Compares versions of files, and masks the values of Secrets.
 	Diff(context.Context, *DiffRequest) (*DiffResponse, error)
 	mustEmbedUnimplementedKRMServiceServer()
@@ -199,6 +214,9 @@ func (UnimplementedKRMServiceServer) ParseOperation(context.Context, *ParseOpera
 }
 func (UnimplementedKRMServiceServer) ParseTemplate(context.Context, *ParseTemplateRequest) (*ParseTemplateResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ParseTemplate not implemented")
+}
+func (UnimplementedKRMServiceServer) RenderApp(context.Context, *RenderAppRequest) (*RenderAppResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method RenderApp not implemented")
 }
 func (UnimplementedKRMServiceServer) Diff(context.Context, *DiffRequest) (*DiffResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method Diff not implemented")
@@ -350,6 +368,24 @@ func _KRMService_ParseTemplate_Handler(srv interface{}, ctx context.Context, dec
 	return interceptor(ctx, in, info, handler)
 }
 
+func _KRMService_RenderApp_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(RenderAppRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(KRMServiceServer).RenderApp(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: KRMService_RenderApp_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(KRMServiceServer).RenderApp(ctx, req.(*RenderAppRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _KRMService_Diff_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(DiffRequest)
 	if err := dec(in); err != nil {
@@ -402,6 +438,10 @@ var KRMService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "ParseTemplate",
 			Handler:    _KRMService_ParseTemplate_Handler,
+		},
+		{
+			MethodName: "RenderApp",
+			Handler:    _KRMService_RenderApp_Handler,
 		},
 		{
 			MethodName: "Diff",

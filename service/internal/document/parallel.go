@@ -24,6 +24,15 @@ func (l *List) scratch() *syntax.Parser {
 	return parser
 }
 
+// Release hands the memory of the list's parsers back to the budget, for a call that goes through many lists.
+// It ends the use of the list.
+func (l *List) Release() {
+	l.lasting.Release()
+	for _, w := range l.workers {
+		w.Release()
+	}
+}
+
 func (l *List) worker(i int) *worker {
 	for len(l.workers) <= i {
 		l.workers = append(l.workers, &worker{Parser: syntax.NewParser(l.budget)})

@@ -33,17 +33,30 @@ func Substitute(variables map[string]string) (Action, error) {
 			return nil, fault.Request("the variable %q must be named with letters, digits and _, and not start with a digit", name)
 		}
 	}
+	lookUp := func(name string, _ *yaml.Node) (string, bool, error) {
+		value, known := variables[name]
+		return value, known, nil
+	}
+	return SubstituteWith(lookUp, tree.Plain), nil
+}
+
+// LookUp returns the text of a variable that a scalar refers to. It may be asked again when the scalar is written.
+type LookUp func(name string, scalar *yaml.Node) (text string, known bool, err error)
+
+// SubstituteWith is Substitute for variables that are looked up. reread says what a changed scalar without quotes becomes.
+func SubstituteWith(lookUp LookUp, reread func(text string) *yaml.Node) Action {
 	return func(env *Env, root *yaml.Node) (*yaml.Node, error) {
-		s := substitution{variables: variables, env: env, anchored: map[*yaml.Node]*yaml.Node{}}
+		s := substitution{lookUp: lookUp, reread: reread, env: env, anchored: map[*yaml.Node]*yaml.Node{}}
 		result := s.in(root)
-		env.Respell = s.inText
+		env.Respell = func(text string) string { return s.inText(text, root) }
 		return result, s.err
-	}, nil
+	}
 }
 
 type substitution struct {
-	variables map[string]string
-	env       *Env
+	lookUp LookUp
+	reread func(text string) *yaml.Node
+	env    *Env
 	// anchored holds the result for each node that aliases share, so that they go on sharing it.
 	anchored map[*yaml.Node]*yaml.Node
 	err      error
@@ -91,7 +104,7 @@ func (s *substitution) inCollection(n *yaml.Node) *yaml.Node {
 	return result
 }
 
-func (s *substitution) inText(text string) string {
+func (s *substitution) inText(text string, scalar *yaml.Node) string {
 	var out strings.Builder
 	copied := 0
 	for at := 0; s.err == nil; {
@@ -102,7 +115,12 @@ func (s *substitution) inText(text string) string {
 		dollar += at
 		at = dollar + 1
 		name, length := reference(text[at:])
-		if value, listed := s.variables[name]; listed {
+		if name == "" {
+			continue
+		}
+		value, known, err := s.lookUp(name, scalar)
+		s.err = err
+		if known && err == nil {
 			s.err = s.env.Charge(tree.Weight{Nodes: len(value) / 64, Bytes: len(value)})
 			out.WriteString(text[copied:dollar])
 			out.WriteString(value)
@@ -117,12 +135,12 @@ func (s *substitution) inText(text string) string {
 }
 
 func (s *substitution) inScalar(n *yaml.Node) *yaml.Node {
-	text := s.inText(n.Value)
+	text := s.inText(n.Value, n)
 	switch {
 	case text == n.Value:
 		return n
 	case n.Style == 0:
-		return tree.InPlaceOf(n, tree.Plain(text))
+		return tree.InPlaceOf(n, s.reread(text))
 	}
 	// The style goes along, so that a later substitution knows the scalar for a quoted one.
 	quoted := tree.String(text)

@@ -22,6 +22,7 @@ const (
 	WrittenAfresh   Code = "WRITTEN_AFRESH"
 	NoKind          Code = "NO_KIND"
 	HostAnnotation  Code = "HOST_ANNOTATION"
+	UnknownField    Code = "UNKNOWN_FIELD"
 	WrongType       Code = "WRONG_TYPE"
 	PatchIgnored    Code = "PATCH_IGNORED"
 	SOPSMAC         Code = "SOPS_MAC"
@@ -30,6 +31,7 @@ const (
 	Ignored         Code = "IGNORED"
 	Unfilled        Code = "UNFILLED"
 	Ambiguous       Code = "AMBIGUOUS"
+	SecretInText    Code = "SECRET_IN_TEXT"
 )
 
 // Finding is something that succeeded but may not be what was meant. Fields that do not apply are zero.
@@ -99,6 +101,13 @@ func (l *Log) Add(f Finding) {
 
 // Addf adds a finding that has no place of its own.
 func (l *Log) Addf(code Code, format string, args ...any) { l.Add(Findingf(code, format, args...)) }
+
+// ForgetResources takes the names of resources out of the findings so far.
+func (l *Log) ForgetResources() {
+	for i := range l.listed {
+		l.listed[i].Resource = ""
+	}
+}
 
 // shortened bounds a text that holds the caller's names, which can be of any length.
 func shortened(text string) string {

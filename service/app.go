@@ -1,0 +1,21 @@
+package service
+
+import (
+	"context"
+
+	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
+	"github.com/krmd/krmd/service/internal/app"
+	"github.com/krmd/krmd/service/internal/pipeline"
+)
+
+// RenderApp renders an OSM App model and its templates into the files to commit.
+func (s *Service) RenderApp(ctx context.Context, req *krmdv1.RenderAppRequest) (*krmdv1.RenderAppResponse, error) {
+	return call(ctx, s, func(c *pipeline.Call) (*krmdv1.RenderAppResponse, error) {
+		response, err := app.Render(c, req)
+		if err != nil {
+			return nil, err
+		}
+		response.Warnings, response.Findings, err = findings(c.Log, req.GetStrict())
+		return response, err
+	})
+}

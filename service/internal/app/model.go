@@ -1,0 +1,112 @@
+package app
+
+import (
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
+	"github.com/krmd/krmd/service/internal/budget"
+	"github.com/krmd/krmd/service/internal/fault"
+	"github.com/krmd/krmd/service/internal/syntax"
+	"github.com/krmd/krmd/service/internal/tree"
+)
+
+// ksu is a Kubernetes Software Unit: the patterns that are rendered into one folder.
+type ksu struct {
+	target   location
+	sync     bool
+	patterns []*pattern
+}
+
+// pattern is a folder of templates, and what is done to them.
+type pattern struct {
+	at        field
+	source    location
+	variables *scope
+	bricks    []*brick
+	// templates are the files under source, once they have been found.
+	templates []template
+}
+
+func (r *renderer) readModel(doc *krmdv1.Document, variables *scope, op operation) ([]ksu, error) {
+	root, err := r.parseModel(doc)
+	if err != nil {
+		return nil, err
+	}
+	model := field{r: r, node: root, line: max(root.Line, 1)}.required()
+	// A removal reads only names and targets, so that a fault elsewhere cannot keep an App from being deleted.
+	if op != remove {
+		model = model.substituted(variables)
+		model.get("metadata").get("name").required().text()
+	}
+	list := model.get("spec").get("ksus")
+	if list.isUnset() {
+		list.required()
+	} else {
+		list.mustBe(tree.ListType)
+	}
+	var ksus []ksu
+	for _, f := range list.elements() {
+		if r.stopped() {
+			break
+		}
+		if op == remove {
+			f.node = tree.Map(tree.F("name", f.get("name").node), tree.F("target", f.get("target").node))
+			f = f.substituted(variables)
+		}
+		ksus = append(ksus, r.readKSU(f, variables, op))
+	}
+	return ksus, r.modelErr
+}
+
+func (r *renderer) parseModel(doc *krmdv1.Document) (*yaml.Node, error) {
+	if doc.GetText() == nil {
+		return nil, fault.Request("model is missing")
+	}
+	root, err := syntax.NewParser(r.budget).ParseValue(doc.GetYaml() + doc.GetJson())
+	if err != nil {
+		return nil, fault.In(err, "the model")
+	}
+	// The passes leave a copy of the model in which aliases are spelled out, and the bricks another of their values.
+	const copies = 2
+	return root, r.budget.Reserve(copies * budget.NodeBytes * tree.Weigh(root, r.budget.ResultBytes).Nodes)
+}
+
+func (r *renderer) readKSU(f field, variables *scope, op operation) ksu {
+	variables = variables.with(ksuName, f.get("name").required().text())
+	f = f.substituted(variables)
+	k := ksu{target: readLocation(f.get("target")), sync: f.get("sync").boolean(false)}
+	if op == remove {
+		return k
+	}
+	for _, element := range f.get("patterns").required().elements() {
+		if r.stopped() {
+			break
+		}
+		k.patterns = append(k.patterns, r.readPattern(element, variables))
+	}
+	return k
+}
+
+func (r *renderer) readPattern(f field, variables *scope) *pattern {
+	variables = variables.with(patternName, f.get("name").required().text())
+	variables = withParameters(variables, f.get("parameters"))
+	// The parameters have had their pass, and do not see one another.
+	f.node = tree.Put(tree.OrEmpty(f.node), "parameters", nil)
+	f = f.substituted(variables)
+	p := &pattern{at: f, source: readLocation(f.get("source")), variables: variables}
+	for _, element := range f.get("bricks").elements() {
+		if r.stopped() {
+			break
+		}
+		p.bricks = append(p.bricks, r.readBrick(element, variables))
+	}
+	return p
+}
+
+// countEdit counts a brick or an entry of hrset-values, each of which is an edit of a Kustomization.
+func (r *renderer) countEdit() {
+	r.edits++
+	if r.edits > r.budget.Edits {
+		r.record(budget.Exceeded("the model has more than %d bricks and entries of hrset-values", r.budget.Edits, "max-edits"))
+	}
+}

@@ -1,0 +1,163 @@
+package app
+
+import (
+	"cmp"
+	"maps"
+	"path"
+	"slices"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/krmd/krmd/proto/apierror"
+	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
+	"github.com/krmd/krmd/service/internal/document"
+	"github.com/krmd/krmd/service/internal/fault"
+	"github.com/krmd/krmd/service/internal/flux"
+	"github.com/krmd/krmd/service/internal/krm"
+)
+
+// output gathers the documents of one KSU.
+type output struct {
+	*renderer
+	claimed map[identity]origin
+	// pieces holds the texts that make up each file, by its name in the target.
+	pieces         map[string][]piece
+	kustomizations []*krmdv1.KustomizationName
+}
+
+// identity tells documents apart. One without a kind or a name is known only by its file and content.
+type identity struct {
+	group, kind, namespace, name string
+
+	file    string
+	content uint64
+}
+
+// origin is where a document comes from, and where it goes.
+type origin struct {
+	pattern *pattern
+	// place is for messages, and file is its name in the target.
+	place, file string
+	// ageKey is set for a Secret that is to be encrypted.
+	ageKey string
+	// content is the document's hash, which claim sets.
+	content uint64
+}
+
+// piece is the text of one template or one generated resource.
+type piece struct {
+	text      string
+	at        field
+	encrypted bool
+}
+
+// claim reports whether a document is the first of its identity. A later one must equal the first.
+func (o *output) claim(root *yaml.Node, from origin) (isNew bool, err error) {
+	id := krm.HeaderOf(root).ID
+	from.content = o.hasher.Hash(root)
+	named := id.Kind != "" && id.Name != ""
+	// kustomize reads one document from its own file, so a second one there conflicts even without a name.
+	single := slices.Contains([]string{"kustomization.yaml", "kustomization.yml"}, path.Base(from.file))
+	key := identity{file: from.file, content: from.content}
+	switch {
+	case named:
+		key = identity{group: id.Group(), kind: id.Kind, namespace: id.Namespace, name: id.Name}
+	case single:
+		key = identity{file: from.file}
+	}
+	first, taken := o.claimed[key]
+	switch {
+	case !taken:
+	case !named && !single:
+		// A template that repeats such a document, such as a Job with generateName, means both.
+		return first.pattern == from.pattern, nil
+	case first.content != from.content || first.ageKey != from.ageKey:
+		return false, apierror.Newf(apierror.Conflict, "a resource of the same kind, namespace and name, but with other content, comes from %s", first.place)
+	default:
+		return false, nil
+	}
+	o.claimed[key] = from
+	if named && flux.IsKustomization(id) {
+		o.kustomizations = append(o.kustomizations, &krmdv1.KustomizationName{Name: id.Name, Namespace: cmp.Or(id.Namespace, fluxNamespace)})
+	}
+	return true, nil
+}
+
+func (o *output) add(name string, p piece) { o.pieces[name] = append(o.pieces[name], p) }
+
+// write renders the KSUs into the answer.
+func (r *renderer) write(ksus []ksu, response *krmdv1.RenderAppResponse) error {
+	response.Files = map[string]string{}
+	writers := map[string]field{}
+	size := 0
+	for _, k := range ksus {
+		out, err := r.renderKSU(k)
+		if err != nil {
+			return err
+		}
+		response.Kustomizations = append(response.Kustomizations, out.kustomizations...)
+		for _, name := range slices.Sorted(maps.Keys(out.pieces)) {
+			file := path.Join(k.target.folder(), name)
+			if other, taken := writers[file]; taken {
+				return k.target.at.errorf(apierror.Conflict, "gets the file %s, and so does %s", r.shown(file), other.path)
+			}
+			writers[file] = k.target.at
+			text, encrypted, err := r.joinPieces(out.pieces[name])
+			if err != nil {
+				return err
+			}
+			size += len(file) + len(text)
+			if size > r.budget.ResultBytes {
+				return r.budget.TooLarge()
+			}
+			if err := r.budget.Reserve(len(file)); err != nil {
+				return err
+			}
+			response.Files[file] = text
+			if encrypted {
+				response.Encrypted = append(response.Encrypted, file)
+			}
+		}
+	}
+	return nil
+}
+
+func (r *renderer) renderKSU(k ksu) (*output, error) {
+	out := &output{renderer: r, claimed: map[identity]origin{}, pieces: map[string][]piece{}}
+	for _, p := range k.patterns {
+		if err := r.renderTemplates(out, p); err != nil {
+			return nil, err
+		}
+		for _, b := range p.bricks {
+			r.warnIfUnmatched(b)
+			for _, g := range b.generated {
+				if err := r.generate(out, p, g); err != nil {
+					return nil, err
+				}
+			}
+		}
+	}
+	return out, nil
+}
+
+// joinPieces returns the text of a file, and whether a Secret in it was encrypted.
+func (r *renderer) joinPieces(pieces []piece) (text string, encrypted bool, err error) {
+	if len(pieces) == 1 {
+		return pieces[0].text, pieces[0].encrypted, nil
+	}
+	inputs := make([]document.Input, len(pieces))
+	for i, p := range pieces {
+		inputs[i] = document.Input{Text: p.text, Plain: true}
+		if p.encrypted {
+			encrypted = true
+			p.at.warn(fault.SOPSMAC, "names an encrypted Secret that shares its file; Flux can decrypt it, but the sops program cannot, so give it a name of its own")
+		}
+	}
+	list, err := document.Join(r.budget, r.log, inputs)
+	if err != nil {
+		return "", false, err
+	}
+	defer list.Release()
+	text, err = list.Write()
+	return text, encrypted, err
+}
