@@ -18,6 +18,7 @@ import (
 // TestExactText runs the cases in testdata/edits. Each is "=== name", steps as a flow
 // list, "@@", and then the diff that they must make: lines that start with a space,
 // - or +. After those, "warning: " and "error: " lines give all that is reported.
+// What encryption writes is random, and is spelled as withoutRandomness gives it.
 func TestExactText(t *testing.T) {
 	files, err := filepath.Glob("testdata/edits/*.txt")
 	if len(files) == 0 {
@@ -60,7 +61,7 @@ func checkDiff(t *testing.T, steps, diff, eol string) {
 	}
 	if refusal, ok := errors.AsType[*apierror.Error](err); ok {
 		report = fmt.Sprintf("error: %s %s\n", refusal.Reason, refusal.Message)
-	} else if got := client.Text(response.GetResourceList()); got != after {
+	} else if got := withoutRandomness(client.Text(response.GetResourceList())); got != after {
 		t.Errorf("got %v\n%s\nwant\n%s", err, got, after)
 	}
 	for _, warning := range response.GetWarnings() {

@@ -36,6 +36,7 @@ type Step struct {
 	//	*Step_Substitute
 	//	*Step_ConfigMap
 	//	*Step_Secret
+	//	*Step_Encrypt
 	Action        isStep_Action `protobuf_oneof:"action"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -150,6 +151,15 @@ func (x *Step) GetSecret() *SecretStep {
 	return nil
 }
 
+func (x *Step) GetEncrypt() *EncryptStep {
+	if x != nil {
+		if x, ok := x.Action.(*Step_Encrypt); ok {
+			return x.Encrypt
+		}
+	}
+	return nil
+}
+
 type isStep_Action interface {
 	isStep_Action()
 }
@@ -194,6 +204,11 @@ type Step_Secret struct {
 	Secret *SecretStep `protobuf:"bytes,8,opt,name=secret,proto3,oneof"`
 }
 
+type Step_Encrypt struct {
+	// Encrypt Secrets.
+	Encrypt *EncryptStep `protobuf:"bytes,9,opt,name=encrypt,proto3,oneof"`
+}
+
 func (*Step_Patch) isStep_Action() {}
 
 func (*Step_Filter) isStep_Action() {}
@@ -209,6 +224,8 @@ func (*Step_Substitute) isStep_Action() {}
 func (*Step_ConfigMap) isStep_Action() {}
 
 func (*Step_Secret) isStep_Action() {}
+
+func (*Step_Encrypt) isStep_Action() {}
 
 // The Patch call as a step.
 type PatchStep struct {
@@ -468,7 +485,9 @@ type AddStep struct {
 	// The resources, in any form that resource_list takes.
 	Resources *Document `protobuf:"bytes,1,opt,name=resources,proto3" json:"resources,omitempty"`
 	// The file that they belong in, as set_filename sets it.
-	Filename      string `protobuf:"bytes,2,opt,name=filename,proto3" json:"filename,omitempty"`
+	Filename string `protobuf:"bytes,2,opt,name=filename,proto3" json:"filename,omitempty"`
+	// Put each in the place of the resource that has its group, kind, namespace and name, if there is one.
+	Replace       bool `protobuf:"varint,3,opt,name=replace,proto3" json:"replace,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -515,6 +534,13 @@ func (x *AddStep) GetFilename() string {
 		return x.Filename
 	}
 	return ""
+}
+
+func (x *AddStep) GetReplace() bool {
+	if x != nil {
+		return x.Replace
+	}
+	return false
 }
 
 // Replaces ${NAME} and $NAME in keys and scalars, for the listed names only.
@@ -636,7 +662,7 @@ func (x *ConfigMapStep) GetFilename() string {
 	return ""
 }
 
-// Appends a Secret, or replaces the one of this name and namespace. It is not encrypted.
+// Appends a Secret, or replaces the one of this name and namespace.
 type SecretStep struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Its name.
@@ -648,7 +674,9 @@ type SecretStep struct {
 	// Its type, such as Opaque.
 	Type string `protobuf:"bytes,4,opt,name=type,proto3" json:"type,omitempty"`
 	// The file that it belongs in, as set_filename sets it.
-	Filename      string `protobuf:"bytes,5,opt,name=filename,proto3" json:"filename,omitempty"`
+	Filename string `protobuf:"bytes,5,opt,name=filename,proto3" json:"filename,omitempty"`
+	// The age public keys to encrypt it for, as the step encrypt does. With none, it is written in the clear.
+	AgeRecipients []string `protobuf:"bytes,6,rep,name=age_recipients,json=ageRecipients,proto3" json:"age_recipients,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -718,6 +746,68 @@ func (x *SecretStep) GetFilename() string {
 	return ""
 }
 
+func (x *SecretStep) GetAgeRecipients() []string {
+	if x != nil {
+		return x.AgeRecipients
+	}
+	return nil
+}
+
+// Encrypts Secrets in the format of SOPS. One that is encrypted already is left alone.
+type EncryptStep struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The Secrets to encrypt; all if unset.
+	Selector *Selector `protobuf:"bytes,1,opt,name=selector,proto3" json:"selector,omitempty"`
+	// The age public keys whose owners can decrypt. At least one is required.
+	AgeRecipients []string `protobuf:"bytes,2,rep,name=age_recipients,json=ageRecipients,proto3" json:"age_recipients,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *EncryptStep) Reset() {
+	*x = EncryptStep{}
+	mi := &file_krmd_v1_step_proto_msgTypes[9]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *EncryptStep) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*EncryptStep) ProtoMessage() {}
+
+func (x *EncryptStep) ProtoReflect() protoreflect.Message {
+	mi := &file_krmd_v1_step_proto_msgTypes[9]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use EncryptStep.ProtoReflect.Descriptor instead.
+func (*EncryptStep) Descriptor() ([]byte, []int) {
+	return file_krmd_v1_step_proto_rawDescGZIP(), []int{9}
+}
+
+func (x *EncryptStep) GetSelector() *Selector {
+	if x != nil {
+		return x.Selector
+	}
+	return nil
+}
+
+func (x *EncryptStep) GetAgeRecipients() []string {
+	if x != nil {
+		return x.AgeRecipients
+	}
+	return nil
+}
+
 // One file of a folder of manifests.
 type File struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -737,7 +827,7 @@ type File struct {
 
 func (x *File) Reset() {
 	*x = File{}
-	mi := &file_krmd_v1_step_proto_msgTypes[9]
+	mi := &file_krmd_v1_step_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -749,7 +839,7 @@ func (x *File) String() string {
 func (*File) ProtoMessage() {}
 
 func (x *File) ProtoReflect() protoreflect.Message {
-	mi := &file_krmd_v1_step_proto_msgTypes[9]
+	mi := &file_krmd_v1_step_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -762,7 +852,7 @@ func (x *File) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use File.ProtoReflect.Descriptor instead.
 func (*File) Descriptor() ([]byte, []int) {
-	return file_krmd_v1_step_proto_rawDescGZIP(), []int{9}
+	return file_krmd_v1_step_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *File) GetName() string {
@@ -804,7 +894,7 @@ var File_krmd_v1_step_proto protoreflect.FileDescriptor
 
 const file_krmd_v1_step_proto_rawDesc = "" +
 	"\n" +
-	"\x12krmd/v1/step.proto\x12\akrmd.v1\x1a\x16krmd/v1/document.proto\x1a\x12krmd/v1/edit.proto\"\xa2\x03\n" +
+	"\x12krmd/v1/step.proto\x12\akrmd.v1\x1a\x16krmd/v1/document.proto\x1a\x12krmd/v1/edit.proto\"\xd4\x03\n" +
 	"\x04Step\x12*\n" +
 	"\x05patch\x18\x01 \x01(\v2\x12.krmd.v1.PatchStepH\x00R\x05patch\x12-\n" +
 	"\x06filter\x18\x02 \x01(\v2\x13.krmd.v1.FilterStepH\x00R\x06filter\x12'\n" +
@@ -816,7 +906,8 @@ const file_krmd_v1_step_proto_rawDesc = "" +
 	"substitute\x127\n" +
 	"\n" +
 	"config_map\x18\a \x01(\v2\x16.krmd.v1.ConfigMapStepH\x00R\tconfigMap\x12-\n" +
-	"\x06secret\x18\b \x01(\v2\x13.krmd.v1.SecretStepH\x00R\x06secretB\b\n" +
+	"\x06secret\x18\b \x01(\v2\x13.krmd.v1.SecretStepH\x00R\x06secret\x120\n" +
+	"\aencrypt\x18\t \x01(\v2\x14.krmd.v1.EncryptStepH\x00R\aencryptB\b\n" +
 	"\x06action\"0\n" +
 	"\tPatchStep\x12#\n" +
 	"\x05edits\x18\x01 \x03(\v2\r.krmd.v1.EditR\x05edits\"j\n" +
@@ -831,10 +922,11 @@ const file_krmd_v1_step_proto_rawDesc = "" +
 	"\aby_name\x18\x03 \x01(\bR\x06byName\"\\\n" +
 	"\x11ApplyDefaultsStep\x12\x18\n" +
 	"\aprofile\x18\x01 \x01(\tR\aprofile\x12-\n" +
-	"\bselector\x18\x02 \x01(\v2\x11.krmd.v1.SelectorR\bselector\"V\n" +
+	"\bselector\x18\x02 \x01(\v2\x11.krmd.v1.SelectorR\bselector\"p\n" +
 	"\aAddStep\x12/\n" +
 	"\tresources\x18\x01 \x01(\v2\x11.krmd.v1.DocumentR\tresources\x12\x1a\n" +
-	"\bfilename\x18\x02 \x01(\tR\bfilename\"\x94\x01\n" +
+	"\bfilename\x18\x02 \x01(\tR\bfilename\x12\x18\n" +
+	"\areplace\x18\x03 \x01(\bR\areplace\"\x94\x01\n" +
 	"\x0eSubstituteStep\x12D\n" +
 	"\tvariables\x18\x01 \x03(\v2&.krmd.v1.SubstituteStep.VariablesEntryR\tvariables\x1a<\n" +
 	"\x0eVariablesEntry\x12\x10\n" +
@@ -847,17 +939,21 @@ const file_krmd_v1_step_proto_rawDesc = "" +
 	"\bfilename\x18\x04 \x01(\tR\bfilename\x1a7\n" +
 	"\tDataEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\xda\x01\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\x81\x02\n" +
 	"\n" +
 	"SecretStep\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x1c\n" +
 	"\tnamespace\x18\x02 \x01(\tR\tnamespace\x121\n" +
 	"\x04data\x18\x03 \x03(\v2\x1d.krmd.v1.SecretStep.DataEntryR\x04data\x12\x12\n" +
 	"\x04type\x18\x04 \x01(\tR\x04type\x12\x1a\n" +
-	"\bfilename\x18\x05 \x01(\tR\bfilename\x1a7\n" +
+	"\bfilename\x18\x05 \x01(\tR\bfilename\x12%\n" +
+	"\x0eage_recipients\x18\x06 \x03(\tR\rageRecipients\x1a7\n" +
 	"\tDataEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"~\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"c\n" +
+	"\vEncryptStep\x12-\n" +
+	"\bselector\x18\x01 \x01(\v2\x11.krmd.v1.SelectorR\bselector\x12%\n" +
+	"\x0eage_recipients\x18\x02 \x03(\tR\rageRecipients\"~\n" +
 	"\x04File\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x12\n" +
 	"\x04text\x18\x02 \x01(\tR\x04text\x12\x1a\n" +
@@ -877,7 +973,7 @@ func file_krmd_v1_step_proto_rawDescGZIP() []byte {
 	return file_krmd_v1_step_proto_rawDescData
 }
 
-var file_krmd_v1_step_proto_msgTypes = make([]protoimpl.MessageInfo, 13)
+var file_krmd_v1_step_proto_msgTypes = make([]protoimpl.MessageInfo, 14)
 var file_krmd_v1_step_proto_goTypes = []any{
 	(*Step)(nil),              // 0: krmd.v1.Step
 	(*PatchStep)(nil),         // 1: krmd.v1.PatchStep
@@ -888,13 +984,14 @@ var file_krmd_v1_step_proto_goTypes = []any{
 	(*SubstituteStep)(nil),    // 6: krmd.v1.SubstituteStep
 	(*ConfigMapStep)(nil),     // 7: krmd.v1.ConfigMapStep
 	(*SecretStep)(nil),        // 8: krmd.v1.SecretStep
-	(*File)(nil),              // 9: krmd.v1.File
-	nil,                       // 10: krmd.v1.SubstituteStep.VariablesEntry
-	nil,                       // 11: krmd.v1.ConfigMapStep.DataEntry
-	nil,                       // 12: krmd.v1.SecretStep.DataEntry
-	(*Edit)(nil),              // 13: krmd.v1.Edit
-	(*Selector)(nil),          // 14: krmd.v1.Selector
-	(*Document)(nil),          // 15: krmd.v1.Document
+	(*EncryptStep)(nil),       // 9: krmd.v1.EncryptStep
+	(*File)(nil),              // 10: krmd.v1.File
+	nil,                       // 11: krmd.v1.SubstituteStep.VariablesEntry
+	nil,                       // 12: krmd.v1.ConfigMapStep.DataEntry
+	nil,                       // 13: krmd.v1.SecretStep.DataEntry
+	(*Edit)(nil),              // 14: krmd.v1.Edit
+	(*Selector)(nil),          // 15: krmd.v1.Selector
+	(*Document)(nil),          // 16: krmd.v1.Document
 }
 var file_krmd_v1_step_proto_depIdxs = []int32{
 	1,  // 0: krmd.v1.Step.patch:type_name -> krmd.v1.PatchStep
@@ -905,19 +1002,21 @@ var file_krmd_v1_step_proto_depIdxs = []int32{
 	6,  // 5: krmd.v1.Step.substitute:type_name -> krmd.v1.SubstituteStep
 	7,  // 6: krmd.v1.Step.config_map:type_name -> krmd.v1.ConfigMapStep
 	8,  // 7: krmd.v1.Step.secret:type_name -> krmd.v1.SecretStep
-	13, // 8: krmd.v1.PatchStep.edits:type_name -> krmd.v1.Edit
-	14, // 9: krmd.v1.FilterStep.keep:type_name -> krmd.v1.Selector
-	14, // 10: krmd.v1.FilterStep.delete:type_name -> krmd.v1.Selector
-	14, // 11: krmd.v1.ApplyDefaultsStep.selector:type_name -> krmd.v1.Selector
-	15, // 12: krmd.v1.AddStep.resources:type_name -> krmd.v1.Document
-	10, // 13: krmd.v1.SubstituteStep.variables:type_name -> krmd.v1.SubstituteStep.VariablesEntry
-	11, // 14: krmd.v1.ConfigMapStep.data:type_name -> krmd.v1.ConfigMapStep.DataEntry
-	12, // 15: krmd.v1.SecretStep.data:type_name -> krmd.v1.SecretStep.DataEntry
-	16, // [16:16] is the sub-list for method output_type
-	16, // [16:16] is the sub-list for method input_type
-	16, // [16:16] is the sub-list for extension type_name
-	16, // [16:16] is the sub-list for extension extendee
-	0,  // [0:16] is the sub-list for field type_name
+	9,  // 8: krmd.v1.Step.encrypt:type_name -> krmd.v1.EncryptStep
+	14, // 9: krmd.v1.PatchStep.edits:type_name -> krmd.v1.Edit
+	15, // 10: krmd.v1.FilterStep.keep:type_name -> krmd.v1.Selector
+	15, // 11: krmd.v1.FilterStep.delete:type_name -> krmd.v1.Selector
+	15, // 12: krmd.v1.ApplyDefaultsStep.selector:type_name -> krmd.v1.Selector
+	16, // 13: krmd.v1.AddStep.resources:type_name -> krmd.v1.Document
+	11, // 14: krmd.v1.SubstituteStep.variables:type_name -> krmd.v1.SubstituteStep.VariablesEntry
+	12, // 15: krmd.v1.ConfigMapStep.data:type_name -> krmd.v1.ConfigMapStep.DataEntry
+	13, // 16: krmd.v1.SecretStep.data:type_name -> krmd.v1.SecretStep.DataEntry
+	15, // 17: krmd.v1.EncryptStep.selector:type_name -> krmd.v1.Selector
+	18, // [18:18] is the sub-list for method output_type
+	18, // [18:18] is the sub-list for method input_type
+	18, // [18:18] is the sub-list for extension type_name
+	18, // [18:18] is the sub-list for extension extendee
+	0,  // [0:18] is the sub-list for field type_name
 }
 
 func init() { file_krmd_v1_step_proto_init() }
@@ -936,6 +1035,7 @@ func file_krmd_v1_step_proto_init() {
 		(*Step_Substitute)(nil),
 		(*Step_ConfigMap)(nil),
 		(*Step_Secret)(nil),
+		(*Step_Encrypt)(nil),
 	}
 	file_krmd_v1_step_proto_msgTypes[2].OneofWrappers = []any{
 		(*FilterStep_Keep)(nil),
@@ -947,7 +1047,7 @@ func file_krmd_v1_step_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_krmd_v1_step_proto_rawDesc), len(file_krmd_v1_step_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   13,
+			NumMessages:   14,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -31,6 +31,8 @@ type Resource struct {
 	// lines is set once src has changed, if the list tracks lines.
 	lines source.Lines
 	node  *yaml.Node
+	// within is the list whose tree holds node.
+	within *itemList
 	// impliedType is set for an item that leaves its apiVersion and kind to its list.
 	impliedType *krm.ID
 	// from is the file that it was read from, and lead the comments above it there, once it has left.

@@ -34,7 +34,7 @@ func (l *List) readWhole(f *file, d *doc) error {
 		if err := cmp.Or(err, l.budget.Err()); err != nil {
 			return err
 		}
-		r := &Resource{Header: header, src: syntax.Source{Line: item.Line}, node: item, from: f, form: asNode, slot: i}
+		r := &Resource{Header: header, src: syntax.Source{Line: item.Line}, node: item, within: d.list, from: f, form: asNode, slot: i}
 		d.list.items = append(d.list.items, r)
 	}
 	return fault.OnLine(l.budget.CountAliased(whole.Aliased), d.Line)

@@ -27,6 +27,8 @@ const (
 	PatchIgnored    Code = "PATCH_IGNORED"
 	SOPSMAC         Code = "SOPS_MAC"
 	NotEncrypted    Code = "NOT_ENCRYPTED"
+	CopyRemoved     Code = "COPY_REMOVED"
+	Duplicate       Code = "DUPLICATE"
 	DoubtfulDefault Code = "DOUBTFUL_DEFAULT"
 	Ignored         Code = "IGNORED"
 	Unfilled        Code = "UNFILLED"

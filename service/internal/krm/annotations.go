@@ -43,6 +43,15 @@ func withAnnotations(root, annotations *yaml.Node) *yaml.Node {
 	return tree.Put(root, yaml.MetadataField, tree.Put(metadata, yaml.AnnotationsField, annotations))
 }
 
+// WithoutAnnotation returns root without an annotation that it has, and without annotations if that was the last.
+func WithoutAnnotation(root *yaml.Node, key string) *yaml.Node {
+	rest := tree.Put(Annotations(root), key, nil)
+	if len(tree.Pairs(rest)) == 0 {
+		return withAnnotations(root, nil)
+	}
+	return withAnnotations(root, rest)
+}
+
 // KeepHostAnnotations returns root with those of old's host annotations that it lacks.
 func KeepHostAnnotations(old, root *yaml.Node) *yaml.Node {
 	annotations := tree.OrEmpty(Annotations(root))

@@ -104,6 +104,8 @@ func (c *Call) step(spec *krmdv1.Step) (Step, error) {
 		return c.configMap(action.ConfigMap)
 	case *krmdv1.Step_Secret:
 		return c.secret(action.Secret)
+	case *krmdv1.Step_Encrypt:
+		return c.encrypt(action.Encrypt)
 	}
 	return Step{}, fault.Request("the step has no action; give one, such as patch")
 }

@@ -1,4 +1,3 @@
-// Package sops knows resources that are encrypted in the SOPS format.
 package sops
 
 import (

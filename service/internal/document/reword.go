@@ -1,0 +1,40 @@
+package document
+
+import (
+	"errors"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/krmd/krmd/proto/apierror"
+	"github.com/krmd/krmd/service/internal/emit"
+	"github.com/krmd/krmd/service/internal/krm"
+	"github.com/krmd/krmd/service/internal/tree"
+)
+
+// This file is for the few actions that deal with comments, which no tree holds.
+
+// Source returns a text that holds the resource, and the tree that was parsed from it.
+// For a resource that SharesAnchors, those are the text of its list and its tree as it was read.
+func (c *Cursor) Source() (text string, root *yaml.Node, err error) {
+	if c.form == asNode {
+		whole := c.within.whole
+		return whole.Text, tree.Elements(tree.Get(whole.Root, krm.ItemsField))[c.slot], nil
+	}
+	root, err = c.Root()
+	return c.src.Text, root, err
+}
+
+// Reword puts a text with the same data in the place of the one that Source has returned.
+// It ends the use of the cursor's nodes, and is not for a resource that SharesAnchors.
+func (c *Cursor) Reword(text string) error {
+	written, err := c.value.Verify(text, c.value.Root)
+	if errors.Is(err, emit.ErrLayout) {
+		return apierror.Newf(apierror.InvalidDocument, "its comments cannot be rewritten without a change to its data; remove them")
+	}
+	if err != nil {
+		return err
+	}
+	growth := len(text) - len(c.src.Text)
+	c.src.Text, c.lines, c.changed, c.root = text, written.Lines(), true, nil
+	return c.list.budget.CountGrowth(growth)
+}
