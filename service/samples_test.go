@@ -53,6 +53,7 @@ func stepSamples() map[string]sample {
 		"substitute":    {spec: `{variables: {a: word}}`},
 		"configMap":     {spec: `{name: settings, data: KEYS}`},
 		"secret":        {spec: `{name: r2, namespace: shop, data: KEYS}`},
+		"encrypt":       {spec: `{ageRecipients: [age10vsct7zj7trarczmy4sskg4zr3ywfchdnyn55cwhyvmtzepjsv4s3zqa58]}`, random: true},
 	}
 }
 
