@@ -41,6 +41,20 @@ func For(selector *krmdv1.Selector, edits ...*krmdv1.Edit) []*krmdv1.Edit {
 	return selected
 }
 
+// Kinds returns a selector for resources of any of the kinds.
+func Kinds(kind string, more ...string) *krmdv1.Selector {
+	return &krmdv1.Selector{Kinds: append([]string{kind}, more...)}
+}
+
+// Except returns a selector for what selector matches and excluded does not. A nil selector stands for everything.
+// It replaces any Not that selector has.
+func Except(selector, excluded *krmdv1.Selector) *krmdv1.Selector {
+	narrowed := &krmdv1.Selector{}
+	proto.Merge(narrowed, selector)
+	narrowed.Not = excluded
+	return narrowed
+}
+
 // Insert adds a key that must not exist yet.
 func Insert(path string, value any) *krmdv1.Edit {
 	return &krmdv1.Edit{Action: &krmdv1.Edit_Insert{Insert: &krmdv1.Insert{Path: path, Value: Value(value)}}}
@@ -99,4 +113,9 @@ func Custom(path, expression string) *krmdv1.Edit {
 // SetFilename names the file that a resource belongs in.
 func SetFilename(filename string) *krmdv1.Edit {
 	return &krmdv1.Edit{Action: &krmdv1.Edit_SetFilename{SetFilename: &krmdv1.SetFilename{Filename: filename}}}
+}
+
+// SetFilenamePattern names each resource's file from {kind}, {name}, {namespace}, {group} and {path}.
+func SetFilenamePattern(pattern string) *krmdv1.Edit {
+	return &krmdv1.Edit{Action: &krmdv1.Edit_SetFilename{SetFilename: &krmdv1.SetFilename{Pattern: pattern}}}
 }

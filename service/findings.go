@@ -22,6 +22,14 @@ func findings(log *fault.Log, strict bool) (warnings []string, messages []*krmdv
 	return warnings, messages, nil
 }
 
+func skippedFiles(log *fault.Log) []*krmdv1.SkippedFile {
+	var files []*krmdv1.SkippedFile
+	for _, skip := range log.Skips() {
+		files = append(files, &krmdv1.SkippedFile{Name: skip.File, Cause: skip.Cause})
+	}
+	return files
+}
+
 // ifSet returns nil for a zero value, so that the field is left out of the answer.
 func ifSet[T comparable](value T) *T {
 	var zero T

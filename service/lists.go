@@ -72,7 +72,11 @@ func (s *Service) run(ctx context.Context, req *krmdv1.RunRequest, compile func(
 		if err != nil {
 			return nil, err
 		}
-		response := &krmdv1.RunResponse{}
+		before, err := textToCompare(req, list)
+		if err != nil {
+			return nil, err
+		}
+		response := &krmdv1.RunResponse{SkippedFiles: skippedFiles(c.Log)}
 		if response.Outcomes, err = step.Run(list); err != nil {
 			return nil, err
 		}
@@ -80,6 +84,10 @@ func (s *Service) run(ctx context.Context, req *krmdv1.RunRequest, compile func(
 			response.Files, err = writeFiles(list)
 		} else {
 			response.ResourceList, err = write(list, req.GetResourceList())
+		}
+		if err == nil && req.GetDiff() {
+			response.Diff = new(string)
+			*response.Diff, err = diffOfRun(c.Budget, req, before, response)
 		}
 		if err != nil {
 			return nil, err

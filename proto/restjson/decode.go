@@ -24,6 +24,9 @@ import (
 // maxEntries bounds the messages and strings in a request, each of which takes far more memory than text.
 const maxEntries = 100_000
 
+// maxDepth bounds the stack that a message within itself can take.
+const maxDepth = 64
+
 // Unmarshal merges a JSON object into a message of package krmdv1. An unknown
 // field is an error. Errors are *apierror.Error, name the field, and quote no value.
 func Unmarshal(data []byte, into proto.Message) error {
@@ -98,6 +101,9 @@ func (d *decoder) members(read func(name string) error) error {
 }
 
 func (d *decoder) within(step string, read func() error) error {
+	if len(d.path) == maxDepth {
+		return apierror.Newf(apierror.LimitExceeded, "the request's fields nest more than %d deep (a fixed limit)", maxDepth)
+	}
 	d.path = append(d.path, step)
 	err := read()
 	d.path = d.path[:len(d.path)-1]

@@ -25,13 +25,22 @@ func selectorFlags(f *pflag.FlagSet) func() (*krmdv1.Selector, error) {
 		})
 	}
 	once(&selector.ApiVersion, "api-version", "", "select by this `apiVersion`")
-	once(&selector.Kind, "kind", "", "select by this `kind`")
+	once(&selector.Group, "group", "", "select by this API `group`; core is the empty one")
+	var kinds string
+	once(&kinds, "kind", "", "select by this `kind`, or by any of several, as in Service,Ingress")
 	once(&selector.Name, "name", "", "select by this `name`")
+	once(&selector.NamePattern, "name-pattern", "", "select by a `glob` on the name, such as 'web-*'")
 	once(&selector.Namespace, "namespace", "n", "select by this `namespace`")
+	once(&selector.File, "file", "", "select by a `glob` on the file's path within the folder, such as 'apps/**'")
 	once(&selector.Labels, "labels", "l", "select by a label `selector`, such as app=web,!canary")
 	once(&selector.Where, "where", "", "select by a CEL `condition` on object")
 	annotations := f.StringArray("annotation", nil, "select by an annotation, as `KEY=VALUE`")
 	return func() (*krmdv1.Selector, error) {
+		if strings.Contains(kinds, ",") {
+			selector.Kinds = strings.Split(strings.ReplaceAll(kinds, " ", ""), ",")
+		} else {
+			selector.Kind = kinds
+		}
 		selector.Annotations = map[string]string{}
 		for _, annotation := range *annotations {
 			key, value, found := strings.Cut(annotation, "=")

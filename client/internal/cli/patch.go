@@ -66,6 +66,9 @@ func (a *app) patch() *cobra.Command {
 	action("set-filename", "assign the resources to the file `NAME`", func(name string) (*krmdv1.Edit, error) {
 		return client.SetFilename(name), nil
 	})
+	action("filename-pattern", "assign each resource to the file that `PATTERN` names, such as '{namespace}/{kind}-{name}.yaml'", func(pattern string) (*krmdv1.Edit, error) {
+		return client.SetFilenamePattern(pattern), nil
+	})
 	action("json-patch", "apply an RFC 6902 patch, given as `YAML`", func(text string) (*krmdv1.Edit, error) {
 		patch, err := a.yamlValue(cmd.Context(), text)
 		return &krmdv1.Edit{Action: &krmdv1.Edit_JsonPatch{JsonPatch: &krmdv1.JSONPatch{Patch: patch}}}, err

@@ -171,7 +171,17 @@ type Selector struct {
 	// Annotations that must each be present with exactly this value.
 	Annotations map[string]string `protobuf:"bytes,6,rep,name=annotations,proto3" json:"annotations,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	// A CEL condition on `object`. A resource that lacks a field that it reads does not match.
-	Where         string `protobuf:"bytes,7,opt,name=where,proto3" json:"where,omitempty"`
+	Where string `protobuf:"bytes,7,opt,name=where,proto3" json:"where,omitempty"`
+	// The API group; "core" is the empty one.
+	Group string `protobuf:"bytes,8,opt,name=group,proto3" json:"group,omitempty"`
+	// Any of these kinds.
+	Kinds []string `protobuf:"bytes,9,rep,name=kinds,proto3" json:"kinds,omitempty"`
+	// A glob on metadata.name, such as "web-*".
+	NamePattern string `protobuf:"bytes,10,opt,name=name_pattern,json=namePattern,proto3" json:"name_pattern,omitempty"`
+	// A glob on the name of the resource's file, or else on its path annotation, such as "apps/**/*.yaml".
+	File string `protobuf:"bytes,11,opt,name=file,proto3" json:"file,omitempty"`
+	// A selector that must not match.
+	Not           *Selector `protobuf:"bytes,12,opt,name=not,proto3" json:"not,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -255,6 +265,96 @@ func (x *Selector) GetWhere() string {
 	return ""
 }
 
+func (x *Selector) GetGroup() string {
+	if x != nil {
+		return x.Group
+	}
+	return ""
+}
+
+func (x *Selector) GetKinds() []string {
+	if x != nil {
+		return x.Kinds
+	}
+	return nil
+}
+
+func (x *Selector) GetNamePattern() string {
+	if x != nil {
+		return x.NamePattern
+	}
+	return ""
+}
+
+func (x *Selector) GetFile() string {
+	if x != nil {
+		return x.File
+	}
+	return ""
+}
+
+func (x *Selector) GetNot() *Selector {
+	if x != nil {
+		return x.Not
+	}
+	return nil
+}
+
+// A file of a request that was passed over.
+type SkippedFile struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Its name.
+	Name string `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	// Why, in words for people.
+	Cause         string `protobuf:"bytes,2,opt,name=cause,proto3" json:"cause,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *SkippedFile) Reset() {
+	*x = SkippedFile{}
+	mi := &file_krmd_v1_document_proto_msgTypes[3]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *SkippedFile) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*SkippedFile) ProtoMessage() {}
+
+func (x *SkippedFile) ProtoReflect() protoreflect.Message {
+	mi := &file_krmd_v1_document_proto_msgTypes[3]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use SkippedFile.ProtoReflect.Descriptor instead.
+func (*SkippedFile) Descriptor() ([]byte, []int) {
+	return file_krmd_v1_document_proto_rawDescGZIP(), []int{3}
+}
+
+func (x *SkippedFile) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *SkippedFile) GetCause() string {
+	if x != nil {
+		return x.Cause
+	}
+	return ""
+}
+
 // What one edit or step did.
 type Outcome struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -268,7 +368,7 @@ type Outcome struct {
 
 func (x *Outcome) Reset() {
 	*x = Outcome{}
-	mi := &file_krmd_v1_document_proto_msgTypes[3]
+	mi := &file_krmd_v1_document_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -280,7 +380,7 @@ func (x *Outcome) String() string {
 func (*Outcome) ProtoMessage() {}
 
 func (x *Outcome) ProtoReflect() protoreflect.Message {
-	mi := &file_krmd_v1_document_proto_msgTypes[3]
+	mi := &file_krmd_v1_document_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -293,7 +393,7 @@ func (x *Outcome) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Outcome.ProtoReflect.Descriptor instead.
 func (*Outcome) Descriptor() ([]byte, []int) {
-	return file_krmd_v1_document_proto_rawDescGZIP(), []int{3}
+	return file_krmd_v1_document_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *Outcome) GetMatched() int32 {
@@ -335,7 +435,7 @@ type Finding struct {
 
 func (x *Finding) Reset() {
 	*x = Finding{}
-	mi := &file_krmd_v1_document_proto_msgTypes[4]
+	mi := &file_krmd_v1_document_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -347,7 +447,7 @@ func (x *Finding) String() string {
 func (*Finding) ProtoMessage() {}
 
 func (x *Finding) ProtoReflect() protoreflect.Message {
-	mi := &file_krmd_v1_document_proto_msgTypes[4]
+	mi := &file_krmd_v1_document_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -360,7 +460,7 @@ func (x *Finding) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Finding.ProtoReflect.Descriptor instead.
 func (*Finding) Descriptor() ([]byte, []int) {
-	return file_krmd_v1_document_proto_rawDescGZIP(), []int{4}
+	return file_krmd_v1_document_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *Finding) GetCode() string {
@@ -429,7 +529,7 @@ const file_krmd_v1_document_proto_rawDesc = "" +
 	"\x04json\x18\x02 \x01(\tH\x00R\x04jsonB\x06\n" +
 	"\x04text\"\x1b\n" +
 	"\x05Value\x12\x12\n" +
-	"\x04json\x18\x01 \x01(\tR\x04json\"\xa5\x02\n" +
+	"\x04json\x18\x01 \x01(\tR\x04json\"\xad\x03\n" +
 	"\bSelector\x12\x1f\n" +
 	"\vapi_version\x18\x01 \x01(\tR\n" +
 	"apiVersion\x12\x12\n" +
@@ -438,10 +538,19 @@ const file_krmd_v1_document_proto_rawDesc = "" +
 	"\tnamespace\x18\x04 \x01(\tR\tnamespace\x12\x16\n" +
 	"\x06labels\x18\x05 \x01(\tR\x06labels\x12D\n" +
 	"\vannotations\x18\x06 \x03(\v2\".krmd.v1.Selector.AnnotationsEntryR\vannotations\x12\x14\n" +
-	"\x05where\x18\a \x01(\tR\x05where\x1a>\n" +
+	"\x05where\x18\a \x01(\tR\x05where\x12\x14\n" +
+	"\x05group\x18\b \x01(\tR\x05group\x12\x14\n" +
+	"\x05kinds\x18\t \x03(\tR\x05kinds\x12!\n" +
+	"\fname_pattern\x18\n" +
+	" \x01(\tR\vnamePattern\x12\x12\n" +
+	"\x04file\x18\v \x01(\tR\x04file\x12#\n" +
+	"\x03not\x18\f \x01(\v2\x11.krmd.v1.SelectorR\x03not\x1a>\n" +
 	"\x10AnnotationsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"=\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"7\n" +
+	"\vSkippedFile\x12\x12\n" +
+	"\x04name\x18\x01 \x01(\tR\x04name\x12\x14\n" +
+	"\x05cause\x18\x02 \x01(\tR\x05cause\"=\n" +
 	"\aOutcome\x12\x18\n" +
 	"\amatched\x18\x01 \x01(\x05R\amatched\x12\x18\n" +
 	"\achanged\x18\x02 \x01(\x05R\achanged\"\x8f\x02\n" +
@@ -473,22 +582,24 @@ func file_krmd_v1_document_proto_rawDescGZIP() []byte {
 	return file_krmd_v1_document_proto_rawDescData
 }
 
-var file_krmd_v1_document_proto_msgTypes = make([]protoimpl.MessageInfo, 6)
+var file_krmd_v1_document_proto_msgTypes = make([]protoimpl.MessageInfo, 7)
 var file_krmd_v1_document_proto_goTypes = []any{
-	(*Document)(nil), // 0: krmd.v1.Document
-	(*Value)(nil),    // 1: krmd.v1.Value
-	(*Selector)(nil), // 2: krmd.v1.Selector
-	(*Outcome)(nil),  // 3: krmd.v1.Outcome
-	(*Finding)(nil),  // 4: krmd.v1.Finding
-	nil,              // 5: krmd.v1.Selector.AnnotationsEntry
+	(*Document)(nil),    // 0: krmd.v1.Document
+	(*Value)(nil),       // 1: krmd.v1.Value
+	(*Selector)(nil),    // 2: krmd.v1.Selector
+	(*SkippedFile)(nil), // 3: krmd.v1.SkippedFile
+	(*Outcome)(nil),     // 4: krmd.v1.Outcome
+	(*Finding)(nil),     // 5: krmd.v1.Finding
+	nil,                 // 6: krmd.v1.Selector.AnnotationsEntry
 }
 var file_krmd_v1_document_proto_depIdxs = []int32{
-	5, // 0: krmd.v1.Selector.annotations:type_name -> krmd.v1.Selector.AnnotationsEntry
-	1, // [1:1] is the sub-list for method output_type
-	1, // [1:1] is the sub-list for method input_type
-	1, // [1:1] is the sub-list for extension type_name
-	1, // [1:1] is the sub-list for extension extendee
-	0, // [0:1] is the sub-list for field type_name
+	6, // 0: krmd.v1.Selector.annotations:type_name -> krmd.v1.Selector.AnnotationsEntry
+	2, // 1: krmd.v1.Selector.not:type_name -> krmd.v1.Selector
+	2, // [2:2] is the sub-list for method output_type
+	2, // [2:2] is the sub-list for method input_type
+	2, // [2:2] is the sub-list for extension type_name
+	2, // [2:2] is the sub-list for extension extendee
+	0, // [0:2] is the sub-list for field type_name
 }
 
 func init() { file_krmd_v1_document_proto_init() }
@@ -500,14 +611,14 @@ func file_krmd_v1_document_proto_init() {
 		(*Document_Yaml)(nil),
 		(*Document_Json)(nil),
 	}
-	file_krmd_v1_document_proto_msgTypes[4].OneofWrappers = []any{}
+	file_krmd_v1_document_proto_msgTypes[5].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_krmd_v1_document_proto_rawDesc), len(file_krmd_v1_document_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   6,
+			NumMessages:   7,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

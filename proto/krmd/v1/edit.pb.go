@@ -930,7 +930,9 @@ type SetFilename struct {
 	// A relative path with no ".." segment.
 	Filename string `protobuf:"bytes,1,opt,name=filename,proto3" json:"filename,omitempty"`
 	// The resource's position in that file, from 0.
-	Index         *int32 `protobuf:"varint,2,opt,name=index,proto3,oneof" json:"index,omitempty"`
+	Index *int32 `protobuf:"varint,2,opt,name=index,proto3,oneof" json:"index,omitempty"`
+	// Instead of a filename: one made for each resource from {kind}, {name}, {namespace}, {group} and {path}.
+	Pattern       string `protobuf:"bytes,3,opt,name=pattern,proto3" json:"pattern,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -977,6 +979,13 @@ func (x *SetFilename) GetIndex() int32 {
 		return *x.Index
 	}
 	return 0
+}
+
+func (x *SetFilename) GetPattern() string {
+	if x != nil {
+		return x.Pattern
+	}
+	return ""
 }
 
 // Applies an RFC 6902 patch. A failed test is CONFLICT.
@@ -1345,10 +1354,11 @@ const file_krmd_v1_edit_proto_rawDesc = "" +
 	"\n" +
 	"expression\x18\x02 \x01(\tR\n" +
 	"expression\x12$\n" +
-	"\x05value\x18\x03 \x01(\v2\x0e.krmd.v1.ValueR\x05value\"N\n" +
+	"\x05value\x18\x03 \x01(\v2\x0e.krmd.v1.ValueR\x05value\"h\n" +
 	"\vSetFilename\x12\x1a\n" +
 	"\bfilename\x18\x01 \x01(\tR\bfilename\x12\x19\n" +
-	"\x05index\x18\x02 \x01(\x05H\x00R\x05index\x88\x01\x01B\b\n" +
+	"\x05index\x18\x02 \x01(\x05H\x00R\x05index\x88\x01\x01\x12\x18\n" +
+	"\apattern\x18\x03 \x01(\tR\apatternB\b\n" +
 	"\x06_index\"1\n" +
 	"\tJSONPatch\x12$\n" +
 	"\x05patch\x18\x01 \x01(\v2\x0e.krmd.v1.ValueR\x05patch\"6\n" +

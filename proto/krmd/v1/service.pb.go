@@ -652,7 +652,9 @@ type RunRequest struct {
 	// Fail with STRICT instead of warning of anything but a skipped file.
 	Strict bool `protobuf:"varint,5,opt,name=strict,proto3" json:"strict,omitempty"`
 	// Refuse the steps that an admission webhook cannot run, such as those that add or remove resources.
-	ForAdmission  bool `protobuf:"varint,6,opt,name=for_admission,json=forAdmission,proto3" json:"for_admission,omitempty"`
+	ForAdmission bool `protobuf:"varint,6,opt,name=for_admission,json=forAdmission,proto3" json:"for_admission,omitempty"`
+	// Also answer with a diff of the input and the result.
+	Diff          bool `protobuf:"varint,8,opt,name=diff,proto3" json:"diff,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -729,6 +731,13 @@ func (x *RunRequest) GetForAdmission() bool {
 	return false
 }
 
+func (x *RunRequest) GetDiff() bool {
+	if x != nil {
+		return x.Diff
+	}
+	return false
+}
+
 // The answer to Run.
 type RunResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -741,7 +750,11 @@ type RunResponse struct {
 	// The files that changed or are new, if the request had files and did not join them.
 	Files []*File `protobuf:"bytes,4,rep,name=files,proto3" json:"files,omitempty"`
 	// The warnings as data, in the same order.
-	Findings      []*Finding `protobuf:"bytes,5,rep,name=findings,proto3" json:"findings,omitempty"`
+	Findings []*Finding `protobuf:"bytes,5,rep,name=findings,proto3" json:"findings,omitempty"`
+	// If the request asked for it: a unified diff, with the values of Secrets masked.
+	Diff *string `protobuf:"bytes,6,opt,name=diff,proto3,oneof" json:"diff,omitempty"`
+	// Every optional file that was passed over. The findings name only the first of them.
+	SkippedFiles  []*SkippedFile `protobuf:"bytes,7,rep,name=skipped_files,json=skippedFiles,proto3" json:"skipped_files,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -807,6 +820,20 @@ func (x *RunResponse) GetFiles() []*File {
 func (x *RunResponse) GetFindings() []*Finding {
 	if x != nil {
 		return x.Findings
+	}
+	return nil
+}
+
+func (x *RunResponse) GetDiff() string {
+	if x != nil && x.Diff != nil {
+		return *x.Diff
+	}
+	return ""
+}
+
+func (x *RunResponse) GetSkippedFiles() []*SkippedFile {
+	if x != nil {
+		return x.SkippedFiles
 	}
 	return nil
 }
@@ -1381,7 +1408,7 @@ const file_krmd_v1_service_proto_rawDesc = "" +
 	"\rresource_list\x18\x01 \x01(\v2\x11.krmd.v1.DocumentR\fresourceList\x12,\n" +
 	"\boutcomes\x18\x02 \x03(\v2\x10.krmd.v1.OutcomeR\boutcomes\x12\x1a\n" +
 	"\bwarnings\x18\x03 \x03(\tR\bwarnings\x12,\n" +
-	"\bfindings\x18\x04 \x03(\v2\x10.krmd.v1.FindingR\bfindings\"\xea\x01\n" +
+	"\bfindings\x18\x04 \x03(\v2\x10.krmd.v1.FindingR\bfindings\"\xfe\x01\n" +
 	"\n" +
 	"RunRequest\x126\n" +
 	"\rresource_list\x18\x01 \x01(\v2\x11.krmd.v1.DocumentR\fresourceList\x12#\n" +
@@ -1390,13 +1417,17 @@ const file_krmd_v1_service_proto_rawDesc = "" +
 	"\n" +
 	"join_files\x18\x04 \x01(\bR\tjoinFiles\x12\x16\n" +
 	"\x06strict\x18\x05 \x01(\bR\x06strict\x12#\n" +
-	"\rfor_admission\x18\x06 \x01(\bR\fforAdmission\"\xe2\x01\n" +
+	"\rfor_admission\x18\x06 \x01(\bR\fforAdmission\x12\x12\n" +
+	"\x04diff\x18\b \x01(\bR\x04diff\"\xbf\x02\n" +
 	"\vRunResponse\x126\n" +
 	"\rresource_list\x18\x01 \x01(\v2\x11.krmd.v1.DocumentR\fresourceList\x12,\n" +
 	"\boutcomes\x18\x02 \x03(\v2\x10.krmd.v1.OutcomeR\boutcomes\x12\x1a\n" +
 	"\bwarnings\x18\x03 \x03(\tR\bwarnings\x12#\n" +
 	"\x05files\x18\x04 \x03(\v2\r.krmd.v1.FileR\x05files\x12,\n" +
-	"\bfindings\x18\x05 \x03(\v2\x10.krmd.v1.FindingR\bfindings\"\xdc\x03\n" +
+	"\bfindings\x18\x05 \x03(\v2\x10.krmd.v1.FindingR\bfindings\x12\x17\n" +
+	"\x04diff\x18\x06 \x01(\tH\x00R\x04diff\x88\x01\x01\x129\n" +
+	"\rskipped_files\x18\a \x03(\v2\x14.krmd.v1.SkippedFileR\fskippedFilesB\a\n" +
+	"\x05_diff\"\xdc\x03\n" +
 	"\x15ParseOperationRequest\x12.\n" +
 	"\toperation\x18\x01 \x01(\v2\x0e.krmd.v1.ValueH\x00R\toperation\x129\n" +
 	"\tresources\x18\x02 \x01(\v2\x19.krmd.v1.StoredOperationsH\x00R\tresources\x12%\n" +
@@ -1495,14 +1526,15 @@ var file_krmd_v1_service_proto_goTypes = []any{
 	(*Selector)(nil),               // 22: krmd.v1.Selector
 	(*Step)(nil),                   // 23: krmd.v1.Step
 	(*File)(nil),                   // 24: krmd.v1.File
-	(*Value)(nil),                  // 25: krmd.v1.Value
-	(*StoredOperations)(nil),       // 26: krmd.v1.StoredOperations
-	(*Actor)(nil),                  // 27: krmd.v1.Actor
-	(*DeclaredPlugins)(nil),        // 28: krmd.v1.DeclaredPlugins
-	(*Operation)(nil),              // 29: krmd.v1.Operation
-	(*Plugin)(nil),                 // 30: krmd.v1.Plugin
-	(*RenderAppRequest)(nil),       // 31: krmd.v1.RenderAppRequest
-	(*RenderAppResponse)(nil),      // 32: krmd.v1.RenderAppResponse
+	(*SkippedFile)(nil),            // 25: krmd.v1.SkippedFile
+	(*Value)(nil),                  // 26: krmd.v1.Value
+	(*StoredOperations)(nil),       // 27: krmd.v1.StoredOperations
+	(*Actor)(nil),                  // 28: krmd.v1.Actor
+	(*DeclaredPlugins)(nil),        // 29: krmd.v1.DeclaredPlugins
+	(*Operation)(nil),              // 30: krmd.v1.Operation
+	(*Plugin)(nil),                 // 31: krmd.v1.Plugin
+	(*RenderAppRequest)(nil),       // 32: krmd.v1.RenderAppRequest
+	(*RenderAppResponse)(nil),      // 33: krmd.v1.RenderAppResponse
 }
 var file_krmd_v1_service_proto_depIdxs = []int32{
 	18, // 0: krmd.v1.PatchRequest.resource_list:type_name -> krmd.v1.Document
@@ -1532,42 +1564,43 @@ var file_krmd_v1_service_proto_depIdxs = []int32{
 	20, // 24: krmd.v1.RunResponse.outcomes:type_name -> krmd.v1.Outcome
 	24, // 25: krmd.v1.RunResponse.files:type_name -> krmd.v1.File
 	21, // 26: krmd.v1.RunResponse.findings:type_name -> krmd.v1.Finding
-	25, // 27: krmd.v1.ParseOperationRequest.operation:type_name -> krmd.v1.Value
-	26, // 28: krmd.v1.ParseOperationRequest.resources:type_name -> krmd.v1.StoredOperations
-	27, // 29: krmd.v1.ParseOperationRequest.actor:type_name -> krmd.v1.Actor
-	28, // 30: krmd.v1.ParseOperationRequest.declared_plugins:type_name -> krmd.v1.DeclaredPlugins
-	25, // 31: krmd.v1.ParseOperationRequest.configuration:type_name -> krmd.v1.Value
-	25, // 32: krmd.v1.ParseOperationRequest.inputs:type_name -> krmd.v1.Value
-	29, // 33: krmd.v1.ParseOperationResponse.operations:type_name -> krmd.v1.Operation
-	21, // 34: krmd.v1.ParseOperationResponse.findings:type_name -> krmd.v1.Finding
-	17, // 35: krmd.v1.ParseTemplateRequest.files:type_name -> krmd.v1.ParseTemplateRequest.FilesEntry
-	29, // 36: krmd.v1.ParseTemplateResponse.operations:type_name -> krmd.v1.Operation
-	30, // 37: krmd.v1.ParseTemplateResponse.plugins:type_name -> krmd.v1.Plugin
-	21, // 38: krmd.v1.ParseTemplateResponse.findings:type_name -> krmd.v1.Finding
-	15, // 39: krmd.v1.DiffRequest.files:type_name -> krmd.v1.FileVersions
-	0,  // 40: krmd.v1.KRMService.Patch:input_type -> krmd.v1.PatchRequest
-	2,  // 41: krmd.v1.KRMService.Filter:input_type -> krmd.v1.FilterRequest
-	4,  // 42: krmd.v1.KRMService.Sort:input_type -> krmd.v1.SortRequest
-	6,  // 43: krmd.v1.KRMService.ApplyDefaults:input_type -> krmd.v1.ApplyDefaultsRequest
-	8,  // 44: krmd.v1.KRMService.Run:input_type -> krmd.v1.RunRequest
-	10, // 45: krmd.v1.KRMService.ParseOperation:input_type -> krmd.v1.ParseOperationRequest
-	12, // 46: krmd.v1.KRMService.ParseTemplate:input_type -> krmd.v1.ParseTemplateRequest
-	31, // 47: krmd.v1.KRMService.RenderApp:input_type -> krmd.v1.RenderAppRequest
-	14, // 48: krmd.v1.KRMService.Diff:input_type -> krmd.v1.DiffRequest
-	1,  // 49: krmd.v1.KRMService.Patch:output_type -> krmd.v1.PatchResponse
-	3,  // 50: krmd.v1.KRMService.Filter:output_type -> krmd.v1.FilterResponse
-	5,  // 51: krmd.v1.KRMService.Sort:output_type -> krmd.v1.SortResponse
-	7,  // 52: krmd.v1.KRMService.ApplyDefaults:output_type -> krmd.v1.ApplyDefaultsResponse
-	9,  // 53: krmd.v1.KRMService.Run:output_type -> krmd.v1.RunResponse
-	11, // 54: krmd.v1.KRMService.ParseOperation:output_type -> krmd.v1.ParseOperationResponse
-	13, // 55: krmd.v1.KRMService.ParseTemplate:output_type -> krmd.v1.ParseTemplateResponse
-	32, // 56: krmd.v1.KRMService.RenderApp:output_type -> krmd.v1.RenderAppResponse
-	16, // 57: krmd.v1.KRMService.Diff:output_type -> krmd.v1.DiffResponse
-	49, // [49:58] is the sub-list for method output_type
-	40, // [40:49] is the sub-list for method input_type
-	40, // [40:40] is the sub-list for extension type_name
-	40, // [40:40] is the sub-list for extension extendee
-	0,  // [0:40] is the sub-list for field type_name
+	25, // 27: krmd.v1.RunResponse.skipped_files:type_name -> krmd.v1.SkippedFile
+	26, // 28: krmd.v1.ParseOperationRequest.operation:type_name -> krmd.v1.Value
+	27, // 29: krmd.v1.ParseOperationRequest.resources:type_name -> krmd.v1.StoredOperations
+	28, // 30: krmd.v1.ParseOperationRequest.actor:type_name -> krmd.v1.Actor
+	29, // 31: krmd.v1.ParseOperationRequest.declared_plugins:type_name -> krmd.v1.DeclaredPlugins
+	26, // 32: krmd.v1.ParseOperationRequest.configuration:type_name -> krmd.v1.Value
+	26, // 33: krmd.v1.ParseOperationRequest.inputs:type_name -> krmd.v1.Value
+	30, // 34: krmd.v1.ParseOperationResponse.operations:type_name -> krmd.v1.Operation
+	21, // 35: krmd.v1.ParseOperationResponse.findings:type_name -> krmd.v1.Finding
+	17, // 36: krmd.v1.ParseTemplateRequest.files:type_name -> krmd.v1.ParseTemplateRequest.FilesEntry
+	30, // 37: krmd.v1.ParseTemplateResponse.operations:type_name -> krmd.v1.Operation
+	31, // 38: krmd.v1.ParseTemplateResponse.plugins:type_name -> krmd.v1.Plugin
+	21, // 39: krmd.v1.ParseTemplateResponse.findings:type_name -> krmd.v1.Finding
+	15, // 40: krmd.v1.DiffRequest.files:type_name -> krmd.v1.FileVersions
+	0,  // 41: krmd.v1.KRMService.Patch:input_type -> krmd.v1.PatchRequest
+	2,  // 42: krmd.v1.KRMService.Filter:input_type -> krmd.v1.FilterRequest
+	4,  // 43: krmd.v1.KRMService.Sort:input_type -> krmd.v1.SortRequest
+	6,  // 44: krmd.v1.KRMService.ApplyDefaults:input_type -> krmd.v1.ApplyDefaultsRequest
+	8,  // 45: krmd.v1.KRMService.Run:input_type -> krmd.v1.RunRequest
+	10, // 46: krmd.v1.KRMService.ParseOperation:input_type -> krmd.v1.ParseOperationRequest
+	12, // 47: krmd.v1.KRMService.ParseTemplate:input_type -> krmd.v1.ParseTemplateRequest
+	32, // 48: krmd.v1.KRMService.RenderApp:input_type -> krmd.v1.RenderAppRequest
+	14, // 49: krmd.v1.KRMService.Diff:input_type -> krmd.v1.DiffRequest
+	1,  // 50: krmd.v1.KRMService.Patch:output_type -> krmd.v1.PatchResponse
+	3,  // 51: krmd.v1.KRMService.Filter:output_type -> krmd.v1.FilterResponse
+	5,  // 52: krmd.v1.KRMService.Sort:output_type -> krmd.v1.SortResponse
+	7,  // 53: krmd.v1.KRMService.ApplyDefaults:output_type -> krmd.v1.ApplyDefaultsResponse
+	9,  // 54: krmd.v1.KRMService.Run:output_type -> krmd.v1.RunResponse
+	11, // 55: krmd.v1.KRMService.ParseOperation:output_type -> krmd.v1.ParseOperationResponse
+	13, // 56: krmd.v1.KRMService.ParseTemplate:output_type -> krmd.v1.ParseTemplateResponse
+	33, // 57: krmd.v1.KRMService.RenderApp:output_type -> krmd.v1.RenderAppResponse
+	16, // 58: krmd.v1.KRMService.Diff:output_type -> krmd.v1.DiffResponse
+	50, // [50:59] is the sub-list for method output_type
+	41, // [41:50] is the sub-list for method input_type
+	41, // [41:41] is the sub-list for extension type_name
+	41, // [41:41] is the sub-list for extension extendee
+	0,  // [0:41] is the sub-list for field type_name
 }
 
 func init() { file_krmd_v1_service_proto_init() }
@@ -1584,6 +1617,7 @@ func file_krmd_v1_service_proto_init() {
 		(*FilterRequest_Keep)(nil),
 		(*FilterRequest_Delete)(nil),
 	}
+	file_krmd_v1_service_proto_msgTypes[9].OneofWrappers = []any{}
 	file_krmd_v1_service_proto_msgTypes[10].OneofWrappers = []any{
 		(*ParseOperationRequest_Operation)(nil),
 		(*ParseOperationRequest_Resources)(nil),

@@ -811,7 +811,7 @@ func (x *EncryptStep) GetAgeRecipients() []string {
 // One file of a folder of manifests.
 type File struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// Its path within the folder, with forward slashes.
+	// Its path within the folder, with forward slashes. A kustomization.yaml that is not optional needs no header.
 	Name string `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
 	// Its content, YAML or JSON.
 	Text string `protobuf:"bytes,2,opt,name=text,proto3" json:"text,omitempty"`

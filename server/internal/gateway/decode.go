@@ -48,6 +48,11 @@ func (x *exchange) decode(into proto.Message) error {
 		return err
 	}
 	for _, name := range names {
+		// A message within itself could otherwise take far more stack than the query has bytes.
+		const mostDots = 64
+		if strings.Count(name, ".") > mostDots {
+			return apierror.Newf(apierror.LimitExceeded, "the name of a query parameter has more than %d dots (a fixed limit)", mostDots)
+		}
 		if err := x.setParameter(into.ProtoReflect(), name, query[name]); err != nil {
 			if refusal, ok := errors.AsType[*apierror.Error](err); ok && refusal.Reason != apierror.LimitExceeded && refusal.Reason != apierror.Overloaded {
 				return invalid("the query parameter %q is invalid: %s", name, refusal.Message)

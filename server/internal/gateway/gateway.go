@@ -2,6 +2,7 @@
 package gateway
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -43,7 +44,7 @@ func Register(mux *http.ServeMux, runner call.Runner, svc *service.Service) erro
 		forwarded.Body = x
 		gateway.ServeHTTP(x, forwarded)
 		if x.raw {
-			header.Set("Content-Type", "application/yaml")
+			header.Set("Content-Type", cmp.Or(x.rawType, "application/yaml"))
 		}
 		return x.answer, x.err
 	}
@@ -87,6 +88,8 @@ type exchange struct {
 	// raw is whether the body is the resourceList itself, and so the answer is.
 	raw      bool
 	encoding service.Encoding
+	// rawType is the media type of a raw answer that is not the resourceList.
+	rawType string
 
 	header http.Header
 	answer []byte
@@ -133,6 +136,10 @@ func rawIfAsked(ctx context.Context, response proto.Message) (any, error) {
 			break
 		}
 		x.header.Add("Warning", "299 - "+strconv.QuoteToASCII(warning))
+	}
+	if run, isRun := response.(*krmdv1.RunResponse); isRun && run.Diff != nil {
+		x.rawType = "text/x-diff; charset=utf-8"
+		return []byte(run.GetDiff()), nil
 	}
 	return x.encoding.Encode(list.GetResourceList().GetYaml()), nil
 }

@@ -74,7 +74,7 @@ func receive(ctx context.Context, c *call.Call, timeout time.Duration, into prot
 		return err
 	}
 	fieldsLeft := maxFields
-	if err := checkFields(data, into.ProtoReflect().Descriptor(), &fieldsLeft); err != nil {
+	if err := checkFields(data, into.ProtoReflect().Descriptor(), &fieldsLeft, 0); err != nil {
 		return err
 	}
 	if proto.Unmarshal(data, into) != nil {
@@ -113,7 +113,12 @@ func wireType(field protoreflect.FieldDescriptor) protowire.Type {
 
 // checkFields counts fields before they are decoded, and refuses unknown ones. If a
 // selector's field from a later version were dropped, the selector would match too much.
-func checkFields(data []byte, descriptor protoreflect.MessageDescriptor, left *int) error {
+func checkFields(data []byte, descriptor protoreflect.MessageDescriptor, left *int, depth int) error {
+	// A message within itself could otherwise take far more stack than the request has bytes.
+	const maxDepth = 64
+	if depth > maxDepth {
+		return apierror.Newf(apierror.LimitExceeded, "the request's fields nest more than %d deep (a fixed limit)", maxDepth)
+	}
 	for len(data) > 0 {
 		number, kind, length := protowire.ConsumeField(data)
 		if length < 0 {
@@ -130,7 +135,7 @@ func checkFields(data []byte, descriptor protoreflect.MessageDescriptor, left *i
 		if field.Message() != nil {
 			_, _, tagLength := protowire.ConsumeTag(data)
 			inner, _ := protowire.ConsumeBytes(data[tagLength:])
-			if err := checkFields(inner, field.Message(), left); err != nil {
+			if err := checkFields(inner, field.Message(), left, depth+1); err != nil {
 				return err
 			}
 		}

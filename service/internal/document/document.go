@@ -75,6 +75,11 @@ type file struct {
 	prefersList bool
 	// skipped is set for an optional file that holds something other than resources.
 	skipped bool
+	// impliedType is what the file's name says of a document with no header, or nil.
+	impliedType *krm.ID
+	// formerly is the file whose whole text this new one takes over. That one has wasRenamed set.
+	formerly   *file
+	wasRenamed bool
 
 	// mayHaveComments is set once resources are released, for the warning if one has to be written afresh.
 	mayHaveComments bool

@@ -2,13 +2,11 @@ package document
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 
 	"github.com/krmd/krmd/service/internal/budget"
 	"github.com/krmd/krmd/service/internal/fault"
-	"github.com/krmd/krmd/service/internal/syntax"
 )
 
 // ReadFolder reads named files, each of which keeps its own form.
@@ -65,66 +63,36 @@ func (l *List) WriteFolder() ([]Output, error) {
 	var outputs []Output
 	total := 0
 	for _, f := range l.files {
-		text, err := l.writeFile(f)
+		output, err := l.outputOf(f)
 		if err != nil {
 			return nil, fault.InFile(err, f.name)
 		}
-		if text == f.input {
+		if output.Text == f.input {
 			continue
 		}
-		total += len(text)
+		total += len(output.Text)
 		if total > l.budget.ResultBytes {
 			return nil, l.budget.TooLarge()
 		}
-		emptied := len(f.resources(nil)) == 0 && strings.Trim(text[len(f.marks):], "-.{} \t\r\n") == ""
-		outputs = append(outputs, Output{Name: f.name, Text: text, Emptied: emptied, Sources: f.sources()})
+		outputs = append(outputs, output)
 	}
 	return outputs, nil
 }
 
-func (l *List) moveResources() error {
-	moving := map[string][]*Resource{}
-	byName := map[string]*file{}
-	for _, f := range l.files {
-		byName[f.name] = f
-		for _, r := range f.release(func(r *Resource) bool { return f == l.unplaced || r.File() != f.name }) {
-			if r.File() == "" && len(l.files) > 2 {
-				return r.Blame(r.ID, fault.Request("a new resource needs a filename when there are several files"))
-			}
-			if r.destination == nil {
-				r.destination = &destination{file: l.files[0].name}
-			}
-			moving[r.File()] = append(moving[r.File()], r)
-		}
+func (l *List) outputOf(f *file) (Output, error) {
+	if f.wasRenamed {
+		return Output{Name: f.name, Emptied: true}, nil
 	}
-	l.files = l.files[:len(l.files)-1]
-	for _, name := range slices.Sorted(maps.Keys(moving)) {
-		resources, f := moving[name], byName[name]
-		switch {
-		case f == nil:
-			f = &file{name: name, wasEmpty: true}
-			l.files = append(l.files, f)
-		case f.skipped:
-			return fault.InFile(resources[0].Blame(resources[0].ID, fault.Request("%s is not a file of Kubernetes resources, so nothing can be added to it", name)), name)
-		}
-		if f.wasEmpty && isJSONName(name) {
-			f.becomeEmptyJSON()
-			f.objectStream = l.plain
-		}
-		f.prefersList = true
-		slices.SortStableFunc(resources, func(a, b *Resource) int { return a.destination.index - b.destination.index })
-		if err := l.add(f, resources); err != nil {
-			return err
-		}
+	if f.formerly != nil {
+		text, err := l.writeFile(f.formerly)
+		return Output{Name: f.name, Text: text, Sources: []string{f.formerly.name}}, err
 	}
-	return nil
-}
-
-// becomeEmptyJSON gives a file without content a place for one JSON value.
-func (f *file) becomeEmptyJSON() {
-	f.text, f.header = "{}"+f.eol(), ""
-	f.json, f.objectStream, f.wasEmpty = true, false, false
-	f.docs, f.spans = nil, []syntax.Span{{End: len("{}")}}
+	text, err := l.writeFile(f)
+	if err != nil {
+		return Output{}, err
+	}
+	emptied := len(f.resources(nil)) == 0 && strings.Trim(text[len(f.marks):], "-.{} \t\r\n") == ""
+	return Output{Name: f.name, Text: text, Emptied: emptied, Sources: f.sources()}, nil
 }
 
 // sources returns the names of the files that f has received resources from.

@@ -95,7 +95,7 @@ func unwrap(text string, dashed bool, indent int, eol string) string {
 			if line == "" {
 				continue
 			}
-		case dashed && !isComment(line):
+		case dashed && !isComment(line) && !isBlank(line):
 			line, dashed = strings.Replace(line, "-", " ", 1), false
 			if isBlank(line) {
 				continue

@@ -37,6 +37,9 @@ func Read(b *budget.Budget, log *fault.Log, in Input) (*List, error) {
 func (l *List) readFile(in Input, keepHeader bool) (*file, error) {
 	l.plain = in.Plain
 	f := &file{name: in.Name, input: in.Text, plain: in.Plain}
+	if !in.Optional && !in.Plain {
+		f.impliedType = krm.ImpliedByName(in.Name)
+	}
 	f.text, f.crOnly = syntax.Normalize(in.Text)
 	f.marks = in.Text[:len(in.Text)-len(f.text)]
 	f.json = in.JSON || strings.TrimSpace(f.text) != "{}" && syntax.LooksLikeJSON(f.text)
@@ -53,13 +56,11 @@ func (l *List) readFile(in Input, keepHeader bool) (*file, error) {
 	default:
 		err = l.readYAML(f, keepHeader)
 	}
-	// A file with some resources is meant to be edited, so a stray document in it is an error.
-	isResource := func(r *Resource) bool { return r.APIVersion != "" && r.Kind != "" && r.Group() != krm.ListGroup }
-	if in.Optional && fault.Is(err, apierror.NotAResourceList) && !slices.ContainsFunc(f.resources(nil), isResource) {
-		finding := fault.Findingf(fault.SkippedFile, "%s was skipped: it is not a file of Kubernetes resources", in.Name)
-		finding.File = in.Name
-		l.log.Add(finding)
-		return &file{name: in.Name, input: in.Text, skipped: true}, nil
+	if in.Optional && err != nil {
+		if cause := f.whySkipped(err); cause != "" {
+			l.log.Skip(in.Name, cause)
+			return &file{name: in.Name, input: in.Text, skipped: true}, nil
+		}
 	}
 	f.wasEmpty = !f.array
 	for _, d := range f.docs {
@@ -69,6 +70,14 @@ func (l *List) readFile(in Input, keepHeader bool) (*file, error) {
 		}
 	}
 	return f, fault.InFile(err, in.Name)
+}
+
+func (f *file) whySkipped(err error) string {
+	unreadable := krm.Unreadable{Text: f.text, Err: err, Plain: f.plain}
+	for _, r := range f.resources(nil) {
+		unreadable.Found = append(unreadable.Found, r.ID)
+	}
+	return unreadable.WhySkipped()
 }
 
 func (l *List) reserveResources(count int) error { return l.budget.Reserve(count * resourceBytes) }
@@ -187,7 +196,10 @@ func (p *part) check(parser *syntax.Parser) error {
 	case r.form == asItem:
 		r.Header, p.err = krm.Identify(parsed.Root.Content[0])
 	default:
-		p.role, r.Header, p.err = krm.Classify(parsed.Root)
+		p.role, r.Header, p.err = krm.ClassifyAs(parsed.Root, r.from.impliedType)
+		if p.role == krm.ResourceRole && r.from.impliedType != nil && r.Header != krm.HeaderOf(parsed.Root) {
+			r.impliedType = r.from.impliedType
+		}
 	}
 	if fault.Is(p.err, apierror.InvalidDocument) || fault.Is(p.err, apierror.NotAResourceList) {
 		return nil

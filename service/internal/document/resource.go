@@ -33,7 +33,7 @@ type Resource struct {
 	node  *yaml.Node
 	// within is the list whose tree holds node.
 	within *itemList
-	// impliedType is set for an item that leaves its apiVersion and kind to its list.
+	// impliedType is set for an item that leaves its apiVersion and kind to its list, and for a document that leaves them to its file's name.
 	impliedType *krm.ID
 	// from is the file that it was read from, and lead the comments above it there, once it has left.
 	from *file
@@ -60,6 +60,9 @@ const resourceBytes = 700
 // HeaderOf returns the header that the resource has when root is its tree.
 func (r *Resource) HeaderOf(root *yaml.Node) krm.Header {
 	header := krm.HeaderOf(root)
+	if r.impliedType != nil && r.impliedType == r.from.impliedType {
+		return header.Completed(*r.impliedType)
+	}
 	if r.impliedType != nil && header.APIVersion == "" && header.Kind == "" {
 		header.APIVersion, header.Kind = r.impliedType.APIVersion, r.impliedType.Kind
 	}

@@ -76,7 +76,20 @@ type Log struct {
 	listed []Finding
 	seen   map[findingKey]bool
 	counts map[Code]int
+	skips  []Skip
 }
+
+// Skip is a file that was passed over, and why.
+type Skip struct{ File, Cause string }
+
+// Skip adds the finding that a file was passed over.
+func (l *Log) Skip(file, cause string) {
+	l.skips = append(l.skips, Skip{file, cause})
+	l.Add(Finding{Code: SkippedFile, Message: file + " was skipped: " + cause, File: file})
+}
+
+// Skips returns every file that was passed over, of which Findings lists only the first.
+func (l *Log) Skips() []Skip { return l.skips }
 
 type findingKey struct {
 	warning, file string

@@ -3,6 +3,7 @@
 package krm
 
 import (
+	"cmp"
 	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -21,6 +22,9 @@ func (id ID) Group() string {
 	}
 	return group
 }
+
+// GroupName returns the API group as people name it, which is "core" for the empty one.
+func (id ID) GroupName() string { return cmp.Or(id.Group(), "core") }
 
 func (id ID) String() string {
 	kind := id.Kind

@@ -9,7 +9,6 @@ import (
 	"github.com/krmd/krmd/service/internal/edit"
 	"github.com/krmd/krmd/service/internal/fault"
 	"github.com/krmd/krmd/service/internal/flux"
-	"github.com/krmd/krmd/service/internal/krm"
 	"github.com/krmd/krmd/service/internal/kube"
 )
 
@@ -89,22 +88,6 @@ func (c *Call) addToFlux(entries []flux.Entry, err error) (action, error) {
 	}
 	add, err := c.fluxAdder.Add(entries)
 	return action{accepts: flux.IsKustomization, apply: func(v *visit) (bool, error) { return v.run(add(&v.fluxMemo)) }}, err
-}
-
-func (c *Call) setFilename(spec *krmdv1.SetFilename) (action, error) {
-	to := krm.Placement{File: spec.GetFilename()}
-	if spec.Index != nil {
-		to.Index = new(int(spec.GetIndex()))
-	}
-	return action{apply: func(v *visit) (bool, error) { return v.place(to) }}, to.Check()
-}
-
-// place moves a resource of a folder to a file. Elsewhere it annotates the resource with that file.
-func (v *visit) place(to krm.Placement) (changed bool, err error) {
-	if v.list.InFolder() {
-		return v.cursor.MoveTo(to), nil
-	}
-	return v.run(to.Annotate(v.env.Budget))
 }
 
 // editing returns the step that is one action.

@@ -2,6 +2,8 @@
 package selector
 
 import (
+	"path"
+
 	"k8s.io/apimachinery/pkg/labels"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
@@ -13,41 +15,97 @@ import (
 	"github.com/krmd/krmd/service/internal/tree"
 )
 
+// deepestNot bounds the nesting of not, which has no use beyond a few levels.
+const deepestNot = 16
+
 // Selector is a compiled krmdv1.Selector. The zero Selector matches everything.
 type Selector struct {
 	id          krm.ID
+	group       string
+	kinds       map[string]bool
+	name, file  *glob
 	labels      labels.Selector
 	annotations map[string]string
 	where       *expr.Program
+	not         *Selector
 }
 
 // Compile checks a selector, which may be nil.
 func Compile(b *budget.Budget, compiler *expr.Compiler, spec *krmdv1.Selector) (*Selector, error) {
-	s := &Selector{
-		id:          krm.ID{APIVersion: spec.GetApiVersion(), Kind: spec.GetKind(), Name: spec.GetName(), Namespace: spec.GetNamespace()},
-		annotations: spec.GetAnnotations(),
-	}
-	const longestLabelSelector = 16 << 10
-	var err error
-	switch text := spec.GetLabels(); {
-	case len(text) > longestLabelSelector:
-		return nil, fault.Request("the selector's labels are longer than %d bytes", longestLabelSelector)
-	case text != "":
-		if s.labels, err = labels.Parse(text); err != nil {
-			return nil, fault.Request("the selector's labels are not a label selector such as app=web,tier in (a,b): %v", err)
+	depth := 0
+	for inner := spec.GetNot(); inner != nil; inner = inner.GetNot() {
+		depth++
+		if depth > deepestNot {
+			return nil, fault.Request("the selector nests not more than %d times", deepestNot)
 		}
 	}
-	if spec.GetWhere() != "" {
-		s.where, err = compiler.Condition(b, spec.GetWhere())
+	s := &Selector{
+		id:          krm.ID{APIVersion: spec.GetApiVersion(), Kind: spec.GetKind(), Name: spec.GetName(), Namespace: spec.GetNamespace()},
+		group:       spec.GetGroup(),
+		annotations: spec.GetAnnotations(),
 	}
-	return s, fault.In(err, "where")
+	var err error
+	if s.kinds, err = compileKinds(spec.GetKinds()); err != nil {
+		return nil, err
+	}
+	if s.name, err = compileGlob(b, "namePattern", spec.GetNamePattern()); err != nil {
+		return nil, err
+	}
+	if s.file, err = compileGlob(b, "file", spec.GetFile()); err != nil {
+		return nil, err
+	}
+	if s.labels, err = compileLabels(spec.GetLabels()); err != nil {
+		return nil, err
+	}
+	if spec.GetWhere() != "" {
+		if s.where, err = compiler.Condition(b, spec.GetWhere()); err != nil {
+			return nil, fault.In(err, "where")
+		}
+	}
+	if spec.GetNot() != nil {
+		s.not, err = Compile(b, compiler, spec.GetNot())
+	}
+	return s, fault.In(err, "not")
+}
+
+func compileKinds(kinds []string) (map[string]bool, error) {
+	if len(kinds) == 0 {
+		return nil, nil
+	}
+	set := map[string]bool{}
+	for _, kind := range kinds {
+		if kind == "" {
+			return nil, fault.Request("one of the selector's kinds is empty")
+		}
+		set[kind] = true
+	}
+	return set, nil
+}
+
+func compileLabels(text string) (labels.Selector, error) {
+	const longest = 16 << 10
+	if text == "" {
+		return nil, nil
+	}
+	if len(text) > longest {
+		return nil, fault.Request("the selector's labels are longer than %d bytes", longest)
+	}
+	parsed, err := labels.Parse(text)
+	if err != nil {
+		return nil, fault.Request("the selector's labels are not a label selector such as app=web,tier in (a,b): %v", err)
+	}
+	return parsed, nil
 }
 
 func fits(want, have string) bool { return want == "" || want == have }
 
-// NeedsOnlyID reports whether a resource's identity always settles the matter.
+// NeedsOnlyID reports whether MatchesID always settles the matter.
 func (s *Selector) NeedsOnlyID() bool {
-	return s.labels == nil && len(s.annotations) == 0 && s.where == nil
+	return s.name == nil && s.file == nil && s.not == nil && !s.needsTree()
+}
+
+func (s *Selector) needsTree() bool {
+	return s.labels != nil || len(s.annotations) > 0 || s.where != nil
 }
 
 // Subject is a resource whose tree is built only if a selector needs it.
@@ -58,19 +116,69 @@ type Subject interface {
 	Root() (*yaml.Node, error)
 }
 
+// FileOf returns the name of a resource's file, or else its path annotation, or else "".
+func FileOf(subject Subject) (string, error) {
+	if subject.File() != "" {
+		return subject.File(), nil
+	}
+	root, err := subject.Root()
+	if err != nil {
+		return "", err
+	}
+	annotated := krm.PlacementOf(root).File
+	if annotated == "" {
+		return "", nil
+	}
+	return path.Clean(annotated), nil
+}
+
 // MatchesID reports whether a resource of this identity can match.
 func (s *Selector) MatchesID(id krm.ID) bool {
+	if s.kinds != nil && !s.kinds[id.Kind] {
+		return false
+	}
+	if s.group != "" && (id.APIVersion == "" || s.group != id.GroupName()) {
+		return false
+	}
 	return fits(s.id.Kind, id.Kind) && fits(s.id.Name, id.Name) && fits(s.id.Namespace, id.Namespace) && fits(s.id.APIVersion, id.APIVersion)
 }
 
-// Matches tests a resource.
+// Matches tests a resource. The tests that need no tree come first, so most resources are never parsed.
 func (s *Selector) Matches(subject Subject) (bool, error) {
 	if !s.MatchesID(subject.Identity()) {
 		return false, nil
 	}
-	if s.NeedsOnlyID() {
+	if matches, err := s.matchesGlobs(subject); !matches {
+		return false, err
+	}
+	if s.not != nil {
+		if excluded, err := s.not.Matches(subject); excluded || err != nil {
+			return false, fault.In(err, "not")
+		}
+	}
+	if !s.needsTree() {
 		return true, nil
 	}
+	return s.matchesTree(subject)
+}
+
+func (s *Selector) matchesGlobs(subject Subject) (bool, error) {
+	if s.name != nil {
+		if matches, err := s.name.matches(subject.Identity().Name); !matches {
+			return false, err
+		}
+	}
+	if s.file == nil {
+		return true, nil
+	}
+	file, err := FileOf(subject)
+	if err != nil {
+		return false, err
+	}
+	return s.file.matches(file)
+}
+
+func (s *Selector) matchesTree(subject Subject) (bool, error) {
 	root, err := subject.Root()
 	if err != nil {
 		return false, err

@@ -1,0 +1,108 @@
+package krm
+
+import (
+	"errors"
+	"regexp"
+	"strings"
+
+	"github.com/krmd/krmd/proto/apierror"
+)
+
+// Unreadable is a file that was found in a folder, and could not be read.
+type Unreadable struct {
+	Text string
+	Err  error
+	// Plain is whether any YAML was wanted, and not only resources.
+	Plain bool
+	// Found holds the identities that were read before the error.
+	Found []ID
+}
+
+// WhySkipped says why the file is plainly something else than a manifest. It
+// returns "" if the file may be a broken one, which nobody would want to be passed over.
+func (u Unreadable) WhySkipped() string {
+	const noResources = "it is not a file of Kubernetes resources"
+	refusal, ok := errors.AsType[*apierror.Error](u.Err)
+	if !ok || refusal.Reason != apierror.InvalidDocument && refusal.Reason != apierror.NotAResourceList {
+		return ""
+	}
+	isYAML := refusal.Reason == apierror.NotAResourceList
+	switch {
+	case isYAML && !u.hasResources():
+		return noResources
+	case isYAML:
+		// A file with some resources is meant to be edited, so a stray document in it is an error.
+		return ""
+	case isJSONWithComments(u.Text):
+		return "it is JSON with comments"
+	case holdsTemplate(u.Text, refusal.Line):
+		return "it holds a template"
+	case !u.Plain && !(apiVersionWord.MatchString(u.Text) && kindWord.MatchString(u.Text)):
+		return noResources
+	}
+	return ""
+}
+
+func (u Unreadable) hasResources() bool {
+	for _, id := range u.Found {
+		if id.APIVersion != "" && id.Kind != "" && id.Group() != ListGroup {
+			return true
+		}
+	}
+	return false
+}
+
+var (
+	// These ask for no colon, since that may be the very thing that is missing.
+	apiVersionWord = regexp.MustCompile(`(?m)(?:^[ \t-]*|[{,][ \t]*)["']?apiVersion\b`)
+	kindWord       = regexp.MustCompile(`(?m)(?:^[ \t-]*|[{,][ \t]*)["']?kind\b`)
+
+	jsonOpening = regexp.MustCompile(`^\s*(?:[{\[]|//|/\*)`)
+	// jsonComment matches a text up to a // or /* that is in no string, and in no unquoted URL.
+	jsonComment = regexp.MustCompile(`^(?:(?:[^"]|"(?:[^"\\]|\\.)*")*?[\s,{}\[\]])??/[/*]`)
+
+	// entry matches a line's indentation and dashes, its key if it has one, and its value.
+	entry = regexp.MustCompile(`^((?:[ \t]|- )*)((?:"[^"]*"|'[^']*'|[^"'#]*?):(?:[ \t]+|$))?(.*)`)
+)
+
+func isJSONWithComments(text string) bool {
+	return jsonOpening.MatchString(text) && jsonComment.MatchString(text)
+}
+
+// holdsTemplate looks for a {{ on the faulty line, or where YAML's own structure should be. One inside a
+// string does not count, since manifests carry templates for other programs, as alerting rules do.
+func holdsTemplate(text string, faulty int) bool {
+	if !strings.Contains(text, "{{") {
+		return false
+	}
+	// Lines that are indented beyond stringAt continue a string. It is -1 outside one.
+	number, stringAt := 0, -1
+	for line := range strings.Lines(text) {
+		number++
+		line = strings.TrimRight(line, " \t\r\n")
+		content := strings.TrimLeft(line, " \t")
+		inString := stringAt >= 0 && len(line)-len(content) > stringAt
+		if content == "" || inString || content[0] == '#' {
+			continue
+		}
+		parts := entry.FindStringSubmatch(line)
+		indent, key, value := parts[1], parts[2], parts[3]
+		if strings.HasPrefix(key, "{{") || strings.HasPrefix(value, "{{") || number == faulty && strings.Contains(line, "{{") {
+			return true
+		}
+		stringAt = -1
+		if startsString(value) {
+			stringAt = len(indent)
+			if key == "" {
+				// The string is an element, and may go on in the column where it began.
+				stringAt--
+			}
+		}
+	}
+	return false
+}
+
+// startsString reports whether a value may be a string that goes on below, and is no anchor, comment or marker.
+func startsString(value string) bool {
+	return value != "" && value != "-" && !strings.ContainsAny(value[:1], "&#")
+}

@@ -1,0 +1,46 @@
+package pipeline
+
+import (
+	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
+	"github.com/krmd/krmd/service/internal/fault"
+	"github.com/krmd/krmd/service/internal/krm"
+	"github.com/krmd/krmd/service/internal/selector"
+)
+
+func (c *Call) setFilename(spec *krmdv1.SetFilename) (action, error) {
+	to := krm.Placement{File: spec.GetFilename()}
+	if spec.Index != nil {
+		to.Index = new(int(spec.GetIndex()))
+	}
+	if spec.GetPattern() == "" {
+		return action{apply: func(v *visit) (bool, error) { return v.place(to) }}, to.Check()
+	}
+	if to.File != "" {
+		return action{}, fault.Request("give filename or pattern, not both")
+	}
+	pattern, err := krm.ParseFilePattern(spec.GetPattern(), to.Index)
+	return action{apply: func(v *visit) (bool, error) { return v.placeByPattern(pattern) }}, err
+}
+
+func (v *visit) placeByPattern(pattern krm.FilePattern) (changed bool, err error) {
+	present, err := selector.FileOf(v)
+	if err != nil {
+		return false, err
+	}
+	to, err := pattern.Place(v.id, present)
+	if err != nil {
+		return false, err
+	}
+	if err := v.env.Budget.Reserve(len(to.File)); err != nil {
+		return false, err
+	}
+	return v.place(to)
+}
+
+// place moves a resource of a folder to a file. Elsewhere it annotates the resource with that file.
+func (v *visit) place(to krm.Placement) (changed bool, err error) {
+	if v.list.InFolder() {
+		return v.cursor.MoveTo(to), nil
+	}
+	return v.run(to.Annotate(v.env.Budget))
+}
