@@ -26,6 +26,9 @@ type app struct {
 	remote remote
 	// strict turns warnings into errors.
 	strict bool
+	// excluded holds the globs of --exclude.
+	excluded []string
+	skips    skips
 }
 
 // Main runs krmctl and returns its exit code.

@@ -31,7 +31,10 @@ func selectorFlags(f *pflag.FlagSet) func() (*krmdv1.Selector, error) {
 	once(&selector.Name, "name", "", "select by this `name`")
 	once(&selector.NamePattern, "name-pattern", "", "select by a `glob` on the name, such as 'web-*'")
 	once(&selector.Namespace, "namespace", "n", "select by this `namespace`")
-	once(&selector.File, "file", "", "select by a `glob` on the file's path within the folder, such as 'apps/**'")
+	// parse-operation has a --file of its own.
+	if f.Lookup("file") == nil {
+		once(&selector.File, "file", "", "select by a `glob` on the file's path within the folder, such as 'apps/**'")
+	}
 	once(&selector.Labels, "labels", "l", "select by a label `selector`, such as app=web,!canary")
 	once(&selector.Where, "where", "", "select by a CEL `condition` on object")
 	annotations := f.StringArray("annotation", nil, "select by an annotation, as `KEY=VALUE`")

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -19,6 +20,8 @@ import (
 type job struct {
 	*app
 	inPlace, diff, check bool
+	// outputDir is where every file of the result goes, if it is not empty.
+	outputDir string
 	// needsMatch keeps a mistyped selector from deleting every file.
 	needsMatch bool
 	steps      []*krmdv1.Step
@@ -45,7 +48,12 @@ func (a *app) newJob(cmd *cobra.Command) *job {
 	f.BoolVarP(&j.inPlace, "in-place", "i", false, "write the files that change, instead of printing the result")
 	f.BoolVar(&j.diff, "diff", false, "print a unified diff, with the values of Secrets masked")
 	f.BoolVar(&j.check, "check", false, "write nothing, and exit with 1 if anything would change")
-	cmd.MarkFlagsMutuallyExclusive("in-place", "check")
+	f.Func("output-dir", "write every file of the result into this `folder`, changed or not", func(dir string) error {
+		j.outputDir = dir
+		return checkOutputDir(dir)
+	})
+	a.folderFlags(f)
+	cmd.MarkFlagsMutuallyExclusive("in-place", "check", "output-dir")
 	return j
 }
 
@@ -67,27 +75,27 @@ func (j *job) do(ctx context.Context, paths []string) error {
 		}
 		return j.onText(ctx, input)
 	}
-	files, err := j.readFolder(ctx, paths, j.pipelinePath)
+	files, err := j.readFolder(ctx, paths, j.pipelinePath, j.outputDir)
 	if err != nil {
 		return err
 	}
 	defer files.locked.Close()
 	if !j.inPlace {
-		// Nothing will be written, so other runs need not wait for this one.
+		// Nothing will be written here, so other runs need not wait for this one.
 		files.locked.Close()
 	}
 	return j.onFolder(ctx, files)
 }
 
 // printsResult reports whether the result goes to standard output, as it does when no flag says otherwise.
-func (j *job) printsResult() bool { return !j.inPlace && !j.diff && !j.check }
+func (j *job) printsResult() bool { return !j.inPlace && !j.diff && !j.check && j.outputDir == "" }
 
 // takesAsText reports whether a lone argument is treated like standard input, and not as a file of a folder.
 func (j *job) takesAsText(path string) bool {
 	if isPipe(path) {
 		return !j.inPlace
 	}
-	return j.printsResult() && !isDir(path)
+	return j.printsResult() && !isDir(path) && !j.isExcluded(path, "")
 }
 
 func isDir(path string) bool {
@@ -127,11 +135,13 @@ func (j *job) call(ctx context.Context, request *krmdv1.RunRequest, place func(*
 }
 
 func (j *job) onText(ctx context.Context, input source) error {
-	response, err := j.call(ctx, &krmdv1.RunRequest{ResourceList: client.YAML(input.text)}, input.place)
+	if j.outputDir != "" {
+		return j.onFolder(ctx, folderOfPipe(input))
+	}
+	result, err := j.resultOf(ctx, input)
 	if err != nil {
 		return err
 	}
-	result := client.Text(response.GetResourceList())
 	if j.printsResult() {
 		_, err = j.stdout.Write(input.encoding.Encode(result))
 		return err
@@ -140,6 +150,26 @@ func (j *job) onText(ctx context.Context, input source) error {
 		return nil
 	}
 	return j.report(ctx, []change{{source: input, result: result}})
+}
+
+// resultOf runs the steps on one text.
+func (j *job) resultOf(ctx context.Context, input source) (string, error) {
+	response, err := j.call(ctx, &krmdv1.RunRequest{ResourceList: client.YAML(input.text)}, input.place)
+	refusal, refused := errors.AsType[*apierror.Error](err)
+	if !refused || refusal.Reason != apierror.NotAResourceList || !isKustomization(input.path) {
+		return client.Text(response.GetResourceList()), err
+	}
+	// It needs no header, which the service can tell only from the name of a file.
+	name := filepath.Base(input.path)
+	response, err = j.call(ctx, &krmdv1.RunRequest{Files: []*krmdv1.File{{Name: name, Text: input.text}}}, input.place)
+	result := input.text
+	for _, file := range response.GetFiles() {
+		if file.GetName() != name {
+			return "", errors.New("the result has other files than " + name + "; use --in-place or --output-dir")
+		}
+		result = file.GetText()
+	}
+	return result, err
 }
 
 func (j *job) onFolder(ctx context.Context, files *folder) error {
@@ -156,12 +186,20 @@ func (j *job) onFolder(ctx context.Context, files *folder) error {
 	if err != nil {
 		return err
 	}
+	j.skips.addAnswered(files, response.GetSkippedFiles())
+	j.warnOfSkips()
 	if j.printsResult() {
 		_, err = fmt.Fprint(j.stdout, client.Text(response.GetResourceList()))
 		return err
 	}
-	changes, err := files.changes(response.GetFiles())
-	if err != nil {
+	changes := files.changes(response.GetFiles())
+	if j.outputDir != "" {
+		if err := j.report(ctx, changes); err != nil {
+			return err
+		}
+		return j.writeTo(ctx, j.outputDir, files, changes)
+	}
+	if err := checkNewFiles(changes); err != nil {
 		return err
 	}
 	if err := j.report(ctx, changes); err != nil {

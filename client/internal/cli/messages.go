@@ -72,6 +72,10 @@ func warningsOf(response *krmdv1.RunResponse, amend func(*apierror.Error)) []str
 	}
 	var warnings []string
 	for _, finding := range response.GetFindings() {
+		if finding.GetCode() == skippedFileCode && len(response.GetSkippedFiles()) > 0 {
+			// These are summed up with the files that krmctl itself passed over.
+			continue
+		}
 		e := &apierror.Error{Cause: finding.GetMessage(), Resource: finding.GetResource()}
 		if finding.Step != nil {
 			e.Step = new(int(finding.GetStep()))

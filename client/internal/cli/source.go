@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"io"
@@ -69,6 +70,9 @@ type folder struct {
 
 // pathOf returns how the user would name a file of the folder, even a new one.
 func (f *folder) pathOf(name string) string {
+	if file, known := f.files[name]; known {
+		return file.path
+	}
 	return f.userPath(filepath.Join(f.root, filepath.FromSlash(name)))
 }
 
@@ -125,8 +129,8 @@ func resolveArgument(path string) (argument, error) {
 }
 
 // readFolder locks the nearest folder that holds all paths. It reads the files among them,
-// and the manifests in the folders but for the file skip. The caller releases the lock.
-func (a *app) readFolder(ctx context.Context, paths []string, skip string) (*folder, error) {
+// and the manifests in the folders but for the paths in skip. The caller releases the lock.
+func (a *app) readFolder(ctx context.Context, paths []string, skip ...string) (*folder, error) {
 	f := &folder{files: map[string]source{}}
 	var inputs []argument
 	var resolvedPaths []string
@@ -151,7 +155,8 @@ func (a *app) readFolder(ctx context.Context, paths []string, skip string) (*fol
 	}
 	err = a.readInputs(f, inputs, skip)
 	if err == nil && len(f.names) == 0 {
-		err = errors.New("there is no .yaml, .yml or .json file in " + strings.Join(paths, ", "))
+		a.warnOfSkips()
+		err = errors.New("there is no .yaml, .yml or .json file in " + strings.Join(paths, ", ") + " to read")
 	}
 	if err != nil {
 		f.locked.Close()
@@ -160,43 +165,71 @@ func (a *app) readFolder(ctx context.Context, paths []string, skip string) (*fol
 	return f, nil
 }
 
-func (a *app) readInputs(f *folder, inputs []argument, skip string) error {
-	skip, _ = realPath(skip) // At worst nothing is skipped.
-	add := func(path, resolved string, found bool) error {
-		name, err := filepath.Rel(f.root, resolved)
-		if err != nil {
-			return err
+func (a *app) readInputs(f *folder, inputs []argument, skip []string) error {
+	var passedOver []string
+	for _, path := range skip {
+		// What does not exist will not be found either.
+		if resolved, err := realPath(path); err == nil && path != "" {
+			passedOver = append(passedOver, resolved)
 		}
-		name = filepath.ToSlash(name)
-		_, seen := f.files[name]
-		if seen || found && resolved == skip {
-			return nil
-		}
-		data, err := os.ReadFile(path) //nolint:gosec // The user names the file.
-		if err != nil {
-			return err
-		}
-		file, err := decode(path, data)
-		file.found = found
-		file.version = atomicdir.VersionOf(data)
-		f.names = append(f.names, name)
-		f.files[name] = file
-		return err
 	}
 	for _, in := range inputs {
 		var err error
-		if in.isDir {
-			err = a.walk(in.path, func(name string) error {
-				return add(filepath.Join(in.path, name), filepath.Join(in.resolved, name), true)
+		switch {
+		case a.isExcluded(in.path, "") && filepath.Clean(in.path) != ".":
+			a.skips.addWanted(in.path, "--exclude matches it")
+		case in.isDir:
+			err = a.walk(in, passedOver, func(name string) error {
+				return a.readInput(f, filepath.Join(in.path, name), filepath.Join(in.resolved, name), true)
 			})
-		} else {
-			err = add(in.path, in.resolved, false)
+		default:
+			err = a.readInput(f, in.path, in.resolved, false)
 		}
 		if err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func (a *app) readInput(f *folder, path, resolved string, found bool) error {
+	name, err := filepath.Rel(f.root, resolved)
+	if err != nil {
+		return err
+	}
+	name = filepath.ToSlash(name)
+	if file, seen := f.files[name]; seen {
+		if !found && isKustomization(path) {
+			// To name it is the way to have it edited, even after its folder.
+			file.found = false
+			f.files[name] = file
+		}
+		return nil
+	}
+	data, err := os.ReadFile(path) //nolint:gosec // The user names the file.
+	if err != nil {
+		return err
+	}
+	file, err := decode(path, data)
+	if err != nil && found && !mentionsAPIVersion(data) {
+		a.skips.add(path, "it is not UTF-8, and holds no Kubernetes resource")
+		return nil
+	}
+	file.found = found
+	file.version = atomicdir.VersionOf(data)
+	f.names = append(f.names, name)
+	f.files[name] = file
+	return err
+}
+
+// isKustomization reports whether a file has one of the names that kustomize looks for.
+func isKustomization(path string) bool {
+	return slices.Contains([]string{"kustomization.yaml", "kustomization.yml", "Kustomization"}, filepath.Base(path))
+}
+
+// mentionsAPIVersion looks for the word in any encoding that extends ASCII, and in UTF-16.
+func mentionsAPIVersion(data []byte) bool {
+	return bytes.Contains(bytes.ReplaceAll(data, []byte{0}, nil), []byte("apiVersion"))
 }
 
 // widen moves the root up until it holds dir.
@@ -210,27 +243,4 @@ func (f *folder) widen(dir string) {
 		}
 		f.root = filepath.Dir(f.root)
 	}
-}
-
-func hasManifestExtension(name string) bool {
-	return slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(name)))
-}
-
-// walk visits the manifests under dir. It passes over hidden names and links.
-func (a *app) walk(dir string, visit func(name string) error) error {
-	return fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
-		hidden := name != "." && strings.HasPrefix(filepath.Base(name), ".")
-		switch {
-		case err != nil:
-			return err
-		case hidden && entry.IsDir():
-			return fs.SkipDir
-		case hidden || entry.IsDir() || !hasManifestExtension(name):
-			return nil
-		case !entry.Type().IsRegular():
-			a.note("warning: %s was skipped: it is a link, or no regular file", filepath.Join(dir, name))
-			return nil
-		}
-		return visit(filepath.FromSlash(name))
-	})
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"strings"
 
 	"github.com/krmd/krmd/client/internal/atomicdir"
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
@@ -13,7 +14,7 @@ import (
 var errNotAnInput = errors.New("resources are bound for this file, which is not among the inputs; name it too, or its folder")
 
 // changes pairs each file of an answer with the file that was read.
-func (f *folder) changes(results []*krmdv1.File) ([]change, error) {
+func (f *folder) changes(results []*krmdv1.File) []change {
 	var changes []change
 	for _, file := range results {
 		before, existed := f.files[file.GetName()]
@@ -22,12 +23,23 @@ func (f *folder) changes(results []*krmdv1.File) ([]change, error) {
 		if !c.removed {
 			c.result = file.GetText()
 		}
-		if c.added && exists(c.path) {
-			return nil, &fs.PathError{Path: c.path, Err: errNotAnInput}
+		if c.added && len(c.sources) == 1 && strings.HasPrefix(c.result, "\ufeff") {
+			// Only a file that is renamed whole brings its byte order mark along.
+			c.encoding = f.files[c.sources[0]].encoding
 		}
 		changes = append(changes, c)
 	}
-	return changes, nil
+	return changes
+}
+
+// checkNewFiles refuses changes that would overwrite a file that was not read.
+func checkNewFiles(changes []change) error {
+	for _, c := range changes {
+		if c.added && exists(c.path) {
+			return &fs.PathError{Path: c.path, Err: errNotAnInput}
+		}
+	}
+	return nil
 }
 
 func exists(path string) bool {

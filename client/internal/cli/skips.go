@@ -1,0 +1,56 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
+)
+
+// skippedFileCode is the code of the findings that a summary stands for.
+const skippedFileCode = "SKIPPED_FILE"
+
+// skips are the files that were passed over, by krmctl or by the service.
+type skips struct {
+	showAll bool
+	files   []skip
+}
+
+type skip struct{ path, cause string }
+
+func (s *skips) add(path, cause string) { s.files = append(s.files, skip{path, cause}) }
+
+// addWanted adds what the user asked to have passed over. It is left out of the summary.
+func (s *skips) addWanted(path, cause string) {
+	if s.showAll {
+		s.add(path, cause)
+	}
+}
+
+// addAnswered adds the files of a folder that the service passed over.
+func (s *skips) addAnswered(files *folder, skipped []*krmdv1.SkippedFile) {
+	for _, file := range skipped {
+		s.add(files.pathOf(file.GetName()), file.GetCause())
+	}
+}
+
+// warnings returns a line for each file if there are few or all are wanted, and else one line for all.
+func (s *skips) warnings() []string {
+	const fewest = 3
+	if len(s.files) >= fewest && !s.showAll {
+		return []string{fmt.Sprintf("%d files were skipped, such as %s; --show-skipped names each, and says why", len(s.files), s.files[0].path)}
+	}
+	slices.SortFunc(s.files, func(a, b skip) int { return strings.Compare(a.path, b.path) })
+	lines := make([]string, len(s.files))
+	for i, file := range s.files {
+		lines[i] = file.path + " was skipped: " + file.cause
+	}
+	return lines
+}
+
+// warnOfSkips tells of the files that were passed over since it was last called.
+func (a *app) warnOfSkips() {
+	a.warn(a.skips.warnings())
+	a.skips.files = nil
+}
