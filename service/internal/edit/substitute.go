@@ -139,7 +139,7 @@ func (s *substitution) inScalar(n *yaml.Node) *yaml.Node {
 	switch {
 	case text == n.Value:
 		return n
-	case n.Style == 0:
+	case n.Style == 0, tree.FillsTag(n, tree.Plain(text)):
 		return tree.InPlaceOf(n, s.reread(text))
 	}
 	// The style goes along, so that a later substitution knows the scalar for a quoted one.

@@ -10,7 +10,8 @@ import (
 
 // respell copies the text from start to end, with the scalar old in it changed by Respell. It reports whether it could.
 func (w *writer) respell(old, value *yaml.Node, start, end int) bool {
-	if w.Respell == nil || old.Kind != yaml.ScalarNode || value.Tag != tree.StringTag {
+	fillsTag := tree.FillsTag(old, value)
+	if w.Respell == nil || old.Kind != yaml.ScalarNode || value.Tag != tree.StringTag && !fillsTag {
 		return false
 	}
 	from, to := w.body(old), w.end(old)
@@ -26,7 +27,7 @@ func (w *writer) respell(old, value *yaml.Node, start, end int) bool {
 		special = []string{"\n", `"`, "'", `\`}
 	}
 	before := w.slice(from, to)
-	if before == old.Value {
+	if before == old.Value && !fillsTag {
 		// Plain text on one line has no spelling to keep, and may now need quotes.
 		return false
 	}

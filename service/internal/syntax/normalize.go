@@ -132,8 +132,11 @@ func retag(n *yaml.Node) {
 	switch kind := tree.TagType(n.Tag); {
 	case n.Style == 0:
 		n.Tag = tree.PlainTag(n.Value)
-	case n.Tag == tree.MergeTag, kind != tree.StringType && kind != tree.TagType(tree.PlainTag(n.Value)):
+	case n.Tag == tree.MergeTag:
+		n.Tag = tree.StringTag
+	case kind != tree.StringType && kind != tree.TagType(tree.PlainTag(n.Value)):
 		// A scalar that does not fit its tag, as in "!!int many", counts as a string.
+		tree.SetUnfitTag(n, n.Tag)
 		n.Tag = tree.StringTag
 	}
 }

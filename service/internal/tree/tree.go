@@ -32,6 +32,15 @@ func Origin(n *yaml.Node) int { return n.Column - 1 }
 // SetOrigin is for parsers. It uses Column, for which nothing else has a use.
 func SetOrigin(n *yaml.Node, offset int) { n.Column = offset + 1 }
 
+// SetUnfitTag is for parsers. It records the tag of a scalar that does not fit it and so counts as
+// a string, as in "!!int ${COUNT}". It uses LineComment, since comments stay in the text.
+func SetUnfitTag(n *yaml.Node, tag string) { n.LineComment = tag }
+
+// FillsTag reports whether old has a tag that it does not fit, and value has the type of that tag.
+func FillsTag(old, value *yaml.Node) bool {
+	return old.LineComment != "" && TagType(old.LineComment) == TypeOf(value)
+}
+
 // String returns a string node.
 func String(text string) *yaml.Node {
 	return &yaml.Node{Kind: yaml.ScalarNode, Tag: StringTag, Value: text}
