@@ -19,6 +19,9 @@ type sample struct {
 	spec string
 	// random is whether two runs give different text, as they do with encryption.
 	random bool
+	// uninterrupted is the work, in allocated bytes, that it hands to a library which cannot be cancelled.
+	// A fixed limit must bound such work before it starts.
+	uninterrupted int
 }
 
 // editSamples has a line for each action of Edit.
@@ -36,7 +39,7 @@ func editSamples() map[string]sample {
 		"merge":          {spec: `{path: "spec.list[*]", value: NULLS}`},
 		"setFilename":    {spec: `{filename: a.yaml}`},
 		"jsonPatch":      {spec: `{patch: ADDS}`},
-		"strategicMerge": {spec: `{patch: {spec: {wide: KEYS}}}`},
+		"strategicMerge": {spec: `{patch: {spec: {wide: KEYS}}}`, uninterrupted: 6 << 20},
 		"fluxPatch":      {spec: `{target: {kind: Deployment}, patch: ADDS}`},
 		"helmValues":     {spec: `{name: web, values: KEYS}`},
 	}
