@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -167,6 +168,15 @@ func (l textLines) removalExtent(e *textEntry) (from, to int) {
 	return l.offset(line, 0), to
 }
 
+// swallowedAfterRemoval returns the length of the blank lines after a removed entry, if a block scalar
+// with "+" may come to stand above them. They have to go, since they would become part of its value.
+func swallowedAfterRemoval(above, below string) int {
+	if !regexp.MustCompile(`[|>]\+`).MatchString(above) {
+		return 0
+	}
+	return len(below) - len(strings.TrimLeft(below, "\r\n"))
+}
+
 func sharedPrefix(a, b string) int {
 	n := 0
 	for n < min(len(a), len(b)) && a[n] == b[n] {
@@ -195,6 +205,7 @@ func TestLawAnEditChangesNoByteOutsideItsEntry(t *testing.T) {
 			case action == "remove" && e.parent != nil:
 				edit = oneOf(t, client.Reject(path), jsonPatchEdit(patchOperation{Op: "remove", Path: e.path.pointer()}))
 				from, to = lines.removalExtent(e)
+				to += swallowedAfterRemoval(text[:from], text[to:])
 			case action == "add" && e.value.Kind == yaml.MappingNode:
 				edit, onlyAdds = client.Insert(path+".added", value), !isFlow(e.value)
 			case action == "add" && e.value.Kind == yaml.SequenceNode:
