@@ -1,0 +1,64 @@
+package service_test
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+
+	"github.com/krmd/krmd/client"
+	"github.com/krmd/krmd/proto/apierror"
+	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
+	"github.com/krmd/krmd/service"
+)
+
+func TestAFindingHasItsCodeAndPlaceAndStrictMakesItAnError(t *testing.T) {
+	const text = "apiVersion: v1\nkind: A\nmetadata: {name: a}\nbase: &base {x: 1}\nmore:\n  x: 2\n  <<: *base\n"
+	for code, c := range map[string]struct {
+		step, resource string
+		line           int
+	}{
+		"ALIASES_DETACHED": {`patch: {edits: [upsert: {path: base.z, value: 3}]}`, "A a", 4},
+		"MERGE_KEY_WINS":   {`patch: {edits: [upsert: {path: more.x, value: 3}]}`, "A a", 6},
+		"REMOVED_ALL":      {`filter: {delete: {kind: A}}`, "", 0},
+		"NO_MATCH":         {`filter: {delete: {kind: B}}`, "", 0},
+	} {
+		// The first step moves the lines down, which must not show.
+		steps := parseSteps(t, "[patch: {edits: [upsert: {path: kind, value: A}, upsert: {path: apiVersion, value: \"v\\n1\"}]}, "+c.step+"]")
+		request := &krmdv1.RunRequest{ResourceList: client.YAML(text), Steps: steps}
+		response, err := service.New(service.Limits{}).Run(t.Context(), request)
+		if err != nil || len(response.GetFindings()) != 1 {
+			t.Fatalf("%s: got %v, %v", code, response, err)
+		}
+		f := response.GetFindings()[0]
+		if f.GetCode() != code || f.GetStep() != 1 || f.GetResource() != c.resource || int(f.GetLine()) != c.line {
+			t.Errorf("%s: got %v", code, f)
+		}
+		request.Strict = true
+		response, err = service.New(service.Limits{}).Run(t.Context(), request)
+		refusal := refusalOf(t, err)
+		if response != nil || refusal.Reason != apierror.Strict || refusal.Cause != f.GetMessage() || refusal.Resource != c.resource || refusal.Line != c.line {
+			t.Errorf("%s: strict gives %v, %+v", code, response, refusal)
+		}
+	}
+}
+
+func TestTwentyFindingsOfACodeAreListedAndTheRestCounted(t *testing.T) {
+	const noMatch = "step 0: edit 1 matched no resource"
+	step := patchStep(client.Upsert("metadata.labels.a", 1), forResource(99, client.Reject("a")))
+	for count, wantAfterTwenty := range map[int][]string{
+		20: {noMatch},
+		21: {noMatch, "and 1 more of the kind WRONG_TYPE"},
+		50: {noMatch, "and 30 more of the kind WRONG_TYPE"},
+	} {
+		response, err := try(repeated(count, "apiVersion: v1\nkind: A\nmetadata: {name: r%d}\n", "---\n"), step)
+		warnings := response.GetWarnings()
+		if err != nil || len(warnings) < 20 || !slices.Equal(warnings[20:], wantAfterTwenty) || len(response.GetFindings()) != len(warnings) {
+			t.Fatalf("%d resources give %v, %q", count, err, warnings)
+		}
+		for i, f := range response.GetFindings()[:20] {
+			if f.GetCode() != "WRONG_TYPE" || f.GetResource() != fmt.Sprintf("A r%d", i) {
+				t.Errorf("%d resources: finding %d is %v", count, i, f)
+			}
+		}
+	}
+}
