@@ -20,6 +20,17 @@ type Operation struct {
 	value      *yaml.Node
 }
 
+// Writes returns the keys that lead to each place that the operation changes.
+func (o Operation) Writes() [][]string {
+	switch o.op {
+	case "test":
+		return nil
+	case "move":
+		return [][]string{o.from.tokens, o.path.tokens}
+	}
+	return [][]string{o.path.tokens}
+}
+
 // jsonPatch is written here because a library would go through JSON text, and so lose the layout.
 func jsonPatch(b *budget.Budget, spec *krmdv1.JSONPatch) (Action, error) {
 	patch, err := Value(b, "patch", spec.GetPatch())

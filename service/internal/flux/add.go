@@ -27,47 +27,87 @@ func NewAdder(b *budget.Budget) *Adder { return &Adder{b, tree.NewHasher(b)} }
 
 // Memo remembers the entries of one Kustomization from edit to edit, so that each is parsed once.
 // The zero Memo is empty.
-type Memo struct{ entries []knownEntry }
-
-// knownEntry is an element of spec.patches. Entries compare as data, by their
-// hashes, since another tool may have written the same patch in other words.
-type knownEntry struct {
-	element       *yaml.Node
-	target, patch uint64
+type Memo struct {
+	// Order may be set to that of an earlier Memo for the same Kustomization.
+	Order   *Order
+	entries []knownEntry
 }
 
-// Add returns the function that gives a Kustomization those of the entries that it lacks.
+// entryKey tells entries apart. They compare as data, by their hashes,
+// since another tool may have written the same patch in other words.
+type entryKey struct{ target, patch uint64 }
+
+// knownEntry is an element of spec.patches.
+type knownEntry struct {
+	entryKey
+	element *yaml.Node
+	// written is nil until the entry's place in the order is in question.
+	written *places
+}
+
+func (a *Adder) know(element, patch *yaml.Node) knownEntry {
+	target := tree.Get(element, "target")
+	if tree.IsUnset(target) {
+		metadata := tree.Get(patch, yaml.MetadataField)
+		target = tree.Map(tree.F("kind", tree.Get(patch, yaml.KindField)),
+			tree.F("name", tree.Get(metadata, yaml.NameField)), tree.F("namespace", tree.Get(metadata, yaml.NamespaceField)))
+	}
+	return knownEntry{entryKey: entryKey{a.hasher.Hash(target), a.hasher.Hash(patch)}, element: element}
+}
+
+// Add returns the function that puts entries in force in a Kustomization. It appends those that
+// are missing, and moves one to the end if a later one writes the same place of the same target.
 func (a *Adder) Add(entries []Entry) (func(*Memo) edit.Action, error) {
 	wanted := make([]knownEntry, len(entries))
+	weights := make([]tree.Weight, len(entries))
 	for i, entry := range entries {
 		text, err := emit.YAML(a.budget, entry.Patch, emit.Style{}, 0)
 		if err != nil {
 			return nil, err
 		}
-		element := tree.Map(tree.F("target", entry.Target), tree.F("patch", tree.String(text)))
-		wanted[i] = knownEntry{element, a.hasher.Hash(entry.Target), a.hasher.Hash(entry.Patch)}
+		wanted[i] = a.know(tree.Map(tree.F("target", entry.Target), tree.F("patch", tree.String(text))), entry.Patch)
+		weights[i] = tree.Weigh(wanted[i].element, a.budget.ResultBytes)
 	}
 	path := keypath.Keys("spec", "patches")
 	return func(memo *Memo) edit.Action {
-		actions := make([]edit.Action, len(wanted))
-		for i, entry := range wanted {
-			add := func(patches *yaml.Node) (*yaml.Node, error) { return a.addTo(patches, entry, memo) }
-			actions[i] = edit.Along(path, keypath.Create, add, tree.Weigh(entry.element, a.budget.ResultBytes))
+		return func(env *edit.Env, root *yaml.Node) (*yaml.Node, error) {
+			actions := make([]edit.Action, len(wanted))
+			for i, entry := range wanted {
+				add := func(patches *yaml.Node) (*yaml.Node, error) { return a.addTo(env, patches, entry, memo) }
+				actions[i] = edit.Along(path, keypath.Create, add, weights[i])
+			}
+			return edit.InTurn(actions...)(env, root)
 		}
-		return edit.InTurn(actions...)
 	}, nil
 }
 
-func (a *Adder) addTo(patches *yaml.Node, entry knownEntry, memo *Memo) (*yaml.Node, error) {
+func (a *Adder) addTo(env *edit.Env, patches *yaml.Node, entry knownEntry, memo *Memo) (*yaml.Node, error) {
 	if err := a.refresh(memo, tree.Elements(patches)); err != nil {
 		return nil, err
 	}
-	same := func(known knownEntry) bool { return known.target == entry.target && known.patch == entry.patch }
-	if slices.ContainsFunc(memo.entries, same) {
-		return patches, nil
+	for at, known := range slices.Backward(memo.entries) {
+		if known.entryKey == entry.entryKey {
+			return reorder(env, patches, at, memo)
+		}
 	}
 	memo.entries = append(memo.entries, entry)
 	return edit.Append(entry.element)(patches)
+}
+
+// reorder returns patches with the entry at an index in force.
+func reorder(env *edit.Env, patches *yaml.Node, at int, memo *Memo) (*yaml.Node, error) {
+	if memo.Order == nil {
+		memo.Order = &Order{}
+	}
+	m := mover{env: env, memo: memo}
+	if !m.putInForce(at) {
+		return patches, m.err
+	}
+	elements := make([]*yaml.Node, len(memo.entries))
+	for i, known := range memo.entries {
+		elements[i] = known.element
+	}
+	return tree.WithContent(patches, elements), m.err
 }
 
 // refresh makes the memo describe elements, which other edits may have changed.
@@ -81,15 +121,20 @@ func (a *Adder) refresh(memo *Memo, elements []*yaml.Node) error {
 	defer parser.Release()
 	for _, element := range elements[unchanged:] {
 		parser.Reset()
-		parsed, err := parser.Parse(syntax.Source{Text: tree.Text(tree.Get(element, "patch"))})
-		// A patch that does not parse counts as null, which equals no entry that is added.
-		if err != nil && !fault.Is(err, apierror.InvalidDocument) {
-			return fault.Amend(err, func(e *apierror.Error) { e.Line = element.Line })
-		}
-		if err := cmp.Or(a.budget.Err(), a.budget.CountAliased(parsed.Aliased)); err != nil {
+		patch, err := parsePatch(parser, element)
+		if err != nil {
 			return err
 		}
-		memo.entries = append(memo.entries, knownEntry{element, a.hasher.Hash(tree.Get(element, "target")), a.hasher.Hash(parsed.Root)})
+		memo.entries = append(memo.entries, a.know(element, patch))
 	}
 	return nil
+}
+
+// parsePatch returns the patch of an entry. One that does not parse is nil, which equals no patch that is added.
+func parsePatch(parser *syntax.Parser, element *yaml.Node) (*yaml.Node, error) {
+	parsed, err := parser.Parse(syntax.Source{Text: tree.Text(tree.Get(element, "patch"))})
+	if err != nil && !fault.Is(err, apierror.InvalidDocument) {
+		return nil, fault.Amend(err, func(e *apierror.Error) { e.Line = element.Line })
+	}
+	return parsed.Root, cmp.Or(parser.Budget().Err(), parser.Budget().CountAliased(parsed.Aliased))
 }

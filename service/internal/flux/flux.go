@@ -3,6 +3,8 @@ package flux
 
 import (
 	"cmp"
+	"slices"
+	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
@@ -38,21 +40,77 @@ func Patch(b *budget.Budget, spec *krmdv1.FluxPatch) ([]Entry, error) {
 	if _, err := edit.ParseOperations(patch); err != nil {
 		return nil, err
 	}
-	switch {
-	case spec.GetTarget() == nil && tree.IsList(patch):
-		return nil, fault.Request("a JSON Patch needs a target")
-	case spec.GetTarget() == nil:
-		// A strategic merge patch names its own target.
-		return []Entry{{Patch: patch}}, nil
+	if spec.GetTarget() == nil {
+		return []Entry{{Patch: patch}}, checkNamesItsTarget(patch)
 	}
 	target, err := edit.Value(b, "target", spec.GetTarget())
 	if err != nil {
 		return nil, err
 	}
-	if !tree.IsMap(target) {
-		return nil, fault.Request("target is %s; it must be a mapping", tree.TypeOf(target))
+	if err := checkTarget(target); err != nil {
+		return nil, err
 	}
-	return []Entry{{target, patch}}, nil
+	if tree.IsMap(patch) {
+		patch, err = withIdentity(patch, target)
+	}
+	return []Entry{{target, patch}}, err
+}
+
+func checkNamesItsTarget(patch *yaml.Node) error {
+	if tree.IsList(patch) {
+		return fault.Request("a JSON Patch needs a target")
+	}
+	if id := krm.HeaderOf(patch).ID; id.Kind == "" || id.Name == "" {
+		return fault.Request("a strategic merge patch needs a target, or else the kind and metadata.name of one")
+	}
+	return nil
+}
+
+// checkTarget refuses what Flux's schema would drop, since the patch would then apply to more than was meant.
+func checkTarget(target *yaml.Node) error {
+	if !tree.IsMap(target) {
+		return fault.Request("target is %s; it must be a mapping", tree.TypeOf(target))
+	}
+	known := []string{"group", "version", "kind", "name", "namespace", "labelSelector", "annotationSelector"}
+	for key, value := range tree.Fields(target) {
+		if !slices.Contains(known, key) {
+			return fault.Request("target has the key %q, which Flux does not know; it takes %s", key, strings.Join(known, ", "))
+		}
+		if tree.TypeOf(value) != tree.StringType {
+			return fault.Request("target.%s is %s; it must be a string", key, tree.TypeOf(value))
+		}
+	}
+	return nil
+}
+
+// withIdentity gives a strategic merge patch the kind and name that it lacks. Under a target, kustomize needs both and ignores them.
+func withIdentity(patch, target *yaml.Node) (*yaml.Node, error) {
+	fill := func(m *yaml.Node, key string) *yaml.Node {
+		if tree.Text(tree.Get(m, key)) != "" {
+			return m
+		}
+		return withFirst(m, key, tree.String(cmp.Or(tree.Text(tree.Get(target, key)), "unused")))
+	}
+	metadata := tree.Get(patch, yaml.MetadataField)
+	switch {
+	case tree.IsUnset(metadata):
+		patch = withFirst(patch, yaml.MetadataField, fill(tree.Map(), yaml.NameField))
+	case tree.IsMap(metadata):
+		patch = tree.Put(patch, yaml.MetadataField, fill(metadata, yaml.NameField))
+	default:
+		return nil, fault.Request("patch.metadata is %s; it must be a mapping", tree.TypeOf(metadata))
+	}
+	return fill(patch, yaml.KindField), nil
+}
+
+// withFirst returns a mapping with a key at its top, but below an apiVersion and a kind that stand there.
+func withFirst(m *yaml.Node, key string, value *yaml.Node) *yaml.Node {
+	pairs := tree.Pairs(tree.Put(m, key, nil))
+	at := 0
+	for at < len(pairs) && (pairs[at].Value == yaml.APIVersionField || pairs[at].Value == yaml.KindField) {
+		at += 2
+	}
+	return tree.WithContent(m, slices.Concat(pairs[:at], tree.Map(tree.F(key, value)).Content, pairs[at:]))
 }
 
 // HelmValues checks the action helmValues, and returns its entries.

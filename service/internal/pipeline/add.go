@@ -27,22 +27,31 @@ func (c *Call) add(spec *krmdv1.AddStep) (Step, error) {
 		return Step{}, err
 	}
 	run := func(list *document.List) ([]*krmdv1.Outcome, error) {
-		return c.appendTo(list, input, spec.GetFilename())
+		addition, err := c.readAddition(list, input, spec.GetFilename())
+		if err != nil {
+			return nil, err
+		}
+		added := addition.Resources()
+		outcomes, advice := outcome(len(added), len(added)), "set replace to put the new one in its place"
+		if spec.GetReplace() {
+			advice = "only one of them was replaced"
+			outcomes, err = c.replaceIn(list, addition)
+		} else {
+			err = list.Append(addition)
+		}
+		c.reportDuplicates(list, added, advice)
+		return outcomes, err
 	}
 	return Step{Run: run}, optionalFilename(spec.GetFilename())
 }
 
-// appendTo adds the resources of a text to a list. filename may be empty.
-func (c *Call) appendTo(list *document.List, input document.Input, filename string) ([]*krmdv1.Outcome, error) {
+// readAddition reads resources that are meant for a list. filename may be empty.
+func (c *Call) readAddition(list *document.List, input document.Input, filename string) (*document.List, error) {
 	addition, err := list.ReadAddition(input)
 	if err == nil {
 		_, err = c.applyOne(addition, action{apply: func(v *visit) (bool, error) { return true, v.arrive(filename) }})
 	}
-	if err != nil {
-		return nil, inAddedText(err)
-	}
-	count := len(addition.Resources())
-	return outcome(count, count), list.Append(addition)
+	return addition, inAddedText(err)
 }
 
 // inAddedText moves an error's line into its message, so that it cannot pass for a line of the list.

@@ -132,6 +132,7 @@ func (p *pass) visit(cursor *document.Cursor) error {
 		if v == nil {
 			v = p.call.newVisit(p.list, cursor)
 		}
+		v.action = p.first + i
 		result, err := p.actions[i].applyTo(v)
 		if err != nil {
 			return p.fail(p.first+i, v, err)
@@ -142,6 +143,7 @@ func (p *pass) visit(cursor *document.Cursor) error {
 	if v == nil || p.tally.hasFailed() {
 		return nil
 	}
+	v.countFluxMoves(p.tally)
 	if err := v.store(); err != nil {
 		return v.blame(err)
 	}

@@ -123,5 +123,9 @@ func (c *Call) put(list *document.List, g generated, update func(*visit) (bool, 
 	if err != nil {
 		return nil, err
 	}
-	return c.appendTo(list, document.Input{Text: text, JSON: true}, g.filename)
+	addition, err := c.readAddition(list, document.Input{Text: text, JSON: true}, g.filename)
+	if err != nil {
+		return nil, err
+	}
+	return outcome(1, 1), list.Append(addition)
 }

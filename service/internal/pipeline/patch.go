@@ -79,17 +79,6 @@ func (c *Call) action(spec *krmdv1.Edit) (action, error) {
 	return onTree(change), err
 }
 
-func (c *Call) addToFlux(entries []flux.Entry, err error) (action, error) {
-	if err != nil {
-		return action{}, err
-	}
-	if c.fluxAdder == nil {
-		c.fluxAdder = flux.NewAdder(c.Budget)
-	}
-	add, err := c.fluxAdder.Add(entries)
-	return action{accepts: flux.IsKustomization, apply: func(v *visit) (bool, error) { return v.run(add(&v.fluxMemo)) }}, err
-}
-
 // editing returns the step that is one action.
 func (c *Call) editing(a action) Step {
 	run := func(list *document.List) ([]*krmdv1.Outcome, error) {

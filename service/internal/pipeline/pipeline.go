@@ -9,7 +9,6 @@ import (
 	"github.com/krmd/krmd/service/internal/document"
 	"github.com/krmd/krmd/service/internal/expr"
 	"github.com/krmd/krmd/service/internal/fault"
-	"github.com/krmd/krmd/service/internal/flux"
 	"github.com/krmd/krmd/service/internal/selector"
 )
 
@@ -33,7 +32,7 @@ type Call struct {
 	actions int
 	// isFunction is whether the call acts as a KRM function, whose edits must leave its host's annotations alone.
 	isFunction bool
-	fluxAdder  *flux.Adder
+	flux *fluxState
 }
 
 func (c *Call) count(actions int) error {

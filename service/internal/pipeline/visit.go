@@ -21,6 +21,8 @@ type visit struct {
 	// id and root are those of the resource as it is now. root is nil until an action needs it.
 	id   krm.ID
 	root *yaml.Node
+	// action is the index of the running action in its tally.
+	action int
 	// edit is the index of the running edit, or nil if the step has no edits.
 	edit *int
 	// followAliases is that of the running edit.
@@ -28,6 +30,8 @@ type visit struct {
 	// anchors holds the anchored nodes that have been written and whose aliases have not followed yet.
 	anchors  []anchorWrite
 	fluxMemo flux.Memo
+	// fluxMoves holds the actions that have only moved entries of a Flux Kustomization.
+	fluxMoves []int
 }
 
 func (c *Call) newVisit(list *document.List, cursor *document.Cursor) *visit {
