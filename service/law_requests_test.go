@@ -125,7 +125,7 @@ func (f *requestFiller) document() string {
 		"apiVersion: v1\nkind: ConfigMapList\nitems:\n- metadata: {name: r0}\n- {}\n",
 		"apiVersion: v1\nkind: List\nitems: [&a {kind: A, spec: &s {a: $a}}, *a, {<<: *a, b: *s}]\n",
 		"apiVersion: v1\nkind: Secret\nmetadata: {name: a}\nspec: {a: 'ENC[x]'}\nsops: {mac: x}\n",
-		"\ufeffapiVersion: v1\rkind: A\rspec:\r  ? a\r  : $a\r  b: !!binary YQ==")
+		"\ufeffapiVersion: v1\rkind: A\rspec:\r  ? a\r  : $a\r  b: !!str 1")
 	if f.rarely() {
 		return yamltest.Damage(f.T, text)
 	}
