@@ -49,6 +49,10 @@ type expectation struct {
 	Finds []string `json:"finds"`
 	Warns []string `json:"warns"`
 	Quiet bool     `json:"quiet"`
+	// Rendered, FileKeeps and Cleared are for an App: the documents of each file, a text that it must hold, and the folders.
+	Rendered  map[string][]any  `json:"rendered"`
+	FileKeeps map[string]string `json:"fileKeeps"`
+	Cleared   []string          `json:"cleared"`
 	// Lists are outcomes, operations and plugins, with only the fields that matter.
 	Lists map[string][]map[string]any `json:",embed"`
 }
@@ -83,6 +87,7 @@ func TestRecordedCasesGetOneAnswerOnEveryTransport(t *testing.T) {
 		"/v1/patch": both(svc.Patch, c.Patch), "/v1/filter": both(svc.Filter, c.Filter), "/v1/sort": both(svc.Sort, c.Sort),
 		"/v1/apply-defaults": both(svc.ApplyDefaults, c.ApplyDefaults), "/v1/run": both(svc.Run, c.Run),
 		"/v1/parse-operation": both(svc.ParseOperation, c.ParseOperation), "/v1/parse-template": both(svc.ParseTemplate, c.ParseTemplate),
+		"/v1/render-app": both(svc.RenderApp, c.RenderApp),
 	}
 	suites, err := filepath.Glob("testdata/cases/*.jsonl")
 	if len(suites) == 0 {
@@ -126,6 +131,10 @@ func (e *expectation) check(t *testing.T, body string, err error) {
 		return
 	}
 	harness.Check(t, err)
+	if e.Rendered != nil {
+		e.checkRendered(t, body)
+		return
+	}
 	var answer struct {
 		ResourceList jsontext.Value   `json:"resourceList"`
 		Lists        map[string][]any `json:",embed"`

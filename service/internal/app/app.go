@@ -39,6 +39,8 @@ type renderer struct {
 	edits int
 	// usedSecret is whether a secret has been substituted. From then on any name might hold it, and so messages show none.
 	usedSecret atomic.Bool
+	// writtenKeys holds the keys that the model had before any pass. These hold no secret.
+	writtenKeys map[string]bool
 }
 
 // Render answers a request, but for its warnings and findings, which go to the call's log.
@@ -77,7 +79,7 @@ func (r *renderer) render(req *krmdv1.RenderAppRequest) (*krmdv1.RenderAppRespon
 
 // shown returns a name as a message may show it.
 func (r *renderer) shown(name string) string {
-	if r.usedSecret.Load() {
+	if r.usedSecret.Load() && !r.writtenKeys[name] {
 		return "***"
 	}
 	return name

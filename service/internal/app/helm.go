@@ -7,10 +7,13 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"github.com/krmd/krmd/proto/apierror"
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
+	"github.com/krmd/krmd/service/internal/edit"
 	"github.com/krmd/krmd/service/internal/emit"
 	"github.com/krmd/krmd/service/internal/fault"
 	"github.com/krmd/krmd/service/internal/flux"
+	"github.com/krmd/krmd/service/internal/sops"
 	"github.com/krmd/krmd/service/internal/tree"
 )
 
@@ -159,9 +162,9 @@ func (r *renderer) generate(out *output, p *pattern, g generated) error {
 		return cmp.Or(r.modelErr, g.at.blame(err))
 	}
 	if ageKey != "" {
-		root, err = r.encrypt(root, ageKey)
+		root, err = r.encrypt(root, g.ageKey)
 		if err != nil {
-			return g.ageKey.blame(err)
+			return err
 		}
 	} else if g.isSecret() {
 		g.at.warn(fault.NotEncrypted, "names a Secret that is written in the clear; give the brick a public-age-key")
@@ -170,10 +173,26 @@ func (r *renderer) generate(out *output, p *pattern, g generated) error {
 	if err != nil {
 		return g.at.blame(err)
 	}
-	out.add(name, piece{text: text, at: g.at, encrypted: ageKey != ""})
+	out.add(name, piece{text: text, at: g.at, encrypted: ageKey != "", generated: true})
 	return r.budget.CountGrowth(len(text))
 }
 
-func (r *renderer) encrypt(*yaml.Node, string) (*yaml.Node, error) {
-	return nil, fault.Request("this server cannot encrypt; leave the key out")
+// encrypt encrypts a Secret. Like the sops program, it takes several keys with commas between.
+func (r *renderer) encrypt(root *yaml.Node, ageKeys field) (*yaml.Node, error) {
+	recipients, err := sops.ParseRecipients(r.budget, strings.Split(ageKeys.text(), ","))
+	if fault.Is(err, apierror.InvalidRequest) {
+		return nil, ageKeys.errorf(apierror.InvalidRequest, "is not an age public key; give one that starts with age1, or several with commas between")
+	}
+	if err != nil {
+		return nil, err
+	}
+	memory := r.budget.Scratch()
+	defer memory.Release()
+	env := &edit.Env{Budget: r.budget, Memory: &memory}
+	key, err := recipients.NewKey(env)
+	if err != nil {
+		return nil, ageKeys.blame(err)
+	}
+	root, err = env.Run(key.Encrypt, root)
+	return root, ageKeys.blame(err)
 }

@@ -101,7 +101,9 @@ func part(f field) string {
 	case goesUp(text):
 		f.fail(`has a ".." segment, which could lead out of its folder`)
 	case strings.Contains(text, "${"):
-		f.fail("has a placeholder that no variable fills")
+		_, rest, _ := strings.Cut(text, "${")
+		name, _, _ := strings.Cut(rest, "}")
+		f.fail("has the placeholder ${%s}, which no variable fills", f.r.shown(name))
 	case strings.ContainsFunc(text, unicode.IsControl):
 		f.fail("has a line break or another control character")
 	}

@@ -32,6 +32,8 @@ func (r *renderer) readModel(doc *krmdv1.Document, variables *scope, op operatio
 	if err != nil {
 		return nil, err
 	}
+	r.writtenKeys = map[string]bool{}
+	collectKeys(root, r.writtenKeys)
 	model := field{r: r, node: root, line: max(root.Line, 1)}.required()
 	// A removal reads only names and targets, so that a fault elsewhere cannot keep an App from being deleted.
 	if op != remove {
@@ -62,13 +64,23 @@ func (r *renderer) parseModel(doc *krmdv1.Document) (*yaml.Node, error) {
 	if doc.GetText() == nil {
 		return nil, fault.Request("model is missing")
 	}
-	root, err := syntax.NewParser(r.budget).ParseValue(doc.GetYaml() + doc.GetJson())
+	text := doc.GetYaml() + doc.GetJson()
+	root, err := syntax.NewParser(r.budget).ParseValue(text)
 	if err != nil {
-		return nil, fault.In(err, "the model")
+		return nil, fault.In(withPlaceholderAdvice(err, text), "the model")
 	}
 	// The passes leave a copy of the model in which aliases are spelled out, and the bricks another of their values.
 	const copies = 2
 	return root, r.budget.Reserve(copies * budget.NodeBytes * tree.Weigh(root, r.budget.ResultBytes).Nodes)
+}
+
+func collectKeys(n *yaml.Node, keys map[string]bool) {
+	for i, child := range n.Content {
+		if n.Kind == yaml.MappingNode && i%2 == 0 {
+			keys[child.Value] = true
+		}
+		collectKeys(child, keys)
+	}
 }
 
 func (r *renderer) readKSU(f field, variables *scope, op operation) ksu {

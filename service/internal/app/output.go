@@ -5,12 +5,14 @@ import (
 	"maps"
 	"path"
 	"slices"
+	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/krmd/krmd/proto/apierror"
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
 	"github.com/krmd/krmd/service/internal/document"
+	"github.com/krmd/krmd/service/internal/emit"
 	"github.com/krmd/krmd/service/internal/fault"
 	"github.com/krmd/krmd/service/internal/flux"
 	"github.com/krmd/krmd/service/internal/krm"
@@ -46,9 +48,10 @@ type origin struct {
 
 // piece is the text of one template or one generated resource.
 type piece struct {
-	text      string
-	at        field
-	encrypted bool
+	text string
+	// at is the field that brings it about.
+	at                   field
+	encrypted, generated bool
 }
 
 // claim reports whether a document is the first of its identity. A later one must equal the first.
@@ -102,7 +105,7 @@ func (r *renderer) write(ksus []ksu, response *krmdv1.RenderAppResponse) error {
 				return k.target.at.errorf(apierror.Conflict, "gets the file %s, and so does %s", r.shown(file), other.path)
 			}
 			writers[file] = k.target.at
-			text, encrypted, err := r.joinPieces(out.pieces[name])
+			text, err := r.joinPieces(out.pieces[name])
 			if err != nil {
 				return err
 			}
@@ -114,7 +117,7 @@ func (r *renderer) write(ksus []ksu, response *krmdv1.RenderAppResponse) error {
 				return err
 			}
 			response.Files[file] = text
-			if encrypted {
+			if slices.ContainsFunc(out.pieces[name], func(p piece) bool { return p.encrypted && p.generated }) {
 				response.Encrypted = append(response.Encrypted, file)
 			}
 		}
@@ -140,24 +143,24 @@ func (r *renderer) renderKSU(k ksu) (*output, error) {
 	return out, nil
 }
 
-// joinPieces returns the text of a file, and whether a Secret in it was encrypted.
-func (r *renderer) joinPieces(pieces []piece) (text string, encrypted bool, err error) {
+// joinPieces returns the text of a file.
+func (r *renderer) joinPieces(pieces []piece) (string, error) {
 	if len(pieces) == 1 {
-		return pieces[0].text, pieces[0].encrypted, nil
+		return pieces[0].text, nil
 	}
 	inputs := make([]document.Input, len(pieces))
+	eol := cmp.Or(emit.LineEnding(pieces[0].text), "\n")
+	withOneLineEnd := strings.NewReplacer("\r\n", eol, "\n", eol)
 	for i, p := range pieces {
-		inputs[i] = document.Input{Text: p.text, Plain: true}
+		inputs[i] = document.Input{Text: withOneLineEnd.Replace(p.text), Plain: true}
 		if p.encrypted {
-			encrypted = true
-			p.at.warn(fault.SOPSMAC, "names an encrypted Secret that shares its file; Flux can decrypt it, but the sops program cannot, so give it a name of its own")
+			p.at.warn(fault.SOPSMAC, "gives an encrypted Secret that shares its file; Flux can decrypt it, but the sops program cannot, so give the file a name of its own")
 		}
 	}
 	list, err := document.Join(r.budget, r.log, inputs)
 	if err != nil {
-		return "", false, err
+		return "", err
 	}
 	defer list.Release()
-	text, err = list.Write()
-	return text, encrypted, err
+	return list.Write()
 }

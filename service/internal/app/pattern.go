@@ -2,8 +2,10 @@ package app
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"path"
+	"slices"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
@@ -26,13 +28,15 @@ type rendering struct {
 	outputName map[string]string
 	// filled holds the templates that have a document, and kept those that have one which no earlier document repeats.
 	filled, kept map[string]bool
+	// encrypted holds the templates that have a resource in the SOPS format.
+	encrypted map[string]bool
 }
 
 // renderTemplates adds a pattern's templates to the output, with its variables and bricks applied.
 func (r *renderer) renderTemplates(out *output, p *pattern) error {
 	t := rendering{
 		renderer: r, pattern: p, bricks: indexBricks(p.bricks), out: out,
-		outputName: map[string]string{}, filled: map[string]bool{}, kept: map[string]bool{},
+		outputName: map[string]string{}, filled: map[string]bool{}, kept: map[string]bool{}, encrypted: map[string]bool{},
 	}
 	if err := t.read(); err != nil {
 		return err
@@ -78,6 +82,11 @@ func (t *rendering) read() (err error) {
 		}
 	}
 	t.list, err = document.ReadFolder(t.budget, t.log, inputs)
+	if refusal, ok := errors.AsType[*apierror.Error](err); ok {
+		if i := slices.IndexFunc(inputs, func(in document.Input) bool { return in.Name == refusal.File }); i >= 0 {
+			return withPlaceholderAdvice(err, inputs[i].Text)
+		}
+	}
 	return err
 }
 
@@ -162,6 +171,7 @@ func (t *rendering) admit(c *document.Cursor) (keep bool, err error) {
 	}
 	file, line := c.Place(root.Line)
 	t.filled[file] = true
+	t.encrypted[file] = t.encrypted[file] || c.Encrypted
 	place := fmt.Sprintf("%s:%d in %s", file, line, t.pattern.at.path)
 	keep, err = t.out.claim(root, origin{pattern: t.pattern, place: place, file: t.outputName[file]})
 	t.kept[file] = t.kept[file] || keep
@@ -180,7 +190,8 @@ func (t *rendering) write() error {
 	for _, file := range t.pattern.templates {
 		switch {
 		case t.kept[file.path]:
-			t.out.add(t.outputName[file.path], piece{text: cmp.Or(changed[file.path], file.text), at: t.pattern.at})
+			text := cmp.Or(changed[file.path], file.text)
+			t.out.add(t.outputName[file.path], piece{text: text, at: t.pattern.source.at, encrypted: t.encrypted[file.path]})
 		case !t.filled[file.path]:
 			t.skip(file.path, "it holds no document")
 		}
