@@ -54,7 +54,7 @@ func Main(version string) int {
 	root.SetVersionTemplate("krmctl {{.Version}}\n")
 	root.PersistentFlags().BoolVar(&a.strict, "strict", false, "fail instead of warning, except about skipped files")
 	a.remote.register(root.PersistentFlags())
-	root.AddCommand(a.patch(), a.filter(), a.sort(), a.defaults(), a.encrypt(), a.run(), a.function(), a.parseOperation(), a.parseTemplate())
+	root.AddCommand(a.patch(), a.filter(), a.sort(), a.defaults(), a.encrypt(), a.run(), a.function(), a.renderApp(), a.parseOperation(), a.parseTemplate())
 
 	ran, err := root.ExecuteC()
 	switch {
