@@ -52,13 +52,17 @@ kind: Pipeline
 steps:
   - patch:
       edits:
+        - helmValues:
+            name: upf
+            values: {replicas: 2}
+            valuesFrom: [{kind: ConfigMap, name: upf-values}, {kind: Secret, name: upf-values}]
         - fluxPatch: {target: {kind: HelmRelease}, patch: {op: remove, path: /spec/suspend}}
         - fluxPatch:
             target: {name: upf}
             patch: {apiVersion: helm.toolkit.fluxcd.io/v2, kind: HelmRelease, metadata: {name: upf}, spec: {interval: 5m}}
 `)
-	sh.want(`krmctl run -f "$ROOT/docs/examples/osm/pipeline.yaml" "$ROOT/docs/examples/osm/list.yaml" | krmctl run -f more.yaml |
-			yq '{"resources": ["release.yaml"], "patches": .items[0].spec.patches}' > kustomization.yaml
+	sh.write("flux.yaml", "apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nmetadata: {name: upf}\n")
+	sh.want(`krmctl run -f more.yaml flux.yaml | yq '{"resources": ["release.yaml"], "patches": .spec.patches}' > kustomization.yaml
 		kustomize build | yq .spec`, `interval: 5m
 values:
   replicas: 2

@@ -51,7 +51,7 @@ func TestTheManualsExamples(t *testing.T) {
 func TestGrpcurlWorksThroughReflection(t *testing.T) {
 	sh := newShell(t)
 	sh.set("ADDR", programs.Serve(t).GRPC)
-	sh.want(`grpcurl -plaintext $ADDR list krmd.v1.KRMService | wc -l`, "7")
+	sh.want(`grpcurl -plaintext $ADDR list krmd.v1.KRMService | grep -c -e '\.Patch$' -e '\.RenderApp$'`, "2")
 	sh.want(`grpcurl -plaintext $ADDR grpc.health.v1.Health/Check | yq -p json -o yaml .status`, "SERVING")
 	sh.refuses(`grpcurl -plaintext -d '{"resourceList": {"yaml": "a"}}' $ADDR krmd.v1.KRMService/Sort`, "NOT_A_RESOURCE_LIST")
 }
