@@ -35,6 +35,8 @@ func TestRawBodiesTakeTheirFieldsFromTheQuery(t *testing.T) {
 		"/v1/sort?kinds=ConfigMap,Service":         sorted,
 		"/v1/sort?kinds=Service&kinds=ConfigMap":   stream,
 		"/v1/filter?keep.kind=Service":             webService,
+		"/v1/filter?keep.kinds=Pod,Service":        webService,
+		"/v1/filter?delete.not.namePattern=w*":     webService,
 		"/v1/filter?keep.annotations.a.io/b=c":     webService,
 		"/v1/filter?delete.api_version=v1":         "",
 		"/v1/apply-defaults?profile=aerospike":     stream,
@@ -157,5 +159,15 @@ func TestOpenAPIDescribesDocumentsAsRESTCallersSendThem(t *testing.T) {
 		if schema := api.Definitions[strings.TrimPrefix(ref, "#/definitions/")]; schema.Description == "" || schema.Type != "" || schema.Properties != nil {
 			t.Errorf("%q is %+v, want a description and no type", ref, schema)
 		}
+	}
+}
+
+func TestARawBodyIsAnsweredWithItsDiffIfThatIsAsked(t *testing.T) {
+	t.Parallel()
+	route := "/v1/run?diff&steps=" + url.QueryEscape("[patch: {edits: [upsert: {path: x, value: 1}]}]")
+	reply := programs.Serve(t).Post(t, route, "apiVersion: v1\nkind: A\n", contentType, yamlType)
+	const want = "--- resourceList\n+++ resourceList\n@@ -1,2 +1,3 @@\n apiVersion: v1\n kind: A\n+x: 1\n"
+	if reply.Body != want || !strings.HasPrefix(reply.Header.Get(contentType), "text/x-diff") {
+		t.Errorf("got %s\n%s", reply.Header.Get(contentType), reply.Body)
 	}
 }

@@ -179,6 +179,10 @@ func (j *job) onFolder(ctx context.Context, files *folder) error {
 		request.Files = append(request.Files, &krmdv1.File{Name: name, Text: file.text, Optional: file.found})
 	}
 	response, err := j.call(ctx, request, func(e *apierror.Error) {
+		unreadable := e.Reason == apierror.InvalidDocument || e.Reason == apierror.NotAResourceList
+		if unreadable && e.Resource == "" && files.files[e.File].found {
+			e.Cause += "; or pass over the file with --exclude or " + ignoreFile
+		}
 		if e.File != "" {
 			e.File = files.pathOf(e.File)
 		}

@@ -104,7 +104,7 @@ func byIndex(a, b *Resource) int { return a.destination.index - b.destination.in
 func (l *List) dropBareLists(f *file) error {
 	var kept []*doc
 	for _, d := range f.docs {
-		bare, err := l.isBareList(d)
+		bare, err := l.isBareList(f, d)
 		if err != nil {
 			return err
 		}
@@ -116,20 +116,19 @@ func (l *List) dropBareLists(f *file) error {
 	return nil
 }
 
-func (l *List) isBareList(d *doc) (bool, error) {
+func (l *List) isBareList(f *file, d *doc) (bool, error) {
 	if d.list == nil {
 		return false, nil
 	}
-	src, root := d.Source, d.list.envelope
-	if root == nil {
-		src = d.envelope("")
-		parsed, err := l.scratch().Parse(src)
-		if err != nil {
-			return false, err
-		}
-		root = parsed.Root
+	text, err := l.writeDocument(f, d)
+	if err != nil || !d.JSON && strings.Contains(text, "#") {
+		return false, err
 	}
-	for key, value := range tree.Fields(root) {
+	parsed, err := l.scratch().Parse(syntax.Source{Text: text, JSON: d.JSON})
+	if err != nil {
+		return false, err
+	}
+	for key, value := range tree.Fields(parsed.Root) {
 		switch key {
 		case "apiVersion", "kind", krm.ItemsField:
 		case "metadata":
@@ -143,7 +142,7 @@ func (l *List) isBareList(d *doc) (bool, error) {
 			return false, nil
 		}
 	}
-	return d.JSON || !strings.Contains(src.Text, "#"), nil
+	return true, nil
 }
 
 // takeComments empties a file that has nothing but comments left, and returns those with a blank line below them.

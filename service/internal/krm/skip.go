@@ -57,7 +57,7 @@ var (
 	apiVersionWord = regexp.MustCompile(`(?m)(?:^[ \t-]*|[{,][ \t]*)["']?apiVersion\b`)
 	kindWord       = regexp.MustCompile(`(?m)(?:^[ \t-]*|[{,][ \t]*)["']?kind\b`)
 
-	jsonOpening = regexp.MustCompile(`^\s*(?:[{\[]|//|/\*)`)
+	jsonOpening = regexp.MustCompile(`^\s*(?:\{[^{]|\[|//|/\*)`)
 	// jsonComment matches a text up to a // or /* that is in no string, and in no unquoted URL.
 	jsonComment = regexp.MustCompile(`^(?:(?:[^"]|"(?:[^"\\]|\\.)*")*?[\s,{}\[\]])??/[/*]`)
 

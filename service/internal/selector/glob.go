@@ -13,8 +13,8 @@ import (
 
 // One match cannot be cancelled, and takes at worst the product of these three in steps.
 const (
-	longestGlob    = 512
-	mostChoices    = 64
+	longestGlob    = 256
+	mostChoices    = 32
 	longestMatched = krm.LongestFilename
 )
 
