@@ -55,6 +55,18 @@ func Except(selector, excluded *krmdv1.Selector) *krmdv1.Selector {
 	return narrowed
 }
 
+// IfPresent returns a copy of an edit that applies only where its whole path exists already.
+func IfPresent(edit *krmdv1.Edit) *krmdv1.Edit {
+	edit = proto.CloneOf(edit)
+	edit.IfPresent = true
+	return edit
+}
+
+// Copy is the step that upserts the one value at from into each place at to.
+func Copy(from, to *krmdv1.Places) *krmdv1.Step {
+	return &krmdv1.Step{Action: &krmdv1.Step_Copy{Copy: &krmdv1.CopyStep{From: from, To: to}}}
+}
+
 // Insert adds a key that must not exist yet.
 func Insert(path string, value any) *krmdv1.Edit {
 	return &krmdv1.Edit{Action: &krmdv1.Edit_Insert{Insert: &krmdv1.Insert{Path: path, Value: Value(value)}}}

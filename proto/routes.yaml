@@ -18,6 +18,9 @@ http:
     - selector: krmd.v1.KRMService.Run
       post: /v1/run
       body: "*"
+    - selector: krmd.v1.KRMService.Get
+      post: /v1/get
+      body: "*"
     - selector: krmd.v1.KRMService.ParseOperation
       post: /v1/parse-operation
       body: "*"

@@ -17,7 +17,7 @@ import (
 
 // TestExactText runs the cases in testdata/edits. Each is "=== name", steps as a flow
 // list, "@@", and then the diff that they must make: lines that start with a space,
-// - or +. After those, "warning: " and "error: " lines give all that is reported.
+// - or +. A name that starts with "plain:" sets plain. After those, "warning: " and "error: " lines give all that is reported.
 // What encryption writes is random, and is spelled as withoutRandomness gives it.
 func TestExactText(t *testing.T) {
 	files, err := filepath.Glob("testdata/edits/*.txt")
@@ -33,13 +33,13 @@ func TestExactText(t *testing.T) {
 			name, rest, _ := strings.Cut(section, "\n")
 			steps, diff, _ := strings.Cut(rest, "\n@@\n")
 			for label, eol := range map[string]string{"LF": "\n", "CRLF": "\r\n"} {
-				t.Run(name+"/"+label, func(t *testing.T) { checkDiff(t, steps, diff, eol) })
+				t.Run(name+"/"+label, func(t *testing.T) { checkDiff(t, steps, diff, eol, strings.HasPrefix(name, "plain:")) })
 			}
 		}
 	}
 }
 
-func checkDiff(t *testing.T, steps, diff, eol string) {
+func checkDiff(t *testing.T, steps, diff, eol string, plain bool) {
 	var before, after, wantReport, report string
 	for line := range strings.SplitSeq(strings.TrimRight(diff, "\n"), "\n") {
 		switch mark, text := (line + " ")[0], line[min(1, len(line)):]+eol; mark {
@@ -57,7 +57,7 @@ func checkDiff(t *testing.T, steps, diff, eol string) {
 	pipeline, err := svc.ParsePipeline(context.Background(), "pipeline", "{apiVersion: krmd/v1, kind: Pipeline, steps: "+steps+"}")
 	var response *krmdv1.RunResponse
 	if err == nil {
-		response, err = svc.Run(context.Background(), &krmdv1.RunRequest{ResourceList: client.YAML(before), Steps: pipeline.Steps()})
+		response, err = svc.Run(context.Background(), &krmdv1.RunRequest{ResourceList: client.YAML(before), Steps: pipeline.Steps(), Plain: plain})
 	}
 	if refusal, ok := errors.AsType[*apierror.Error](err); ok {
 		report = fmt.Sprintf("error: %s %s\n", refusal.Reason, refusal.Message)

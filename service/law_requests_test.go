@@ -25,6 +25,7 @@ func plausibleTexts() map[protoreflect.Name][]string {
 		"path": {
 			"spec.a", "spec.new.deep", "spec.*", "spec.a[0]", "spec.a[*].a?", "spec.b[a=word]?", "spec", "spec.patches", "metadata", "metadata.name",
 			"metadata.annotations", "metadata.labels.a", "kind", "apiVersion", "items", "sops", `spec."<<"`, "*", "*.*.*",
+			"..a", "..a..b", "spec..b[0]", "spec[a.b=word]?", "spec.a[yaml].a", "..a[json]", "spec.*[base64][yaml][0]", "[yaml]", "**.a",
 		},
 		"expression": {"self", "value", "object", "[self, self]", "object.spec.a", "json.encode(object)", "yaml.parse(string(self))", "1/0", "{1: 2}", "b'a'", "0.0/0.0"},
 		"where":      {"", "has(object.spec.a)", "object.spec.a > 0", "object.spec"},

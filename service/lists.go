@@ -12,7 +12,7 @@ import (
 
 // Patch applies edits to the selected resources.
 func (s *Service) Patch(ctx context.Context, req *krmdv1.PatchRequest) (*krmdv1.PatchResponse, error) {
-	r, err := s.run(ctx, &krmdv1.RunRequest{ResourceList: req.GetResourceList(), Strict: req.GetStrict()},
+	r, err := s.run(ctx, &krmdv1.RunRequest{ResourceList: req.GetResourceList(), Strict: req.GetStrict(), Plain: req.GetPlain()},
 		func(c *pipeline.Call) (pipeline.Step, error) { return c.Patch(req.GetEdits()) })
 	if err != nil {
 		return nil, err
@@ -22,7 +22,7 @@ func (s *Service) Patch(ctx context.Context, req *krmdv1.PatchRequest) (*krmdv1.
 
 // Filter keeps or removes the selected resources.
 func (s *Service) Filter(ctx context.Context, req *krmdv1.FilterRequest) (*krmdv1.FilterResponse, error) {
-	r, err := s.run(ctx, &krmdv1.RunRequest{ResourceList: req.GetResourceList(), Strict: req.GetStrict()},
+	r, err := s.run(ctx, &krmdv1.RunRequest{ResourceList: req.GetResourceList(), Strict: req.GetStrict(), Plain: req.GetPlain()},
 		func(c *pipeline.Call) (pipeline.Step, error) { return c.Filter(req) })
 	if err != nil {
 		return nil, err
@@ -103,6 +103,7 @@ func read(c *pipeline.Call, req *krmdv1.RunRequest) (*document.List, error) {
 		if err != nil {
 			return nil, err
 		}
+		input.Plain = req.GetPlain()
 		return document.Read(c.Budget, c.Log, input)
 	}
 	if req.GetResourceList() != nil {
@@ -116,7 +117,7 @@ func read(c *pipeline.Call, req *krmdv1.RunRequest) (*document.List, error) {
 			return nil, fault.Request("files[%d] needs a name that no other file has", i)
 		}
 		seen[name] = true
-		inputs = append(inputs, document.Input{Name: name, Text: file.GetText(), Optional: file.GetOptional()})
+		inputs = append(inputs, document.Input{Name: name, Text: file.GetText(), Optional: file.GetOptional(), Plain: req.GetPlain()})
 	}
 	if req.GetJoinFiles() {
 		return document.Join(c.Budget, c.Log, inputs)

@@ -53,6 +53,7 @@ func stepSamples() map[string]sample {
 		"sort":          {spec: `{kinds: WORDS, byName: true}`},
 		"applyDefaults": {spec: `{profile: aerospike}`},
 		"add":           {spec: `{resources: RESOURCES}`},
+		"copy":          {spec: `{from: {selector: {name: r0}, path: ..list}, to: {path: "..wide.key0[yaml]"}}`},
 		"substitute":    {spec: `{variables: {a: word}}`},
 		"configMap":     {spec: `{name: settings, data: KEYS}`},
 		"secret":        {spec: `{name: r2, namespace: shop, data: KEYS}`},

@@ -8,6 +8,7 @@ import (
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
 	"github.com/krmd/krmd/service/internal/budget"
 	"github.com/krmd/krmd/service/internal/document"
+	"github.com/krmd/krmd/service/internal/edit"
 	"github.com/krmd/krmd/service/internal/fault"
 	"github.com/krmd/krmd/service/internal/keypath"
 	"github.com/krmd/krmd/service/internal/pipeline"
@@ -72,7 +73,8 @@ func parseStored(c *pipeline.Call, request *tosca.Request, stored *krmdv1.Stored
 			return err
 		}
 		resource := &krmdv1.ResourceReference{ApiVersion: cursor.APIVersion, Kind: cursor.Kind, Name: cursor.Name, Namespace: cursor.Namespace}
-		_, err = path.Rewrite(root, keypath.Walk{Budget: c.Budget, Mode: keypath.Find}, func(node *yaml.Node) (*yaml.Node, error) {
+		env := edit.Env{Budget: c.Budget, Memory: cursor.Memory()}
+		_, err = path.Rewrite(root, env.Walk(keypath.Find), func(node *yaml.Node) (*yaml.Node, error) {
 			operation, err := request.Parse(node, resource, cursor.String())
 			operations = append(operations, operation)
 			return node, err

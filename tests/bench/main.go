@@ -72,13 +72,16 @@ func (b *bench) run() (err error) {
 	fmt.Println("| List | Task | krmd ms | REST ms | gRPC ms | kyaml ÷ krmd | patch.nu ÷ REST | patch.nu ÷ gRPC | yq ÷ REST | yq ÷ gRPC |")
 	fmt.Println("|---|---|--:|--:|--:|--:|--:|--:|--:|--:|")
 	for _, in := range inputs {
+		if !strings.Contains(in.name+" "+in.format, b.only) {
+			continue
+		}
 		for _, t := range in.tasks {
-			if !strings.Contains(in.name+" "+in.format, b.only) {
-				continue
-			}
 			if err := b.compare(in, t); err != nil {
 				return fmt.Errorf("%s %s, %s: %w", in.name, in.format, t.name, err)
 			}
+		}
+		if err := b.compareGet(in); err != nil {
+			return fmt.Errorf("%s %s, get: %w", in.name, in.format, err)
 		}
 	}
 	if b.only != "" {
@@ -129,14 +132,19 @@ func answer(r response, err error) (func() string, error) {
 	return func() string { return client.Text(r.GetResourceList()) }, err
 }
 
-func (b *bench) overREST(route string, body []byte) (func() string, error) {
+func (b *bench) post(route string, body []byte) (string, error) {
 	reply, err := harness.Fetch(b.http, "http://"+b.server.HTTP+route, body)
 	if err == nil && reply.Status != http.StatusOK {
 		err = errors.New(reply.Body)
 	}
+	return reply.Body, err
+}
+
+func (b *bench) overREST(route string, body []byte) (func() string, error) {
+	reply, err := b.post(route, body)
 	return func() string {
 		var decoded krmdv1.PatchResponse
-		if err := restjson.Unmarshal([]byte(reply.Body), &decoded); err != nil {
+		if err := restjson.Unmarshal([]byte(reply), &decoded); err != nil {
 			return err.Error()
 		}
 		return client.Text(decoded.GetResourceList())
@@ -153,43 +161,49 @@ func process(name string, args ...string) contestant {
 	}
 }
 
-// growth times two sizes in turn, since the machine's speed may have changed between their rows.
-// A sample of the small one is ten calls, so that both have their share of garbage collection.
 func (b *bench) growth() error {
 	fmt.Print("\n| 10,000 resources ÷ 1,000, in process | YAML | JSON |\n|---|--:|--:|\n")
-	small, large := workload.YAML(1000), workload.YAML(10000)
-	lists := []*krmdv1.Document{client.YAML(small), client.YAML(large), client.JSON(workload.AsJSON(small)), client.JSON(workload.AsJSON(large))}
 	for _, t := range []task{oneEdit("app-00002"), tenEdits(false), sorting(), filtering()} {
-		var contestants []contestant
-		for i, list := range lists {
-			calls := 1
-			if isSmall := i%2 == 0; isSmall {
-				calls = 10
-			}
-			contestants = append(contestants, func() (func() string, error) {
-				for range calls {
-					if _, err := inProcess(b.service, t.request(list)); err != nil {
-						return nil, err
-					}
-				}
-				return nil, nil
-			})
-		}
-		times, err := race(contestants, 20)
+		err := b.printGrowth(t.name, func(list *krmdv1.Document) error {
+			_, err := inProcess(b.service, t.request(list))
+			return err
+		})
 		if err != nil {
 			return err
 		}
-		fmt.Printf("| %s | %.1f | %.1f |\n", t.name, 10*times[1]/times[0], 10*times[3]/times[2])
 	}
-	return nil
+	return b.growthOfGet()
+}
+
+// printGrowth times two sizes in turn, since the machine's speed may have changed between their rows.
+// A sample of the small one is ten calls, so that both have their share of garbage collection.
+func (b *bench) printGrowth(name string, call func(*krmdv1.Document) error) error {
+	small, large := workload.YAML(1000), workload.YAML(10000)
+	lists := []*krmdv1.Document{client.YAML(small), client.YAML(large), client.JSON(workload.AsJSON(small)), client.JSON(workload.AsJSON(large))}
+	var contestants []contestant
+	for i, list := range lists {
+		calls := 1
+		if isSmall := i%2 == 0; isSmall {
+			calls = 10
+		}
+		contestants = append(contestants, func() (func() string, error) {
+			for range calls {
+				if err := call(list); err != nil {
+					return nil, err
+				}
+			}
+			return nil, nil
+		})
+	}
+	times, err := race(contestants, 20)
+	if err == nil {
+		fmt.Printf("| %s | %.1f | %.1f |\n", name, 10*times[1]/times[0], 10*times[3]/times[2])
+	}
+	return err
 }
 
 func (b *bench) compare(in input, t task) error {
-	list := client.YAML(in.text)
-	if in.format == "json" {
-		list = client.JSON(in.text)
-	}
-	request := t.request(list)
+	request := t.request(in.document())
 	file := b.programs.Path("input")
 	body := restjson.Marshal(request)
 	if err := os.WriteFile(file, []byte(in.text), 0o600); err != nil {

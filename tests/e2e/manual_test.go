@@ -6,9 +6,11 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"strconv"
 	"strings"
 	"testing"
 
+	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
 	"github.com/krmd/krmd/tests/internal/harness"
 )
 
@@ -51,7 +53,7 @@ func TestTheManualsExamples(t *testing.T) {
 func TestGrpcurlWorksThroughReflection(t *testing.T) {
 	sh := newShell(t)
 	sh.set("ADDR", programs.Serve(t).GRPC)
-	sh.want(`grpcurl -plaintext $ADDR list krmd.v1.KRMService | grep -c -e '\.Patch$' -e '\.RenderApp$'`, "2")
+	sh.want(`grpcurl -plaintext $ADDR list krmd.v1.KRMService | wc -l`, strconv.Itoa(len(krmdv1.KRMService_ServiceDesc.Methods)))
 	sh.want(`grpcurl -plaintext $ADDR grpc.health.v1.Health/Check | yq -p json -o yaml .status`, "SERVING")
 	sh.refuses(`grpcurl -plaintext -d '{"resourceList": {"yaml": "a"}}' $ADDR krmd.v1.KRMService/Sort`, "NOT_A_RESOURCE_LIST")
 }

@@ -43,6 +43,8 @@ type expectation struct {
 	JSON      jsontext.Value  `json:"json"`
 	Documents []any           `json:"documents"`
 	Keeps     []string        `json:"keeps"`
+	// Values are those of Get's matches.
+	Values []any `json:"values"`
 	// Files are the changed files by name, with null for one that was emptied.
 	Files map[string]*string `json:"files"`
 	// Finds are codes of findings, Warns are parts of warnings, and Quiet says that there are none.
@@ -86,6 +88,7 @@ func TestRecordedCasesGetOneAnswerOnEveryTransport(t *testing.T) {
 	rpcs := map[string]rpc{
 		"/v1/patch": both(svc.Patch, c.Patch), "/v1/filter": both(svc.Filter, c.Filter), "/v1/sort": both(svc.Sort, c.Sort),
 		"/v1/apply-defaults": both(svc.ApplyDefaults, c.ApplyDefaults), "/v1/run": both(svc.Run, c.Run),
+		"/v1/get":             both(svc.Get, c.Get),
 		"/v1/parse-operation": both(svc.ParseOperation, c.ParseOperation), "/v1/parse-template": both(svc.ParseTemplate, c.ParseTemplate),
 		"/v1/render-app": both(svc.RenderApp, c.RenderApp),
 	}
@@ -159,6 +162,15 @@ func (e *expectation) check(t *testing.T, body string, err error) {
 	for _, kept := range e.Keeps {
 		if !strings.Contains(text, kept) {
 			t.Errorf("lost %q:\n%s", kept, text)
+		}
+	}
+	if e.Values != nil {
+		values := []any{}
+		for _, match := range answer.Lists["matches"] {
+			values = append(values, match.(map[string]any)["value"])
+		}
+		if !reflect.DeepEqual(values, e.Values) {
+			t.Errorf("the values are %v, want %v", values, e.Values)
 		}
 	}
 	e.checkFindings(t, body)

@@ -26,6 +26,8 @@ type app struct {
 	remote remote
 	// strict turns warnings into errors.
 	strict bool
+	// plain takes any document for an item.
+	plain bool
 	// excluded holds the globs of --exclude.
 	excluded []string
 	skips    skips
@@ -44,7 +46,7 @@ func Main(version string) int {
 		Use:   "krmctl",
 		Short: "Edit Kubernetes manifests, and leave every other byte as it was",
 		Long: "krmctl edits Kubernetes manifests, and leaves every other byte as it was.\n\n" +
-			"It exits with 0 on success, 1 if --check finds a change, and 2 on an error.",
+			"It exits with 0 on success, 1 if --check finds a change or get finds nothing, and 2 on an error.",
 		Example: `  krmctl patch --kind Deployment --upsert spec.replicas=3 app.yaml
   krmctl run -f pipeline.yaml --in-place manifests/`,
 		Version:       version,
@@ -54,13 +56,14 @@ func Main(version string) int {
 	root.SetVersionTemplate("krmctl {{.Version}}\n")
 	root.PersistentFlags().BoolVar(&a.strict, "strict", false, "fail instead of warning, except about skipped files")
 	a.remote.register(root.PersistentFlags())
-	root.AddCommand(a.patch(), a.filter(), a.sort(), a.defaults(), a.encrypt(), a.run(), a.function(), a.renderApp(), a.parseOperation(), a.parseTemplate())
+	root.AddCommand(a.get(), a.patch(), a.copy(), a.filter(), a.sort(), a.defaults(), a.encrypt(), a.run(), a.function())
+	root.AddCommand(a.renderApp(), a.parseOperation(), a.parseTemplate())
 
 	ran, err := root.ExecuteC()
 	switch {
 	case err == nil:
 		return 0
-	case errors.Is(err, errWouldChange):
+	case errors.Is(err, errWouldChange), errors.Is(err, errNothingFound):
 		return 1
 	case ran == root:
 		// No command was found, and cobra suggests some on lines of their own.

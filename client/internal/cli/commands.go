@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/pflag"
 	"google.golang.org/protobuf/proto"
 
+	"github.com/krmd/krmd/client"
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
 )
 
@@ -116,6 +117,28 @@ func (a *app) sort() *cobra.Command {
 	cmd.Flags().BoolVar(&sort.ByName, "by-name", false, "order what is still tied by namespace and name")
 	complete(cmd, "order", orders...)
 	return a.newJob(cmd).runStep(cmd, func() (*krmdv1.Step, error) { return &krmdv1.Step{Action: &krmdv1.Step_Sort{Sort: sort}}, nil })
+}
+
+func (a *app) copy() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "copy --from PATH --to PATH [FILE|FOLDER]...",
+		Short:   "Copy one value into the selected resources",
+		Example: `  krmctl copy --from-kind Deployment --from '..containers[name=app].image' --kind CronJob --to ..image manifests/`,
+	}
+	from, to := &krmdv1.Places{Selector: &krmdv1.Selector{}}, &krmdv1.Places{}
+	f := cmd.Flags()
+	f.StringVar(&from.Path, "from", "", "the `path` to read")
+	f.StringVar(&from.Selector.Kind, "from-kind", "", "read only resources of this `kind`")
+	f.StringVar(&from.Selector.Name, "from-name", "", "read only resources of this `name`")
+	f.StringVar(&from.Selector.Namespace, "from-namespace", "", "read only resources in this `namespace`")
+	f.StringVar(&from.Selector.File, "from-file", "", "read only the files that this `glob` matches")
+	f.StringVar(&to.Path, "to", "", "the `path` to write")
+	selected := selectorFlags(f)
+	return a.newJob(cmd).runStep(cmd, func() (*krmdv1.Step, error) {
+		var err error
+		to.Selector, err = selected()
+		return client.Copy(from, to), err
+	})
 }
 
 func (a *app) defaults() *cobra.Command {

@@ -38,11 +38,16 @@ func (a *app) printDiff(ctx context.Context, changes []change) error {
 		return err
 	}
 	diff := response.GetDiff()
-	if file, ok := a.stdout.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
+	if isTerminal(a.stdout) {
 		diff = diffForTerminal(diff, os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb")
 	}
 	_, err = io.WriteString(a.stdout, diff)
 	return err
+}
+
+func isTerminal(out io.Writer) bool {
+	file, isFile := out.(*os.File)
+	return isFile && term.IsTerminal(int(file.Fd()))
 }
 
 // nameInDiff names a file from the working folder if it is inside that, since

@@ -52,7 +52,7 @@ func (a *app) newJob(cmd *cobra.Command) *job {
 		j.outputDir = dir
 		return checkOutputDir(dir)
 	})
-	a.folderFlags(f)
+	a.inputFlags(f)
 	cmd.MarkFlagsMutuallyExclusive("in-place", "check", "output-dir")
 	return j
 }
@@ -110,7 +110,7 @@ func isPipe(path string) bool {
 
 // call runs the steps. place gives an error or a warning the user's name for its file.
 func (j *job) call(ctx context.Context, request *krmdv1.RunRequest, place func(*apierror.Error)) (*krmdv1.RunResponse, error) {
-	request.Steps, request.Strict = j.steps, j.strict
+	request.Steps, request.Strict, request.Plain = j.steps, j.strict, j.plain
 	amend := func(e *apierror.Error) {
 		place(e)
 		// The user gave no steps, so none is named.
@@ -173,20 +173,7 @@ func (j *job) resultOf(ctx context.Context, input source) (string, error) {
 }
 
 func (j *job) onFolder(ctx context.Context, files *folder) error {
-	request := &krmdv1.RunRequest{JoinFiles: j.printsResult()}
-	for _, name := range files.names {
-		file := files.files[name]
-		request.Files = append(request.Files, &krmdv1.File{Name: name, Text: file.text, Optional: file.found})
-	}
-	response, err := j.call(ctx, request, func(e *apierror.Error) {
-		unreadable := e.Reason == apierror.InvalidDocument || e.Reason == apierror.NotAResourceList
-		if unreadable && e.Resource == "" && files.files[e.File].found {
-			e.Cause += "; or pass over the file with --exclude or " + ignoreFile
-		}
-		if e.File != "" {
-			e.File = files.pathOf(e.File)
-		}
-	})
+	response, err := j.call(ctx, &krmdv1.RunRequest{Files: files.request(), JoinFiles: j.printsResult()}, files.place)
 	if err != nil {
 		return err
 	}

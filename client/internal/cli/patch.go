@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"regexp"
 	"strings"
 
@@ -29,12 +30,18 @@ func (a *app) patch() *cobra.Command {
 	}
 	f := cmd.Flags()
 	selected := selectorFlags(f)
-	var edits []*krmdv1.Edit
+	// The edits are built once all flags are known, since --plain decides what a value is.
+	var builders []func() (*krmdv1.Edit, error)
 	action := func(name, usage string, build func(argument string) (*krmdv1.Edit, error)) {
 		f.Func(name, usage, func(argument string) error {
-			edit, err := build(argument)
-			edits = append(edits, edit)
-			return err
+			builders = append(builders, func() (*krmdv1.Edit, error) {
+				edit, err := build(argument)
+				if err != nil {
+					return nil, fmt.Errorf("invalid argument %q for \"--%s\" flag: %w", argument, name, err)
+				}
+				return edit, nil
+			})
+			return nil
 		})
 	}
 	writing := func(name, usage string, build func(path string, value any) *krmdv1.Edit) {
@@ -78,15 +85,22 @@ func (a *app) patch() *cobra.Command {
 		return &krmdv1.Edit{Action: &krmdv1.Edit_StrategicMerge{StrategicMerge: &krmdv1.StrategicMerge{Patch: patch}}}, err
 	})
 	requireMatch := f.Bool("require-match", false, "fail if the selector matches nothing")
+	ifPresent := f.Bool("if-present", false, "edit only where the whole path exists already")
 	followAliases := f.Bool("follow-aliases", false, "let the aliases of an anchor that is written take its new value")
 
 	return a.newJob(cmd).runStep(cmd, func() (*krmdv1.Step, error) {
-		if len(edits) == 0 {
+		if len(builders) == 0 {
 			return nil, errors.New("give at least one edit, such as --upsert spec.replicas=3")
 		}
 		selector, err := selected()
-		for _, edit := range edits {
-			edit.Selector, edit.RequireMatch, edit.FollowAliases = selector, *requireMatch, *followAliases
+		var edits []*krmdv1.Edit
+		for _, build := range builders {
+			edit, err := build()
+			if err != nil {
+				return nil, err
+			}
+			edits = append(edits, edit)
+			edit.Selector, edit.RequireMatch, edit.IfPresent, edit.FollowAliases = selector, *requireMatch, *ifPresent, *followAliases
 		}
 		return &krmdv1.Step{Action: &krmdv1.Step_Patch{Patch: &krmdv1.PatchStep{Edits: edits}}}, err
 	})
@@ -121,7 +135,8 @@ var stringsOnly = regexp.MustCompile(`(?:(?:^|\.)metadata\.(?:labels|annotations
 func (a *app) parseValue(ctx context.Context, path, text string) (json.RawMessage, error) {
 	quoted := strings.HasPrefix(text, `"`) || strings.HasPrefix(text, "'")
 	structured := strings.HasPrefix(text, "{") || strings.HasPrefix(text, "[")
-	switch typed := !stringsOnly.MatchString(path); {
+	inDocument := strings.Contains(path, "[yaml]") || strings.Contains(path, "[json]")
+	switch typed := a.plain || inDocument || !stringsOnly.MatchString(path); {
 	case quoted, typed && structured:
 		value, err := a.yamlValue(ctx, text)
 		return json.RawMessage(value.GetJson()), err

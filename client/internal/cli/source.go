@@ -13,6 +13,7 @@ import (
 
 	"github.com/krmd/krmd/client/internal/atomicdir"
 	"github.com/krmd/krmd/proto/apierror"
+	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
 	"github.com/krmd/krmd/service"
 )
 
@@ -66,6 +67,26 @@ type folder struct {
 	files map[string]source
 	// locked keeps other runs out from before the first read.
 	locked *atomicdir.Folder
+}
+
+// request returns the files as a request carries them.
+func (f *folder) request() []*krmdv1.File {
+	files := make([]*krmdv1.File, len(f.names))
+	for i, name := range f.names {
+		files[i] = &krmdv1.File{Name: name, Text: f.files[name].text, Optional: f.files[name].found}
+	}
+	return files
+}
+
+// place gives an error the user's name for its file, and says how to pass over a file that the user did not name.
+func (f *folder) place(e *apierror.Error) {
+	unreadable := e.Reason == apierror.InvalidDocument || e.Reason == apierror.NotAResourceList
+	if unreadable && e.Resource == "" && f.files[e.File].found {
+		e.Cause += "; or pass over the file with --exclude or " + ignoreFile
+	}
+	if e.File != "" {
+		e.File = f.pathOf(e.File)
+	}
 }
 
 // pathOf returns how the user would name a file of the folder, even a new one.

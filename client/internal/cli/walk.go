@@ -16,8 +16,9 @@ import (
 
 const ignoreFile = ".krmignore"
 
-// folderFlags adds the flags of a command that reads folders.
-func (a *app) folderFlags(f *pflag.FlagSet) {
+// inputFlags adds the flags of a command that reads files and folders.
+func (a *app) inputFlags(f *pflag.FlagSet) {
+	f.BoolVar(&a.plain, "plain", false, "take any YAML or JSON, such as Helm values, and apply no rule of Kubernetes")
 	f.Func("exclude", "pass over the files and folders that this `glob` matches, such as 'tests/**' or '*.json'", func(glob string) error {
 		glob = strings.TrimSuffix(strings.TrimPrefix(filepath.ToSlash(glob), "./"), "/")
 		if glob == "" || !doublestar.ValidatePattern(glob) {

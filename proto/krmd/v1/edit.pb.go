@@ -50,6 +50,8 @@ type Edit struct {
 	Action isEdit_Action `protobuf_oneof:"action"`
 	// Let the aliases of an anchored node that is written take its new value.
 	FollowAliases bool `protobuf:"varint,18,opt,name=follow_aliases,json=followAliases,proto3" json:"follow_aliases,omitempty"`
+	// Apply the action only where its whole path exists already.
+	IfPresent     bool `protobuf:"varint,19,opt,name=if_present,json=ifPresent,proto3" json:"if_present,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -243,6 +245,13 @@ func (x *Edit) GetHelmValues() *HelmValues {
 func (x *Edit) GetFollowAliases() bool {
 	if x != nil {
 		return x.FollowAliases
+	}
+	return false
+}
+
+func (x *Edit) GetIfPresent() bool {
+	if x != nil {
+		return x.IfPresent
 	}
 	return false
 }
@@ -1294,7 +1303,7 @@ var File_krmd_v1_edit_proto protoreflect.FileDescriptor
 
 const file_krmd_v1_edit_proto_rawDesc = "" +
 	"\n" +
-	"\x12krmd/v1/edit.proto\x12\akrmd.v1\x1a\x16krmd/v1/document.proto\"\xe1\x06\n" +
+	"\x12krmd/v1/edit.proto\x12\akrmd.v1\x1a\x16krmd/v1/document.proto\"\x80\a\n" +
 	"\x04Edit\x12-\n" +
 	"\bselector\x18\x01 \x01(\v2\x11.krmd.v1.SelectorR\bselector\x12#\n" +
 	"\rrequire_match\x18\x02 \x01(\bR\frequireMatch\x12)\n" +
@@ -1318,7 +1327,9 @@ const file_krmd_v1_edit_proto_rawDesc = "" +
 	"flux_patch\x18\x10 \x01(\v2\x12.krmd.v1.FluxPatchH\x00R\tfluxPatch\x126\n" +
 	"\vhelm_values\x18\x11 \x01(\v2\x13.krmd.v1.HelmValuesH\x00R\n" +
 	"helmValues\x12%\n" +
-	"\x0efollow_aliases\x18\x12 \x01(\bR\rfollowAliasesB\b\n" +
+	"\x0efollow_aliases\x18\x12 \x01(\bR\rfollowAliases\x12\x1d\n" +
+	"\n" +
+	"if_present\x18\x13 \x01(\bR\tifPresentB\b\n" +
 	"\x06action\"B\n" +
 	"\x06Insert\x12\x12\n" +
 	"\x04path\x18\x01 \x01(\tR\x04path\x12$\n" +

@@ -29,7 +29,9 @@ type PatchRequest struct {
 	// Applied in order; each sees the ones before it.
 	Edits []*Edit `protobuf:"bytes,2,rep,name=edits,proto3" json:"edits,omitempty"`
 	// Fail with STRICT instead of warning of anything but a skipped file.
-	Strict        bool `protobuf:"varint,3,opt,name=strict,proto3" json:"strict,omitempty"`
+	Strict bool `protobuf:"varint,3,opt,name=strict,proto3" json:"strict,omitempty"`
+	// Take each document for an item, whatever it holds, and apply no rule of Kubernetes.
+	Plain         bool `protobuf:"varint,4,opt,name=plain,proto3" json:"plain,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -81,6 +83,13 @@ func (x *PatchRequest) GetEdits() []*Edit {
 func (x *PatchRequest) GetStrict() bool {
 	if x != nil {
 		return x.Strict
+	}
+	return false
+}
+
+func (x *PatchRequest) GetPlain() bool {
+	if x != nil {
+		return x.Plain
 	}
 	return false
 }
@@ -171,7 +180,9 @@ type FilterRequest struct {
 	//	*FilterRequest_Delete
 	Mode isFilterRequest_Mode `protobuf_oneof:"mode"`
 	// Fail with STRICT instead of warning of anything but a skipped file.
-	Strict        bool `protobuf:"varint,4,opt,name=strict,proto3" json:"strict,omitempty"`
+	Strict bool `protobuf:"varint,4,opt,name=strict,proto3" json:"strict,omitempty"`
+	// Take each document for an item, whatever it holds, and apply no rule of Kubernetes.
+	Plain         bool `protobuf:"varint,5,opt,name=plain,proto3" json:"plain,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -241,6 +252,13 @@ func (x *FilterRequest) GetDelete() *Selector {
 func (x *FilterRequest) GetStrict() bool {
 	if x != nil {
 		return x.Strict
+	}
+	return false
+}
+
+func (x *FilterRequest) GetPlain() bool {
+	if x != nil {
+		return x.Plain
 	}
 	return false
 }
@@ -653,6 +671,8 @@ type RunRequest struct {
 	Strict bool `protobuf:"varint,5,opt,name=strict,proto3" json:"strict,omitempty"`
 	// Refuse the steps that an admission webhook cannot run, such as those that add or remove resources.
 	ForAdmission bool `protobuf:"varint,6,opt,name=for_admission,json=forAdmission,proto3" json:"for_admission,omitempty"`
+	// Take each document for an item, whatever it holds, and apply no rule of Kubernetes.
+	Plain bool `protobuf:"varint,7,opt,name=plain,proto3" json:"plain,omitempty"`
 	// Also answer with a diff of the input and the result.
 	Diff          bool `protobuf:"varint,8,opt,name=diff,proto3" json:"diff,omitempty"`
 	unknownFields protoimpl.UnknownFields
@@ -727,6 +747,13 @@ func (x *RunRequest) GetStrict() bool {
 func (x *RunRequest) GetForAdmission() bool {
 	if x != nil {
 		return x.ForAdmission
+	}
+	return false
+}
+
+func (x *RunRequest) GetPlain() bool {
+	if x != nil {
+		return x.Plain
 	}
 	return false
 }
@@ -1367,21 +1394,23 @@ var File_krmd_v1_service_proto protoreflect.FileDescriptor
 
 const file_krmd_v1_service_proto_rawDesc = "" +
 	"\n" +
-	"\x15krmd/v1/service.proto\x12\akrmd.v1\x1a\x11krmd/v1/app.proto\x1a\x16krmd/v1/document.proto\x1a\x12krmd/v1/edit.proto\x1a\x12krmd/v1/step.proto\x1a\x13krmd/v1/tosca.proto\"\x83\x01\n" +
+	"\x15krmd/v1/service.proto\x12\akrmd.v1\x1a\x11krmd/v1/app.proto\x1a\x16krmd/v1/document.proto\x1a\x12krmd/v1/edit.proto\x1a\x11krmd/v1/get.proto\x1a\x12krmd/v1/step.proto\x1a\x13krmd/v1/tosca.proto\"\x99\x01\n" +
 	"\fPatchRequest\x126\n" +
 	"\rresource_list\x18\x01 \x01(\v2\x11.krmd.v1.DocumentR\fresourceList\x12#\n" +
 	"\x05edits\x18\x02 \x03(\v2\r.krmd.v1.EditR\x05edits\x12\x16\n" +
-	"\x06strict\x18\x03 \x01(\bR\x06strict\"\xbf\x01\n" +
+	"\x06strict\x18\x03 \x01(\bR\x06strict\x12\x14\n" +
+	"\x05plain\x18\x04 \x01(\bR\x05plain\"\xbf\x01\n" +
 	"\rPatchResponse\x126\n" +
 	"\rresource_list\x18\x01 \x01(\v2\x11.krmd.v1.DocumentR\fresourceList\x12,\n" +
 	"\boutcomes\x18\x02 \x03(\v2\x10.krmd.v1.OutcomeR\boutcomes\x12\x1a\n" +
 	"\bwarnings\x18\x03 \x03(\tR\bwarnings\x12,\n" +
-	"\bfindings\x18\x04 \x03(\v2\x10.krmd.v1.FindingR\bfindings\"\xbd\x01\n" +
+	"\bfindings\x18\x04 \x03(\v2\x10.krmd.v1.FindingR\bfindings\"\xd3\x01\n" +
 	"\rFilterRequest\x126\n" +
 	"\rresource_list\x18\x01 \x01(\v2\x11.krmd.v1.DocumentR\fresourceList\x12'\n" +
 	"\x04keep\x18\x02 \x01(\v2\x11.krmd.v1.SelectorH\x00R\x04keep\x12+\n" +
 	"\x06delete\x18\x03 \x01(\v2\x11.krmd.v1.SelectorH\x00R\x06delete\x12\x16\n" +
-	"\x06strict\x18\x04 \x01(\bR\x06strictB\x06\n" +
+	"\x06strict\x18\x04 \x01(\bR\x06strict\x12\x14\n" +
+	"\x05plain\x18\x05 \x01(\bR\x05plainB\x06\n" +
 	"\x04mode\"\xc0\x01\n" +
 	"\x0eFilterResponse\x126\n" +
 	"\rresource_list\x18\x01 \x01(\v2\x11.krmd.v1.DocumentR\fresourceList\x12,\n" +
@@ -1408,7 +1437,7 @@ const file_krmd_v1_service_proto_rawDesc = "" +
 	"\rresource_list\x18\x01 \x01(\v2\x11.krmd.v1.DocumentR\fresourceList\x12,\n" +
 	"\boutcomes\x18\x02 \x03(\v2\x10.krmd.v1.OutcomeR\boutcomes\x12\x1a\n" +
 	"\bwarnings\x18\x03 \x03(\tR\bwarnings\x12,\n" +
-	"\bfindings\x18\x04 \x03(\v2\x10.krmd.v1.FindingR\bfindings\"\xfe\x01\n" +
+	"\bfindings\x18\x04 \x03(\v2\x10.krmd.v1.FindingR\bfindings\"\x94\x02\n" +
 	"\n" +
 	"RunRequest\x126\n" +
 	"\rresource_list\x18\x01 \x01(\v2\x11.krmd.v1.DocumentR\fresourceList\x12#\n" +
@@ -1417,7 +1446,8 @@ const file_krmd_v1_service_proto_rawDesc = "" +
 	"\n" +
 	"join_files\x18\x04 \x01(\bR\tjoinFiles\x12\x16\n" +
 	"\x06strict\x18\x05 \x01(\bR\x06strict\x12#\n" +
-	"\rfor_admission\x18\x06 \x01(\bR\fforAdmission\x12\x12\n" +
+	"\rfor_admission\x18\x06 \x01(\bR\fforAdmission\x12\x14\n" +
+	"\x05plain\x18\a \x01(\bR\x05plain\x12\x12\n" +
 	"\x04diff\x18\b \x01(\bR\x04diff\"\xbf\x02\n" +
 	"\vRunResponse\x126\n" +
 	"\rresource_list\x18\x01 \x01(\v2\x11.krmd.v1.DocumentR\fresourceList\x12,\n" +
@@ -1474,14 +1504,15 @@ const file_krmd_v1_service_proto_rawDesc = "" +
 	"\a_beforeB\b\n" +
 	"\x06_after\"\"\n" +
 	"\fDiffResponse\x12\x12\n" +
-	"\x04diff\x18\x01 \x01(\tR\x04diff2\xd2\x04\n" +
+	"\x04diff\x18\x01 \x01(\tR\x04diff2\x84\x05\n" +
 	"\n" +
 	"KRMService\x126\n" +
 	"\x05Patch\x12\x15.krmd.v1.PatchRequest\x1a\x16.krmd.v1.PatchResponse\x129\n" +
 	"\x06Filter\x12\x16.krmd.v1.FilterRequest\x1a\x17.krmd.v1.FilterResponse\x123\n" +
 	"\x04Sort\x12\x14.krmd.v1.SortRequest\x1a\x15.krmd.v1.SortResponse\x12N\n" +
 	"\rApplyDefaults\x12\x1d.krmd.v1.ApplyDefaultsRequest\x1a\x1e.krmd.v1.ApplyDefaultsResponse\x120\n" +
-	"\x03Run\x12\x13.krmd.v1.RunRequest\x1a\x14.krmd.v1.RunResponse\x12Q\n" +
+	"\x03Run\x12\x13.krmd.v1.RunRequest\x1a\x14.krmd.v1.RunResponse\x120\n" +
+	"\x03Get\x12\x13.krmd.v1.GetRequest\x1a\x14.krmd.v1.GetResponse\x12Q\n" +
 	"\x0eParseOperation\x12\x1e.krmd.v1.ParseOperationRequest\x1a\x1f.krmd.v1.ParseOperationResponse\x12N\n" +
 	"\rParseTemplate\x12\x1d.krmd.v1.ParseTemplateRequest\x1a\x1e.krmd.v1.ParseTemplateResponse\x12B\n" +
 	"\tRenderApp\x12\x19.krmd.v1.RenderAppRequest\x1a\x1a.krmd.v1.RenderAppResponse\x123\n" +
@@ -1533,8 +1564,10 @@ var file_krmd_v1_service_proto_goTypes = []any{
 	(*DeclaredPlugins)(nil),        // 29: krmd.v1.DeclaredPlugins
 	(*Operation)(nil),              // 30: krmd.v1.Operation
 	(*Plugin)(nil),                 // 31: krmd.v1.Plugin
-	(*RenderAppRequest)(nil),       // 32: krmd.v1.RenderAppRequest
-	(*RenderAppResponse)(nil),      // 33: krmd.v1.RenderAppResponse
+	(*GetRequest)(nil),             // 32: krmd.v1.GetRequest
+	(*RenderAppRequest)(nil),       // 33: krmd.v1.RenderAppRequest
+	(*GetResponse)(nil),            // 34: krmd.v1.GetResponse
+	(*RenderAppResponse)(nil),      // 35: krmd.v1.RenderAppResponse
 }
 var file_krmd_v1_service_proto_depIdxs = []int32{
 	18, // 0: krmd.v1.PatchRequest.resource_list:type_name -> krmd.v1.Document
@@ -1583,21 +1616,23 @@ var file_krmd_v1_service_proto_depIdxs = []int32{
 	4,  // 43: krmd.v1.KRMService.Sort:input_type -> krmd.v1.SortRequest
 	6,  // 44: krmd.v1.KRMService.ApplyDefaults:input_type -> krmd.v1.ApplyDefaultsRequest
 	8,  // 45: krmd.v1.KRMService.Run:input_type -> krmd.v1.RunRequest
-	10, // 46: krmd.v1.KRMService.ParseOperation:input_type -> krmd.v1.ParseOperationRequest
-	12, // 47: krmd.v1.KRMService.ParseTemplate:input_type -> krmd.v1.ParseTemplateRequest
-	32, // 48: krmd.v1.KRMService.RenderApp:input_type -> krmd.v1.RenderAppRequest
-	14, // 49: krmd.v1.KRMService.Diff:input_type -> krmd.v1.DiffRequest
-	1,  // 50: krmd.v1.KRMService.Patch:output_type -> krmd.v1.PatchResponse
-	3,  // 51: krmd.v1.KRMService.Filter:output_type -> krmd.v1.FilterResponse
-	5,  // 52: krmd.v1.KRMService.Sort:output_type -> krmd.v1.SortResponse
-	7,  // 53: krmd.v1.KRMService.ApplyDefaults:output_type -> krmd.v1.ApplyDefaultsResponse
-	9,  // 54: krmd.v1.KRMService.Run:output_type -> krmd.v1.RunResponse
-	11, // 55: krmd.v1.KRMService.ParseOperation:output_type -> krmd.v1.ParseOperationResponse
-	13, // 56: krmd.v1.KRMService.ParseTemplate:output_type -> krmd.v1.ParseTemplateResponse
-	33, // 57: krmd.v1.KRMService.RenderApp:output_type -> krmd.v1.RenderAppResponse
-	16, // 58: krmd.v1.KRMService.Diff:output_type -> krmd.v1.DiffResponse
-	50, // [50:59] is the sub-list for method output_type
-	41, // [41:50] is the sub-list for method input_type
+	32, // 46: krmd.v1.KRMService.Get:input_type -> krmd.v1.GetRequest
+	10, // 47: krmd.v1.KRMService.ParseOperation:input_type -> krmd.v1.ParseOperationRequest
+	12, // 48: krmd.v1.KRMService.ParseTemplate:input_type -> krmd.v1.ParseTemplateRequest
+	33, // 49: krmd.v1.KRMService.RenderApp:input_type -> krmd.v1.RenderAppRequest
+	14, // 50: krmd.v1.KRMService.Diff:input_type -> krmd.v1.DiffRequest
+	1,  // 51: krmd.v1.KRMService.Patch:output_type -> krmd.v1.PatchResponse
+	3,  // 52: krmd.v1.KRMService.Filter:output_type -> krmd.v1.FilterResponse
+	5,  // 53: krmd.v1.KRMService.Sort:output_type -> krmd.v1.SortResponse
+	7,  // 54: krmd.v1.KRMService.ApplyDefaults:output_type -> krmd.v1.ApplyDefaultsResponse
+	9,  // 55: krmd.v1.KRMService.Run:output_type -> krmd.v1.RunResponse
+	34, // 56: krmd.v1.KRMService.Get:output_type -> krmd.v1.GetResponse
+	11, // 57: krmd.v1.KRMService.ParseOperation:output_type -> krmd.v1.ParseOperationResponse
+	13, // 58: krmd.v1.KRMService.ParseTemplate:output_type -> krmd.v1.ParseTemplateResponse
+	35, // 59: krmd.v1.KRMService.RenderApp:output_type -> krmd.v1.RenderAppResponse
+	16, // 60: krmd.v1.KRMService.Diff:output_type -> krmd.v1.DiffResponse
+	51, // [51:61] is the sub-list for method output_type
+	41, // [41:51] is the sub-list for method input_type
 	41, // [41:41] is the sub-list for extension type_name
 	41, // [41:41] is the sub-list for extension extendee
 	0,  // [0:41] is the sub-list for field type_name
@@ -1611,6 +1646,7 @@ func file_krmd_v1_service_proto_init() {
 	file_krmd_v1_app_proto_init()
 	file_krmd_v1_document_proto_init()
 	file_krmd_v1_edit_proto_init()
+	file_krmd_v1_get_proto_init()
 	file_krmd_v1_step_proto_init()
 	file_krmd_v1_tosca_proto_init()
 	file_krmd_v1_service_proto_msgTypes[2].OneofWrappers = []any{

@@ -24,6 +24,7 @@ const (
 	KRMService_Sort_FullMethodName           = "/krmd.v1.KRMService/Sort"
 	KRMService_ApplyDefaults_FullMethodName  = "/krmd.v1.KRMService/ApplyDefaults"
 	KRMService_Run_FullMethodName            = "/krmd.v1.KRMService/Run"
+	KRMService_Get_FullMethodName            = "/krmd.v1.KRMService/Get"
 	KRMService_ParseOperation_FullMethodName = "/krmd.v1.KRMService/ParseOperation"
 	KRMService_ParseTemplate_FullMethodName  = "/krmd.v1.KRMService/ParseTemplate"
 	KRMService_RenderApp_FullMethodName      = "/krmd.v1.KRMService/RenderApp"
@@ -49,6 +50,8 @@ type KRMServiceClient interface {
 	ApplyDefaults(ctx context.Context, in *ApplyDefaultsRequest, opts ...grpc.CallOption) (*ApplyDefaultsResponse, error)
 	// Runs a pipeline of steps.
 	Run(ctx context.Context, in *RunRequest, opts ...grpc.CallOption) (*RunResponse, error)
+	// Reads the values at a path in the selected resources.
+	Get(ctx context.Context, in *GetRequest, opts ...grpc.CallOption) (*GetResponse, error)
 	// Parses TOSCA operations and plans their tasks. It runs nothing.
 	ParseOperation(ctx context.Context, in *ParseOperationRequest, opts ...grpc.CallOption) (*ParseOperationResponse, error)
 	// Lists and plans the operations of a TOSCA service template.
@@ -117,6 +120,16 @@ func (c *kRMServiceClient) Run(ctx context.Context, in *RunRequest, opts ...grpc
 	return out, nil
 }
 
+func (c *kRMServiceClient) Get(ctx context.Context, in *GetRequest, opts ...grpc.CallOption) (*GetResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(GetResponse)
+	err := c.cc.Invoke(ctx, KRMService_Get_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 func (c *kRMServiceClient) ParseOperation(ctx context.Context, in *ParseOperationRequest, opts ...grpc.CallOption) (*ParseOperationResponse, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(ParseOperationResponse)
@@ -176,6 +189,8 @@ type KRMServiceServer interface {
 	ApplyDefaults(context.Context, *ApplyDefaultsRequest) (*ApplyDefaultsResponse, error)
 	// Runs a pipeline of steps.
 	Run(context.Context, *RunRequest) (*RunResponse, error)
+	// Reads the values at a path in the selected resources.
+	Get(context.Context, *GetRequest) (*GetResponse, error)
 	// Parses TOSCA operations and plans their tasks. It runs nothing.
 	ParseOperation(context.Context, *ParseOperationRequest) (*ParseOperationResponse, error)
 	// Lists and plans the operations of a TOSCA service template.
@@ -208,6 +223,9 @@ func (UnimplementedKRMServiceServer) ApplyDefaults(context.Context, *ApplyDefaul
 }
 func (UnimplementedKRMServiceServer) Run(context.Context, *RunRequest) (*RunResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method Run not implemented")
+}
+func (UnimplementedKRMServiceServer) Get(context.Context, *GetRequest) (*GetResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method Get not implemented")
 }
 func (UnimplementedKRMServiceServer) ParseOperation(context.Context, *ParseOperationRequest) (*ParseOperationResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ParseOperation not implemented")
@@ -332,6 +350,24 @@ func _KRMService_Run_Handler(srv interface{}, ctx context.Context, dec func(inte
 	return interceptor(ctx, in, info, handler)
 }
 
+func _KRMService_Get_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(GetRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(KRMServiceServer).Get(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: KRMService_Get_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(KRMServiceServer).Get(ctx, req.(*GetRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _KRMService_ParseOperation_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(ParseOperationRequest)
 	if err := dec(in); err != nil {
@@ -430,6 +466,10 @@ var KRMService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "Run",
 			Handler:    _KRMService_Run_Handler,
+		},
+		{
+			MethodName: "Get",
+			Handler:    _KRMService_Get_Handler,
 		},
 		{
 			MethodName: "ParseOperation",

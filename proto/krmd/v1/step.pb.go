@@ -33,6 +33,7 @@ type Step struct {
 	//	*Step_Sort
 	//	*Step_ApplyDefaults
 	//	*Step_Add
+	//	*Step_Copy
 	//	*Step_Substitute
 	//	*Step_ConfigMap
 	//	*Step_Secret
@@ -124,6 +125,15 @@ func (x *Step) GetAdd() *AddStep {
 	return nil
 }
 
+func (x *Step) GetCopy() *CopyStep {
+	if x != nil {
+		if x, ok := x.Action.(*Step_Copy); ok {
+			return x.Copy
+		}
+	}
+	return nil
+}
+
 func (x *Step) GetSubstitute() *SubstituteStep {
 	if x != nil {
 		if x, ok := x.Action.(*Step_Substitute); ok {
@@ -189,6 +199,11 @@ type Step_Add struct {
 	Add *AddStep `protobuf:"bytes,5,opt,name=add,proto3,oneof"`
 }
 
+type Step_Copy struct {
+	// Copy a value from one place to others.
+	Copy *CopyStep `protobuf:"bytes,10,opt,name=copy,proto3,oneof"`
+}
+
 type Step_Substitute struct {
 	// Replace variables.
 	Substitute *SubstituteStep `protobuf:"bytes,6,opt,name=substitute,proto3,oneof"`
@@ -218,6 +233,8 @@ func (*Step_Sort) isStep_Action() {}
 func (*Step_ApplyDefaults) isStep_Action() {}
 
 func (*Step_Add) isStep_Action() {}
+
+func (*Step_Copy) isStep_Action() {}
 
 func (*Step_Substitute) isStep_Action() {}
 
@@ -543,6 +560,116 @@ func (x *AddStep) GetReplace() bool {
 	return false
 }
 
+// Upserts one value at each target. No source is NO_MATCH, and several that differ are CONFLICT.
+type CopyStep struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Where to read.
+	From *Places `protobuf:"bytes,1,opt,name=from,proto3" json:"from,omitempty"`
+	// Where to write.
+	To            *Places `protobuf:"bytes,2,opt,name=to,proto3" json:"to,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *CopyStep) Reset() {
+	*x = CopyStep{}
+	mi := &file_krmd_v1_step_proto_msgTypes[6]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *CopyStep) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*CopyStep) ProtoMessage() {}
+
+func (x *CopyStep) ProtoReflect() protoreflect.Message {
+	mi := &file_krmd_v1_step_proto_msgTypes[6]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use CopyStep.ProtoReflect.Descriptor instead.
+func (*CopyStep) Descriptor() ([]byte, []int) {
+	return file_krmd_v1_step_proto_rawDescGZIP(), []int{6}
+}
+
+func (x *CopyStep) GetFrom() *Places {
+	if x != nil {
+		return x.From
+	}
+	return nil
+}
+
+func (x *CopyStep) GetTo() *Places {
+	if x != nil {
+		return x.To
+	}
+	return nil
+}
+
+// A path in the selected resources.
+type Places struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The resources; all of them if unset.
+	Selector *Selector `protobuf:"bytes,1,opt,name=selector,proto3" json:"selector,omitempty"`
+	// The path in each.
+	Path          string `protobuf:"bytes,2,opt,name=path,proto3" json:"path,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Places) Reset() {
+	*x = Places{}
+	mi := &file_krmd_v1_step_proto_msgTypes[7]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Places) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Places) ProtoMessage() {}
+
+func (x *Places) ProtoReflect() protoreflect.Message {
+	mi := &file_krmd_v1_step_proto_msgTypes[7]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Places.ProtoReflect.Descriptor instead.
+func (*Places) Descriptor() ([]byte, []int) {
+	return file_krmd_v1_step_proto_rawDescGZIP(), []int{7}
+}
+
+func (x *Places) GetSelector() *Selector {
+	if x != nil {
+		return x.Selector
+	}
+	return nil
+}
+
+func (x *Places) GetPath() string {
+	if x != nil {
+		return x.Path
+	}
+	return ""
+}
+
 // Replaces ${NAME} and $NAME in keys and scalars, for the listed names only.
 type SubstituteStep struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -554,7 +681,7 @@ type SubstituteStep struct {
 
 func (x *SubstituteStep) Reset() {
 	*x = SubstituteStep{}
-	mi := &file_krmd_v1_step_proto_msgTypes[6]
+	mi := &file_krmd_v1_step_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -566,7 +693,7 @@ func (x *SubstituteStep) String() string {
 func (*SubstituteStep) ProtoMessage() {}
 
 func (x *SubstituteStep) ProtoReflect() protoreflect.Message {
-	mi := &file_krmd_v1_step_proto_msgTypes[6]
+	mi := &file_krmd_v1_step_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -579,7 +706,7 @@ func (x *SubstituteStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SubstituteStep.ProtoReflect.Descriptor instead.
 func (*SubstituteStep) Descriptor() ([]byte, []int) {
-	return file_krmd_v1_step_proto_rawDescGZIP(), []int{6}
+	return file_krmd_v1_step_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *SubstituteStep) GetVariables() map[string]string {
@@ -606,7 +733,7 @@ type ConfigMapStep struct {
 
 func (x *ConfigMapStep) Reset() {
 	*x = ConfigMapStep{}
-	mi := &file_krmd_v1_step_proto_msgTypes[7]
+	mi := &file_krmd_v1_step_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -618,7 +745,7 @@ func (x *ConfigMapStep) String() string {
 func (*ConfigMapStep) ProtoMessage() {}
 
 func (x *ConfigMapStep) ProtoReflect() protoreflect.Message {
-	mi := &file_krmd_v1_step_proto_msgTypes[7]
+	mi := &file_krmd_v1_step_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -631,7 +758,7 @@ func (x *ConfigMapStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ConfigMapStep.ProtoReflect.Descriptor instead.
 func (*ConfigMapStep) Descriptor() ([]byte, []int) {
-	return file_krmd_v1_step_proto_rawDescGZIP(), []int{7}
+	return file_krmd_v1_step_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *ConfigMapStep) GetName() string {
@@ -683,7 +810,7 @@ type SecretStep struct {
 
 func (x *SecretStep) Reset() {
 	*x = SecretStep{}
-	mi := &file_krmd_v1_step_proto_msgTypes[8]
+	mi := &file_krmd_v1_step_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -695,7 +822,7 @@ func (x *SecretStep) String() string {
 func (*SecretStep) ProtoMessage() {}
 
 func (x *SecretStep) ProtoReflect() protoreflect.Message {
-	mi := &file_krmd_v1_step_proto_msgTypes[8]
+	mi := &file_krmd_v1_step_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -708,7 +835,7 @@ func (x *SecretStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SecretStep.ProtoReflect.Descriptor instead.
 func (*SecretStep) Descriptor() ([]byte, []int) {
-	return file_krmd_v1_step_proto_rawDescGZIP(), []int{8}
+	return file_krmd_v1_step_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *SecretStep) GetName() string {
@@ -766,7 +893,7 @@ type EncryptStep struct {
 
 func (x *EncryptStep) Reset() {
 	*x = EncryptStep{}
-	mi := &file_krmd_v1_step_proto_msgTypes[9]
+	mi := &file_krmd_v1_step_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -778,7 +905,7 @@ func (x *EncryptStep) String() string {
 func (*EncryptStep) ProtoMessage() {}
 
 func (x *EncryptStep) ProtoReflect() protoreflect.Message {
-	mi := &file_krmd_v1_step_proto_msgTypes[9]
+	mi := &file_krmd_v1_step_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -791,7 +918,7 @@ func (x *EncryptStep) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use EncryptStep.ProtoReflect.Descriptor instead.
 func (*EncryptStep) Descriptor() ([]byte, []int) {
-	return file_krmd_v1_step_proto_rawDescGZIP(), []int{9}
+	return file_krmd_v1_step_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *EncryptStep) GetSelector() *Selector {
@@ -827,7 +954,7 @@ type File struct {
 
 func (x *File) Reset() {
 	*x = File{}
-	mi := &file_krmd_v1_step_proto_msgTypes[10]
+	mi := &file_krmd_v1_step_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -839,7 +966,7 @@ func (x *File) String() string {
 func (*File) ProtoMessage() {}
 
 func (x *File) ProtoReflect() protoreflect.Message {
-	mi := &file_krmd_v1_step_proto_msgTypes[10]
+	mi := &file_krmd_v1_step_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -852,7 +979,7 @@ func (x *File) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use File.ProtoReflect.Descriptor instead.
 func (*File) Descriptor() ([]byte, []int) {
-	return file_krmd_v1_step_proto_rawDescGZIP(), []int{10}
+	return file_krmd_v1_step_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *File) GetName() string {
@@ -894,13 +1021,15 @@ var File_krmd_v1_step_proto protoreflect.FileDescriptor
 
 const file_krmd_v1_step_proto_rawDesc = "" +
 	"\n" +
-	"\x12krmd/v1/step.proto\x12\akrmd.v1\x1a\x16krmd/v1/document.proto\x1a\x12krmd/v1/edit.proto\"\xd4\x03\n" +
+	"\x12krmd/v1/step.proto\x12\akrmd.v1\x1a\x16krmd/v1/document.proto\x1a\x12krmd/v1/edit.proto\"\xfd\x03\n" +
 	"\x04Step\x12*\n" +
 	"\x05patch\x18\x01 \x01(\v2\x12.krmd.v1.PatchStepH\x00R\x05patch\x12-\n" +
 	"\x06filter\x18\x02 \x01(\v2\x13.krmd.v1.FilterStepH\x00R\x06filter\x12'\n" +
 	"\x04sort\x18\x03 \x01(\v2\x11.krmd.v1.SortStepH\x00R\x04sort\x12C\n" +
 	"\x0eapply_defaults\x18\x04 \x01(\v2\x1a.krmd.v1.ApplyDefaultsStepH\x00R\rapplyDefaults\x12$\n" +
-	"\x03add\x18\x05 \x01(\v2\x10.krmd.v1.AddStepH\x00R\x03add\x129\n" +
+	"\x03add\x18\x05 \x01(\v2\x10.krmd.v1.AddStepH\x00R\x03add\x12'\n" +
+	"\x04copy\x18\n" +
+	" \x01(\v2\x11.krmd.v1.CopyStepH\x00R\x04copy\x129\n" +
 	"\n" +
 	"substitute\x18\x06 \x01(\v2\x17.krmd.v1.SubstituteStepH\x00R\n" +
 	"substitute\x127\n" +
@@ -926,7 +1055,13 @@ const file_krmd_v1_step_proto_rawDesc = "" +
 	"\aAddStep\x12/\n" +
 	"\tresources\x18\x01 \x01(\v2\x11.krmd.v1.DocumentR\tresources\x12\x1a\n" +
 	"\bfilename\x18\x02 \x01(\tR\bfilename\x12\x18\n" +
-	"\areplace\x18\x03 \x01(\bR\areplace\"\x94\x01\n" +
+	"\areplace\x18\x03 \x01(\bR\areplace\"P\n" +
+	"\bCopyStep\x12#\n" +
+	"\x04from\x18\x01 \x01(\v2\x0f.krmd.v1.PlacesR\x04from\x12\x1f\n" +
+	"\x02to\x18\x02 \x01(\v2\x0f.krmd.v1.PlacesR\x02to\"K\n" +
+	"\x06Places\x12-\n" +
+	"\bselector\x18\x01 \x01(\v2\x11.krmd.v1.SelectorR\bselector\x12\x12\n" +
+	"\x04path\x18\x02 \x01(\tR\x04path\"\x94\x01\n" +
 	"\x0eSubstituteStep\x12D\n" +
 	"\tvariables\x18\x01 \x03(\v2&.krmd.v1.SubstituteStep.VariablesEntryR\tvariables\x1a<\n" +
 	"\x0eVariablesEntry\x12\x10\n" +
@@ -973,7 +1108,7 @@ func file_krmd_v1_step_proto_rawDescGZIP() []byte {
 	return file_krmd_v1_step_proto_rawDescData
 }
 
-var file_krmd_v1_step_proto_msgTypes = make([]protoimpl.MessageInfo, 14)
+var file_krmd_v1_step_proto_msgTypes = make([]protoimpl.MessageInfo, 16)
 var file_krmd_v1_step_proto_goTypes = []any{
 	(*Step)(nil),              // 0: krmd.v1.Step
 	(*PatchStep)(nil),         // 1: krmd.v1.PatchStep
@@ -981,17 +1116,19 @@ var file_krmd_v1_step_proto_goTypes = []any{
 	(*SortStep)(nil),          // 3: krmd.v1.SortStep
 	(*ApplyDefaultsStep)(nil), // 4: krmd.v1.ApplyDefaultsStep
 	(*AddStep)(nil),           // 5: krmd.v1.AddStep
-	(*SubstituteStep)(nil),    // 6: krmd.v1.SubstituteStep
-	(*ConfigMapStep)(nil),     // 7: krmd.v1.ConfigMapStep
-	(*SecretStep)(nil),        // 8: krmd.v1.SecretStep
-	(*EncryptStep)(nil),       // 9: krmd.v1.EncryptStep
-	(*File)(nil),              // 10: krmd.v1.File
-	nil,                       // 11: krmd.v1.SubstituteStep.VariablesEntry
-	nil,                       // 12: krmd.v1.ConfigMapStep.DataEntry
-	nil,                       // 13: krmd.v1.SecretStep.DataEntry
-	(*Edit)(nil),              // 14: krmd.v1.Edit
-	(*Selector)(nil),          // 15: krmd.v1.Selector
-	(*Document)(nil),          // 16: krmd.v1.Document
+	(*CopyStep)(nil),          // 6: krmd.v1.CopyStep
+	(*Places)(nil),            // 7: krmd.v1.Places
+	(*SubstituteStep)(nil),    // 8: krmd.v1.SubstituteStep
+	(*ConfigMapStep)(nil),     // 9: krmd.v1.ConfigMapStep
+	(*SecretStep)(nil),        // 10: krmd.v1.SecretStep
+	(*EncryptStep)(nil),       // 11: krmd.v1.EncryptStep
+	(*File)(nil),              // 12: krmd.v1.File
+	nil,                       // 13: krmd.v1.SubstituteStep.VariablesEntry
+	nil,                       // 14: krmd.v1.ConfigMapStep.DataEntry
+	nil,                       // 15: krmd.v1.SecretStep.DataEntry
+	(*Edit)(nil),              // 16: krmd.v1.Edit
+	(*Selector)(nil),          // 17: krmd.v1.Selector
+	(*Document)(nil),          // 18: krmd.v1.Document
 }
 var file_krmd_v1_step_proto_depIdxs = []int32{
 	1,  // 0: krmd.v1.Step.patch:type_name -> krmd.v1.PatchStep
@@ -999,24 +1136,28 @@ var file_krmd_v1_step_proto_depIdxs = []int32{
 	3,  // 2: krmd.v1.Step.sort:type_name -> krmd.v1.SortStep
 	4,  // 3: krmd.v1.Step.apply_defaults:type_name -> krmd.v1.ApplyDefaultsStep
 	5,  // 4: krmd.v1.Step.add:type_name -> krmd.v1.AddStep
-	6,  // 5: krmd.v1.Step.substitute:type_name -> krmd.v1.SubstituteStep
-	7,  // 6: krmd.v1.Step.config_map:type_name -> krmd.v1.ConfigMapStep
-	8,  // 7: krmd.v1.Step.secret:type_name -> krmd.v1.SecretStep
-	9,  // 8: krmd.v1.Step.encrypt:type_name -> krmd.v1.EncryptStep
-	14, // 9: krmd.v1.PatchStep.edits:type_name -> krmd.v1.Edit
-	15, // 10: krmd.v1.FilterStep.keep:type_name -> krmd.v1.Selector
-	15, // 11: krmd.v1.FilterStep.delete:type_name -> krmd.v1.Selector
-	15, // 12: krmd.v1.ApplyDefaultsStep.selector:type_name -> krmd.v1.Selector
-	16, // 13: krmd.v1.AddStep.resources:type_name -> krmd.v1.Document
-	11, // 14: krmd.v1.SubstituteStep.variables:type_name -> krmd.v1.SubstituteStep.VariablesEntry
-	12, // 15: krmd.v1.ConfigMapStep.data:type_name -> krmd.v1.ConfigMapStep.DataEntry
-	13, // 16: krmd.v1.SecretStep.data:type_name -> krmd.v1.SecretStep.DataEntry
-	15, // 17: krmd.v1.EncryptStep.selector:type_name -> krmd.v1.Selector
-	18, // [18:18] is the sub-list for method output_type
-	18, // [18:18] is the sub-list for method input_type
-	18, // [18:18] is the sub-list for extension type_name
-	18, // [18:18] is the sub-list for extension extendee
-	0,  // [0:18] is the sub-list for field type_name
+	6,  // 5: krmd.v1.Step.copy:type_name -> krmd.v1.CopyStep
+	8,  // 6: krmd.v1.Step.substitute:type_name -> krmd.v1.SubstituteStep
+	9,  // 7: krmd.v1.Step.config_map:type_name -> krmd.v1.ConfigMapStep
+	10, // 8: krmd.v1.Step.secret:type_name -> krmd.v1.SecretStep
+	11, // 9: krmd.v1.Step.encrypt:type_name -> krmd.v1.EncryptStep
+	16, // 10: krmd.v1.PatchStep.edits:type_name -> krmd.v1.Edit
+	17, // 11: krmd.v1.FilterStep.keep:type_name -> krmd.v1.Selector
+	17, // 12: krmd.v1.FilterStep.delete:type_name -> krmd.v1.Selector
+	17, // 13: krmd.v1.ApplyDefaultsStep.selector:type_name -> krmd.v1.Selector
+	18, // 14: krmd.v1.AddStep.resources:type_name -> krmd.v1.Document
+	7,  // 15: krmd.v1.CopyStep.from:type_name -> krmd.v1.Places
+	7,  // 16: krmd.v1.CopyStep.to:type_name -> krmd.v1.Places
+	17, // 17: krmd.v1.Places.selector:type_name -> krmd.v1.Selector
+	13, // 18: krmd.v1.SubstituteStep.variables:type_name -> krmd.v1.SubstituteStep.VariablesEntry
+	14, // 19: krmd.v1.ConfigMapStep.data:type_name -> krmd.v1.ConfigMapStep.DataEntry
+	15, // 20: krmd.v1.SecretStep.data:type_name -> krmd.v1.SecretStep.DataEntry
+	17, // 21: krmd.v1.EncryptStep.selector:type_name -> krmd.v1.Selector
+	22, // [22:22] is the sub-list for method output_type
+	22, // [22:22] is the sub-list for method input_type
+	22, // [22:22] is the sub-list for extension type_name
+	22, // [22:22] is the sub-list for extension extendee
+	0,  // [0:22] is the sub-list for field type_name
 }
 
 func init() { file_krmd_v1_step_proto_init() }
@@ -1032,6 +1173,7 @@ func file_krmd_v1_step_proto_init() {
 		(*Step_Sort)(nil),
 		(*Step_ApplyDefaults)(nil),
 		(*Step_Add)(nil),
+		(*Step_Copy)(nil),
 		(*Step_Substitute)(nil),
 		(*Step_ConfigMap)(nil),
 		(*Step_Secret)(nil),
@@ -1047,7 +1189,7 @@ func file_krmd_v1_step_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_krmd_v1_step_proto_rawDesc), len(file_krmd_v1_step_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   14,
+			NumMessages:   16,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

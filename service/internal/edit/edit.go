@@ -22,11 +22,11 @@ func Compile(b *budget.Budget, expressions *expr.Compiler, spec *krmdv1.Edit) (A
 	case *krmdv1.Edit_Update:
 		return writing(b, action.Update, keypath.Require, Upsert)
 	case *krmdv1.Edit_SetDefault:
-		return writing(b, action.SetDefault, keypath.Create, SetDefault)
+		return writing(b, action.SetDefault, keypath.Extend, SetDefault)
 	case *krmdv1.Edit_Enforce:
 		return writing(b, action.Enforce, keypath.Create, Enforce)
 	case *krmdv1.Edit_Merge:
-		return writing(b, action.Merge, keypath.Create, merge)
+		return writing(b, action.Merge, keypath.Extend, merge)
 	case *krmdv1.Edit_Append:
 		return appending(b, action.Append)
 	case *krmdv1.Edit_Reject:
@@ -39,6 +39,20 @@ func Compile(b *budget.Budget, expressions *expr.Compiler, spec *krmdv1.Edit) (A
 		return jsonPatch(b, action.JsonPatch)
 	}
 	return nil, fault.Request("the edit has no action; give one, such as upsert")
+}
+
+// PathOf returns the path of an edit. It is the zero Path for an action on the whole resource.
+func PathOf(spec *krmdv1.Edit) (keypath.Path, error) {
+	message := spec.ProtoReflect()
+	field := message.WhichOneof(message.Descriptor().Oneofs().ByName("action"))
+	if field == nil {
+		return keypath.Path{}, nil
+	}
+	action, hasPath := message.Get(field).Message().Interface().(interface{ GetPath() string })
+	if !hasPath {
+		return keypath.Path{}, nil
+	}
+	return keypath.Parse(action.GetPath())
 }
 
 // Value parses a required field of a request. name is for its errors.
@@ -74,7 +88,7 @@ func writing(b *budget.Budget, spec pathAndValue, mode keypath.Mode, change func
 }
 
 func appending(b *budget.Budget, spec *krmdv1.Append) (Action, error) {
-	return writing(b, spec, keypath.Create, func(b *budget.Budget, value *yaml.Node) keypath.Change {
+	return writing(b, spec, keypath.Extend, func(b *budget.Budget, value *yaml.Node) keypath.Change {
 		elements := []*yaml.Node{value}
 		if tree.IsList(value) {
 			elements = value.Content
@@ -116,13 +130,17 @@ func custom(b *budget.Budget, expressions *expr.Compiler, spec *krmdv1.Custom) (
 	}
 	return func(env *Env, root *yaml.Node) (*yaml.Node, error) {
 		evaluator := program.On(root)
-		return path.Rewrite(root, env.Walk(keypath.Create), func(old *yaml.Node) (*yaml.Node, error) {
+		return path.Rewrite(root, env.Walk(keypath.Extend), func(old *yaml.Node) (*yaml.Node, error) {
 			value, err := evaluator.Evaluate(old, argument)
 			if err != nil {
 				return nil, err
 			}
 			if err := env.Charge(below(env.Weigh(value), path.Len())); err != nil {
 				return nil, err
+			}
+			if path.EntersString() {
+				// The result may hold nodes of the resource, whose origins mean nothing in the string.
+				value = tree.Expand(value)
 			}
 			return tree.Reconcile(b, old, value), nil
 		})

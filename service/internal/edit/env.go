@@ -23,6 +23,10 @@ type Env struct {
 	Findings []fault.Finding
 	// Respell is set by an action whose changes can be made in the text of a scalar.
 	Respell func(text string) string
+	// IfPresent and FollowAliases are the options of the running edit.
+	IfPresent, FollowAliases bool
+	// Reached counts the places at which actions have applied, with or without a change.
+	Reached int
 
 	// written counts the bytes of the running action, and unmeasured those of all actions since the tree was last weighed.
 	written, unmeasured int
@@ -96,7 +100,7 @@ func Along(path keypath.Path, mode keypath.Mode, change keypath.Change, weight t
 
 // Walk says how an action follows a path.
 func (e *Env) Walk(mode keypath.Mode) keypath.Walk {
-	return keypath.Walk{Budget: e.Budget, Mode: mode, Advice: "use upsert to create it"}
+	return keypath.Walk{Budget: e.Budget, Mode: mode, IfPresent: e.IfPresent, Advice: "use upsert to create it", Strings: e, Reached: &e.Reached}
 }
 
 // below adds to a weight the parents that a write creates or copies on its way down.

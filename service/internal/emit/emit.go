@@ -50,6 +50,8 @@ type Original struct {
 	// Respell, if set, makes a scalar's change in its text, which keeps its wrapping and escapes.
 	// The result may read differently, so the caller has to read it back.
 	Respell func(text string) string
+	// WholeScalars renders every changed scalar anew, whatever Respell or tree.Revision ask for.
+	WholeScalars bool
 	// Separate, if set, is a block list in Root whose elements are to share no anchor.
 	Separate *yaml.Node
 }

@@ -8,10 +8,15 @@ import (
 	"github.com/krmd/krmd/service/internal/tree"
 )
 
-// respell copies the text from start to end, with the scalar old in it changed by Respell. It reports whether it could.
+// respell copies the text from start to end, with the scalar old in it changed in its own spelling. It reports whether it could.
 func (w *writer) respell(old, value *yaml.Node, start, end int) bool {
 	fillsTag := tree.FillsTag(old, value)
-	if w.Respell == nil || old.Kind != yaml.ScalarNode || value.Tag != tree.StringTag && !fillsTag {
+	switch {
+	case w.WholeScalars || old.Kind != yaml.ScalarNode || value.Tag != tree.StringTag && !fillsTag:
+		return false
+	case tree.IsRevision(value):
+		return w.revise(old, value, start, end)
+	case w.Respell == nil:
 		return false
 	}
 	from, to := w.body(old), w.end(old)

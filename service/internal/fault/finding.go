@@ -17,6 +17,7 @@ const (
 	NoMatch         Code = "NO_MATCH"
 	RemovedAll      Code = "REMOVED_ALL"
 	SkippedFile     Code = "SKIPPED_FILE"
+	DoubtfulPath    Code = "DOUBTFUL_PATH"
 	AliasesDetached Code = "ALIASES_DETACHED"
 	MergeKeyWins    Code = "MERGE_KEY_WINS"
 	WrittenAfresh   Code = "WRITTEN_AFRESH"

@@ -1,4 +1,3 @@
-// Package keypath parses paths such as spec.containers[name=web].image, and rewrites trees along them.
 package keypath
 
 import (
@@ -11,58 +10,15 @@ import (
 	"github.com/krmd/krmd/service/internal/tree"
 )
 
-type memberKind uint8
-
-const (
-	keyMember   memberKind = iota // a key, in a mapping or in each element of a list
-	indexMember                   // a position in a list
-	everyMember                   // every element or value
-	matchMember                   // the elements whose field key is spelled value
-)
-
-type member struct {
-	kind       memberKind
-	key, value string
-	index      int
-	optional   bool
-	// end is where the member ends in the path's text.
-	end int
-}
-
-// Path names places in a tree.
-type Path struct {
-	text    string
-	members []member
-}
-
-func (p Path) String() string { return p.text }
-
-// Len is the number of members.
-func (p Path) Len() int { return len(p.members) }
-
-// Keys returns the path through the given keys.
-func Keys(keys ...string) Path {
-	var p Path
-	for _, key := range keys {
-		if p.text != "" {
-			p.text += "."
-		}
-		if strings.ContainsAny(key, "./") {
-			p.text += strconv.Quote(key)
-		} else {
-			p.text += key
-		}
-		p.members = append(p.members, member{key: key, end: len(p.text)})
-	}
-	return p
-}
-
 // maxMembers is beyond any depth that a parser accepts.
 const maxMembers = 10000
 
+// maxSearches is low because each search can repeat the next one at every level of the tree.
+const maxSearches = 3
+
 type parser struct {
 	Path
-	pos int
+	pos, searches int
 }
 
 // Parse parses a path.
@@ -108,6 +64,10 @@ func (p *parser) accept(c byte) bool {
 }
 
 func (p *parser) member() (member, error) {
+	// The dot before a member has been read, so another one makes a search.
+	if p.accept('.') {
+		return p.search()
+	}
 	if p.accept('[') {
 		return p.bracketed()
 	}
@@ -118,7 +78,22 @@ func (p *parser) member() (member, error) {
 	word, optional := strings.CutSuffix(word, "?")
 	m, err := p.unquoted(word)
 	m.optional = optional
+	p.hasStars = p.hasStars || word == "**"
 	return m, err
+}
+
+func (p *parser) search() (member, error) {
+	p.searches++
+	if p.searches > maxSearches {
+		return member{}, p.errorf("a path may have .. only " + strconv.Itoa(maxSearches) + " times")
+	}
+	start := p.pos
+	m, err := p.member()
+	if err != nil || m.kind != keyMember {
+		return member{}, Invalid(p.text, start, "expected a key after .., as in ..image")
+	}
+	m.kind = searchMember
+	return m, nil
 }
 
 func (p *parser) unquoted(word string) (member, error) {
@@ -142,28 +117,61 @@ func (p *parser) unquoted(word string) (member, error) {
 }
 
 func (p *parser) bracketed() (member, error) {
+	start := p.pos
 	word, quoted, err := p.word("=[]")
 	m := member{key: word}
-	switch {
+	switch rest := p.text[p.pos:]; {
 	case err != nil:
-	case !quoted && (word == "" && strings.HasPrefix(p.text[p.pos:], "]") || strings.HasPrefix(word, "?(")):
+	case !quoted && (word == "" && strings.HasPrefix(rest, "]") || strings.HasPrefix(word, "?(")):
 		return m, p.errorf("write [*] for every element, or [field=value] for some")
-	case p.accept('='):
+	case strings.HasPrefix(rest, "="):
 		if !quoted && (word == "" || strings.TrimSpace(word) != word) {
+			p.pos++
 			return m, p.errorf("expected a field's name directly before =")
 		}
-		m.kind = matchMember
-		m.value, _, err = p.word("[]")
+		if !quoted && strings.Contains(word, ".") {
+			m.field = strings.Split(word, ".")
+		}
+		err = p.wantedValue(&m)
+	case quoted && strings.HasPrefix(rest, "."), !quoted && strings.HasSuffix(word, ".") && strings.IndexAny(rest, quotes) == 0:
+		p.pos = start
+		m, err = p.matchWithQuotedKeys()
+	case !quoted && isFormat(word):
+		m.kind = insideMember
 	case !quoted:
 		m, err = p.unquoted(word)
 		if err == nil && m.kind == keyMember && p.pos < len(p.text) {
-			err = p.errorf("brackets hold an index, *, a quoted key or field=value")
+			err = p.errorf("brackets hold an index, *, a quoted key, field=value, yaml, json or base64")
 		}
 	}
 	if err == nil && !p.accept(']') {
 		err = p.errorf("the bracket is not closed")
 	}
 	return m, err
+}
+
+// matchWithQuotedKeys reads a match such as labels."x.io/y"=a.
+func (p *parser) matchWithQuotedKeys() (member, error) {
+	var m member
+	for more := true; more; more = p.accept('.') {
+		key, _, err := p.word(".=[]")
+		if err != nil {
+			return m, err
+		}
+		m.field = append(m.field, key)
+	}
+	err := p.wantedValue(&m)
+	return m, err
+}
+
+// wantedValue reads the end of a match, from its = on.
+func (p *parser) wantedValue(m *member) (err error) {
+	if !p.accept('=') {
+		return p.errorf("expected = and a value")
+	}
+	m.kind = matchMember
+	m.value, _, err = p.word("[]")
+	return err
 }
 
 const quotes = "\"'`"

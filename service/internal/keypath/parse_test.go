@@ -1,6 +1,7 @@
 package keypath
 
 import (
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,9 +19,24 @@ func quoted(text string) string {
 func canonical(p Path) string {
 	var text strings.Builder
 	for _, m := range p.members {
-		text.WriteString("[" + map[memberKind]string{
-			keyMember: quoted(m.key), indexMember: strconv.Itoa(m.index), everyMember: "*", matchMember: quoted(m.key) + "=" + quoted(m.value),
-		}[m.kind] + "]")
+		field := quoted(m.key)
+		if m.field != nil && m.key == "" {
+			var keys []string
+			for _, key := range m.field {
+				keys = append(keys, quoted(key))
+			}
+			field = strings.Join(keys, ".")
+		} else if m.field != nil {
+			field = m.key
+		}
+		text.WriteString(map[memberKind]string{
+			keyMember:    "[" + quoted(m.key) + "]",
+			indexMember:  "[" + strconv.Itoa(m.index) + "]",
+			everyMember:  "[*]",
+			matchMember:  "[" + field + "=" + quoted(m.value) + "]",
+			searchMember: ".." + quoted(m.key),
+			insideMember: "[" + m.key + "]",
+		}[m.kind])
 		if m.optional {
 			text.WriteString("?")
 		}
@@ -37,7 +53,20 @@ func spellings() map[string]string {
 		`$[1][name=a.b]?.c?[k=""]`: `[1]["name"="a.b"]?["c"]?["k"=""]`,
 		"$ref.a b":                 `["$ref"]["a b"]`,
 		"":                         "",
-		"a..b":                     "",
+		"a..b":                     `["a"].."b"`,
+		"$..a[0]..'x.y'?":          `.."a"[0].."x.y"?`,
+		"a[b.c=d]":                 `["a"][b.c="d"]`,
+		`a["b.c"=d]`:               `["a"]["b.c"="d"]`,
+		`a[b.'x.io/y'=d]`:          `["a"]["b"."x.io/y"="d"]`,
+		"a[base64][yaml].b[json]":  `["a"][base64][yaml]["b"][json]`,
+		`a["yaml"]`:                `["a"]["yaml"]`,
+		"a[toml]":                  "",
+		"a..":                      "",
+		"a...b":                    "",
+		"..*":                      "",
+		"..0":                      "",
+		"..a..b..c..d":             "",
+		`a[b."c"]`:                 "",
 		"a.-1":                     "",
 		"a[b":                      "",
 		`a."b`:                     "",
@@ -59,7 +88,7 @@ func FuzzParse(f *testing.F) {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		if key, err := Parse(quoted(text)); err != nil || key.Len() != 1 || key.members[0].key != text {
+		if key, err := Parse(Spell(text)); err != nil || key.Len() != 1 || key.members[0].key != text {
 			t.Fatalf("%q as a key is %+v (%v)", text, key, err)
 		}
 		path, err := Parse(text)
@@ -70,7 +99,7 @@ func FuzzParse(f *testing.F) {
 			return
 		}
 		again, err := Parse(canonical(path))
-		same := func(a, b member) bool { a.end = b.end; return a == b }
+		same := func(a, b member) bool { a.end = b.end; return reflect.DeepEqual(a, b) }
 		if err != nil || !slices.EqualFunc(path.members, again.members, same) {
 			t.Fatalf("%q is %+v, and respelled %+v (%v)", text, path, again, err)
 		}

@@ -1,8 +1,6 @@
 package keypath
 
 import (
-	"slices"
-
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/krmd/krmd/proto/apierror"
@@ -22,6 +20,8 @@ type Mode uint8
 const (
 	// Create makes missing and null parents.
 	Create Mode = iota
+	// Extend is Create for a change that keeps some of what is there, so a search goes on into that.
+	Extend
 	// Insert is Create, but a final index names the gap before that element.
 	Insert
 	// Require fails.
@@ -39,28 +39,56 @@ type Walk struct {
 	// Budget is asked at each place whether the call has been cancelled.
 	Budget *budget.Budget
 	Mode   Mode
+	// IfPresent passes over each place where a part of the path is missing, whatever the Mode.
+	IfPresent bool
 	// Advice is added to the error for a missing key.
 	Advice string
+	// Strings opens the strings that the path enters.
+	Strings Opener
+	// Reached, if set, counts the places at which the change applied.
+	Reached *int
 }
 
 // Rewrite returns root with change applied at every place that the path names.
 func (p Path) Rewrite(root *yaml.Node, how Walk, change Change) (*yaml.Node, error) {
-	w := walker{p, how, change}
-	result, err := w.at(root, 0)
-	if err != nil {
-		return nil, fault.InPath(err, p.text)
-	}
-	return result, nil
+	w := walker{Path: p, Walk: how, change: change}
+	return w.from(root)
 }
 
 type walker struct {
 	Path
 	Walk
 	change Change
+	// depth is the number of collections around the node at hand.
+	depth int
+	// search is set while the walk is below a "..".
+	search *searchState
+	// reading is set for Read, which keeps the trail of the places that it has passed.
+	reading bool
+	trail   []hop
+}
+
+func (w *walker) from(root *yaml.Node) (*yaml.Node, error) {
+	result, err := w.at(root, 0)
+	if err != nil && w.text != "" {
+		err = fault.InPath(err, w.text)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if result == nil {
+		return tree.Null(), nil
+	}
+	return result, nil
 }
 
 // creates reports whether a missing member is made.
-func (w *walker) creates() bool { return w.Mode == Create || w.Mode == Insert }
+func (w *walker) creates() bool {
+	return !w.IfPresent && (w.Mode == Create || w.Mode == Extend || w.Mode == Insert)
+}
+
+// passesOver reports whether a place that does not fit the path is left alone, instead of being an error.
+func (w *walker) passesOver() bool { return w.IfPresent || w.search != nil }
 
 // parent names the node that member i is looked up in.
 func (w *walker) parent(i int) string {
@@ -72,12 +100,16 @@ func (w *walker) parent(i int) string {
 
 // at rewrites n, which is nil if missing, from member i on.
 func (w *walker) at(n *yaml.Node, i int) (*yaml.Node, error) {
-	var result *yaml.Node
+	result := n
 	err := w.Budget.Err()
 	switch {
-	case err != nil:
+	case err != nil, w.search.wrote(n):
 	case i == len(w.members):
-		result, err = w.change(n)
+		result, err = w.arrive(n)
+	case w.members[i].kind == searchMember:
+		result, err = w.startSearch(n, i)
+	case w.members[i].kind == insideMember:
+		result, err = w.inString(n, i)
 	case tree.IsMap(n):
 		result, err = w.inMapping(n, i)
 	case tree.IsList(n):
@@ -93,7 +125,33 @@ func (w *walker) at(n *yaml.Node, i int) (*yaml.Node, error) {
 	return result, err
 }
 
+// below is at for a node that lies one hop further down.
+func (w *walker) below(h hop, n *yaml.Node, i int) (*yaml.Node, error) {
+	w.descend(h)
+	result, err := w.at(n, i)
+	w.ascend()
+	return result, err
+}
+
+// arrive makes the change at a place that the whole path names.
+func (w *walker) arrive(old *yaml.Node) (*yaml.Node, error) {
+	if w.search != nil && !w.reading {
+		return w.arriveInSearch(old)
+	}
+	w.countPlace()
+	return w.change(old)
+}
+
+func (w *walker) countPlace() {
+	if w.Reached != nil {
+		*w.Reached++
+	}
+}
+
 func (w *walker) mismatch(n *yaml.Node, i int, want string) error {
+	if w.passesOver() {
+		return nil
+	}
 	return apierror.Newf(apierror.TypeMismatch, "%s is %s, where the path needs %s", w.parent(i), tree.TypeOf(n), want)
 }
 
@@ -101,7 +159,7 @@ func (w *walker) mismatch(n *yaml.Node, i int, want string) error {
 func (w *walker) missing(i, length int) error {
 	m := w.members[i]
 	switch {
-	case w.Mode == Find, m.kind == matchMember && m.optional:
+	case w.passesOver(), w.Mode == Find, m.kind == matchMember && m.optional:
 		return nil
 	case m.kind == matchMember:
 		return apierror.Newf(apierror.KeyNotFound, "no element of %s matches; add ? after the bracket if that is fine", w.parent(i))
@@ -116,6 +174,9 @@ func (w *walker) missing(i, length int) error {
 	advice := w.Advice
 	if w.Mode == RequireUnmarked {
 		advice = "add ? after it if that is fine"
+	}
+	if w.hasStars {
+		advice = StarsAdvice
 	}
 	if advice != "" {
 		advice = "; " + advice
@@ -133,31 +194,39 @@ func (w *walker) inNothing(n *yaml.Node, i int) (*yaml.Node, error) {
 	if err == nil && result == empty {
 		return n, nil
 	}
-	return result, err
+	return w.search.noteWritten(n, result), err
 }
 
 func (w *walker) inMapping(m *yaml.Node, i int) (*yaml.Node, error) {
 	key := w.members[i].key
 	switch w.members[i].kind {
 	case indexMember:
-		return nil, w.mismatch(m, i, "a list; put digits in quotes to use them as a key")
+		return m, w.mismatch(m, i, "a list; put digits in quotes to use them as a key")
 	case matchMember:
-		return nil, w.mismatch(m, i, "a list")
+		return w.ifMappingMatches(m, i)
 	case everyMember:
 		return w.inEveryValue(m, i)
 	}
-	if err := CheckUnique(m, key); err != nil {
+	if err := w.checkUnique(m, key); err != nil {
 		return nil, err
 	}
 	old := tree.Get(m, key)
 	if old == nil && !w.creates() {
 		return m, w.missing(i, -1)
 	}
-	value, err := w.at(old, i+1)
+	value, err := w.below(w.hopToKey(m, key), old, i+1)
 	if err != nil || value == old {
 		return m, err
 	}
 	return tree.Put(m, key, value), nil
+}
+
+// checkUnique is CheckUnique for an edit. A reader takes the last of repeated keys, as Kubernetes does.
+func (w *walker) checkUnique(m *yaml.Node, key string) error {
+	if w.reading {
+		return nil
+	}
+	return CheckUnique(m, key)
 }
 
 // CheckUnique refuses a key that a mapping has twice, since readers differ on which one counts.
@@ -186,81 +255,38 @@ func CheckUniqueKeys(m, patch *yaml.Node) error {
 }
 
 func (w *walker) inEveryValue(m *yaml.Node, i int) (*yaml.Node, error) {
-	if twin := tree.AnyRepeated(m); twin != nil {
+	if twin := tree.AnyRepeated(m); twin != nil && !w.reading {
 		return nil, CheckUnique(m, tree.Spelling(twin))
 	}
-	var err error
-	result := tree.Overlay(m, m, func(_ string, old, _ *yaml.Node) *yaml.Node {
-		if err == nil {
-			old, err = w.at(old, i+1)
-		}
-		return old
-	})
-	return result, err
+	return w.eachValue(m, func(_ string, value *yaml.Node) (*yaml.Node, error) { return w.at(value, i+1) })
 }
 
-func (w *walker) inList(list *yaml.Node, i int) (*yaml.Node, error) {
-	m, elements := w.members[i], tree.Elements(list)
-	if m.kind == indexMember {
-		return w.atIndex(list, i, m.index)
+// eachValue returns a mapping with each value replaced by what visit makes of it. Of repeated keys it visits the last.
+func (w *walker) eachValue(m *yaml.Node, visit func(key string, value *yaml.Node) (*yaml.Node, error)) (*yaml.Node, error) {
+	var last map[string]*yaml.Node
+	if tree.AnyRepeated(m) != nil {
+		last = tree.Index(m)
 	}
-	result := make([]*yaml.Node, 0, len(elements))
-	matched := false
-	for _, element := range elements {
-		value, err := element, error(nil)
-		switch {
-		case m.kind == keyMember && !tree.IsMap(element):
-			err = fault.At(element.Line, apierror.TypeMismatch,
-				"an element of %s is %s, where the path needs a mapping", w.parent(i), tree.TypeOf(element))
-		case m.kind == keyMember:
-			value, err = w.at(element, i)
-		case m.kind == everyMember:
-			value, err = w.at(element, i+1)
-		case m.matches(element):
-			matched = true
-			err = CheckUnique(element, m.key)
-			if err == nil {
-				value, err = w.at(element, i+1)
-			}
+	var changed []*yaml.Node
+	pairs := tree.Pairs(m)
+	for position := 0; position < len(pairs); position += 2 {
+		key, old := pairs[position], pairs[position+1]
+		if last != nil && last[tree.Spelling(key)] != old {
+			continue
 		}
+		w.descend(hop{key: key, position: position, line: key.Line})
+		value, err := visit(tree.Spelling(key), old)
+		w.ascend()
 		if err != nil {
 			return nil, err
 		}
-		if value != nil {
-			result = append(result, tree.InPlaceOf(element, value))
+		if value != old {
+			changed = append(changed, key, value)
 		}
 	}
-	if m.kind == matchMember && !matched {
-		return list, w.missing(i, len(elements))
+	if changed == nil {
+		return m, nil
 	}
-	if slices.Equal(result, elements) {
-		return list, nil
-	}
-	return tree.WithContent(list, result), nil
-}
-
-func (m member) matches(element *yaml.Node) bool {
-	field := tree.Get(element, m.key)
-	return tree.IsScalar(field) && tree.Spelling(field) == m.value
-}
-
-func (w *walker) atIndex(list *yaml.Node, i, index int) (*yaml.Node, error) {
-	elements := tree.Elements(list)
-	if index > len(elements) || index == len(elements) && !w.creates() {
-		return list, w.missing(i, len(elements))
-	}
-	var old *yaml.Node
-	rest := elements[index:]
-	if len(rest) > 0 && (w.Mode != Insert || i < len(w.members)-1) {
-		old, rest = rest[0], rest[1:]
-	}
-	value, err := w.at(old, i+1)
-	if err != nil || value == old {
-		return list, err
-	}
-	var placed []*yaml.Node
-	if value != nil {
-		placed = append(placed, tree.InPlaceOf(old, value))
-	}
-	return tree.WithContent(list, slices.Concat(elements[:index], placed, rest)), nil
+	changes := tree.WithContent(m, changed)
+	return tree.Overlay(m, changes, func(_ string, _, value *yaml.Node) *yaml.Node { return value }), CheckUniqueKeys(m, changes)
 }

@@ -90,5 +90,5 @@ func Classify(root *yaml.Node) (Role, Header, error) {
 // NotResources returns the error for a document that holds something other than resources.
 func NotResources(at *yaml.Node, problem string) error {
 	return fault.At(at.Line, apierror.NotAResourceList,
-		"%s; send a ResourceList, or resources that each have an apiVersion and a kind", problem)
+		"%s; send a ResourceList, or resources that each have an apiVersion and a kind, or set plain for any other YAML or JSON", problem)
 }

@@ -4,6 +4,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/krmd/krmd/service/internal/document"
+	"github.com/krmd/krmd/service/internal/edit"
 	"github.com/krmd/krmd/service/internal/fault"
 	"github.com/krmd/krmd/service/internal/tree"
 )
@@ -24,11 +25,11 @@ func (v *visit) settleAnchors(before, after *yaml.Node) *yaml.Node {
 		v.env.Report(finding.At("", key.Line))
 	}
 	rewritten := tree.RewrittenAnchors(before, after)
-	if v.followAliases && !v.cursor.SharesAnchors() {
+	if v.env.FollowAliases && !v.cursor.SharesAnchors() {
 		return tree.NewSuccessors(rewritten).Follow(after)
 	}
 	for _, r := range rewritten {
-		v.anchors = append(v.anchors, anchorWrite{r, v.edit, v.followAliases})
+		v.anchors = append(v.anchors, anchorWrite{r, v.edit, v.env.FollowAliases})
 	}
 	return after
 }
@@ -52,9 +53,8 @@ func detached(writes []anchorWrite, targets map[*yaml.Node]bool) []fault.Finding
 		if write.follow || !targets[write.Old] {
 			continue
 		}
-		finding := fault.Findingf(fault.AliasesDetached,
-			"the anchor &%s was changed, and its aliases keep the old value; set followAliases to change them too", write.Old.Anchor)
-		finding.Edit, finding.Line = write.edit, write.Old.Line
+		finding := edit.AliasesDetached(write.Old)
+		finding.Edit = write.edit
 		findings = append(findings, finding)
 	}
 	return findings

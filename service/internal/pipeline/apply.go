@@ -9,6 +9,7 @@ import (
 	"github.com/krmd/krmd/service/internal/document"
 	"github.com/krmd/krmd/service/internal/edit"
 	"github.com/krmd/krmd/service/internal/fault"
+	"github.com/krmd/krmd/service/internal/keypath"
 	"github.com/krmd/krmd/service/internal/krm"
 	"github.com/krmd/krmd/service/internal/selector"
 )
@@ -22,9 +23,14 @@ type action struct {
 	// picks is nil for every resource.
 	picks *selector.Selector
 	// edit is the action's index among the edits of its step, or nil if the step has none.
-	edit          *int
-	followAliases bool
+	edit *int
+	// path is the zero Path for an action on the whole resource.
+	path                     keypath.Path
+	ifPresent, followAliases bool
 }
+
+// searches reports whether the action passes over what it does not find, so that a typing mistake would go unnoticed.
+func (a *action) searches() bool { return a.ifPresent || a.path.Searches() }
 
 // onTree returns the action that runs an edit.Action.
 func onTree(change edit.Action) action {
@@ -43,9 +49,10 @@ func (a *action) applyTo(v *visit) (result effect, err error) {
 		result.matched, err = a.picks.Matches(v)
 	}
 	if result.matched {
-		v.edit, v.followAliases = a.edit, a.followAliases
+		v.edit, v.env.IfPresent, v.env.FollowAliases, v.env.Reached = a.edit, a.ifPresent, a.followAliases, 0
 		reported := len(v.env.Findings)
 		result.changed, err = a.apply(v)
+		result.reached = v.env.Reached > 0
 		for i := reported; i < len(v.env.Findings); i++ {
 			v.env.Findings[i].Edit = a.edit
 		}

@@ -9,6 +9,7 @@ import (
 	"github.com/krmd/krmd/service/internal/edit"
 	"github.com/krmd/krmd/service/internal/fault"
 	"github.com/krmd/krmd/service/internal/flux"
+	"github.com/krmd/krmd/service/internal/keypath"
 	"github.com/krmd/krmd/service/internal/kube"
 )
 
@@ -21,19 +22,17 @@ func (c *Call) patch(specs []*krmdv1.Edit, outcomes func(*tally) []*krmdv1.Outco
 	}
 	actions := make([]action, len(specs))
 	for i, spec := range specs {
-		picks, err := c.selector(spec.GetSelector())
-		if err == nil {
-			actions[i], err = c.action(spec)
-		}
+		var err error
+		actions[i], err = c.edit(spec)
 		if err := cmp.Or(err, c.Budget.Err()); err != nil {
 			return Step{}, fault.InEdit(err, i)
 		}
-		actions[i].picks, actions[i].edit, actions[i].followAliases = picks, new(i), spec.GetFollowAliases()
+		actions[i].edit = new(i)
 	}
 	run := func(list *document.List) ([]*krmdv1.Outcome, error) {
 		t, err := c.applyAll(list, actions)
 		if err == nil {
-			err = c.checkMatches(specs[:t.firstFailed()], t)
+			err = c.checkMatches(specs[:t.firstFailed()], actions, t)
 			if err != nil {
 				return nil, err
 			}
@@ -46,20 +45,57 @@ func (c *Call) patch(specs []*krmdv1.Edit, outcomes func(*tally) []*krmdv1.Outco
 	return Step{Run: run, admissible: true}, nil
 }
 
-// checkMatches reports the edits that matched no resource.
-func (c *Call) checkMatches(specs []*krmdv1.Edit, t *tally) error {
+// edit checks an edit, and returns its action with the edit's options.
+func (c *Call) edit(spec *krmdv1.Edit) (action, error) {
+	picks, err := c.selector(spec.GetSelector())
+	if err != nil {
+		return action{}, err
+	}
+	a, err := c.action(spec)
+	if err != nil {
+		return action{}, err
+	}
+	a.picks, a.ifPresent, a.followAliases = picks, spec.GetIfPresent(), spec.GetFollowAliases()
+	a.path, err = edit.PathOf(spec)
+	if err == nil && a.ifPresent && a.path.Len() == 0 {
+		err = fault.Request("ifPresent needs an action that has a path, such as update")
+	}
+	return a, err
+}
+
+// checkMatches reports the edits that matched no resource, and the searches that found nothing.
+func (c *Call) checkMatches(specs []*krmdv1.Edit, actions []action, t *tally) error {
 	for i, spec := range specs {
-		if t.matched(i) > 0 {
+		path := actions[i].path
+		c.checkStars(path, new(i))
+		var finding fault.Finding
+		var refusal error
+		switch {
+		case t.matched(i) == 0:
+			finding = fault.Findingf(fault.NoMatch, "edit %d matched no resource", i)
+			refusal = apierror.Newf(apierror.NoMatch, "the selector matched no resource, and requireMatch is set")
+		case actions[i].searches() && !t.reached(i):
+			finding = fault.Findingf(fault.NoMatch, "edit %d found nothing at %s", i, path).At(path.String(), 0)
+			refusal = fault.InPath(apierror.Newf(apierror.NoMatch, "no selected resource has it, and requireMatch is set"), path.String())
+		default:
 			continue
 		}
 		if spec.GetRequireMatch() {
-			return fault.InEdit(apierror.Newf(apierror.NoMatch, "the selector matched no resource, and requireMatch is set"), i)
+			return fault.InEdit(refusal, i)
 		}
-		finding := fault.Findingf(fault.NoMatch, "edit %d matched no resource", i)
 		finding.Edit = new(i)
 		c.Log.Add(finding)
 	}
 	return nil
+}
+
+// checkStars reports a path that was probably meant as a search. editIndex may be nil.
+func (c *Call) checkStars(path keypath.Path, editIndex *int) {
+	if path.HasStars() {
+		finding := fault.Findingf(fault.DoubtfulPath, "%s: %s", path, keypath.StarsAdvice).At(path.String(), 0)
+		finding.Edit = editIndex
+		c.Log.Add(finding)
+	}
 }
 
 // action checks the action of an edit. Those that need nothing but a tree are left to the package edit.

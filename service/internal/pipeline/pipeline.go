@@ -32,7 +32,7 @@ type Call struct {
 	actions int
 	// isFunction is whether the call acts as a KRM function, whose edits must leave its host's annotations alone.
 	isFunction bool
-	flux *fluxState
+	flux       *fluxState
 }
 
 func (c *Call) count(actions int) error {
@@ -95,6 +95,8 @@ func (c *Call) step(spec *krmdv1.Step) (Step, error) {
 		return c.Sort(action.Sort)
 	case *krmdv1.Step_ApplyDefaults:
 		return c.ApplyDefaults(action.ApplyDefaults)
+	case *krmdv1.Step_Copy:
+		return c.copy(action.Copy)
 	case *krmdv1.Step_Add:
 		return c.add(action.Add)
 	case *krmdv1.Step_Substitute:

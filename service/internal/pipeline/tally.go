@@ -7,10 +7,13 @@ import (
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
 )
 
-// effect is what was done to one resource.
-type effect struct{ matched, changed bool }
+// effect is what was done to one resource. reached is whether the action's path led anywhere in it.
+type effect struct{ matched, reached, changed bool }
 
-type counts struct{ matched, changed atomic.Int64 }
+type counts struct {
+	matched, changed atomic.Int64
+	reached          atomic.Bool
+}
 
 // tally is what a series of actions did. Visits of different resources may use it at once.
 type tally struct {
@@ -35,6 +38,9 @@ func (t *tally) count(action, resource int, e effect) {
 		t.byAction[action].matched.Add(1)
 		t.byResource[resource].matched = true
 	}
+	if e.reached && !t.reached(action) {
+		t.byAction[action].reached.Store(true)
+	}
 	if e.changed {
 		t.byAction[action].changed.Add(1)
 		t.byResource[resource].changed = true
@@ -42,6 +48,8 @@ func (t *tally) count(action, resource int, e effect) {
 }
 
 func (t *tally) matched(action int) int { return int(t.byAction[action].matched.Load()) }
+
+func (t *tally) reached(action int) bool { return t.byAction[action].reached.Load() }
 
 // total returns one outcome, which counts each resource once.
 func (t *tally) total() []*krmdv1.Outcome {

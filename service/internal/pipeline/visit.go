@@ -25,8 +25,6 @@ type visit struct {
 	action int
 	// edit is the index of the running edit, or nil if the step has no edits.
 	edit *int
-	// followAliases is that of the running edit.
-	followAliases bool
 	// anchors holds the anchored nodes that have been written and whose aliases have not followed yet.
 	anchors  []anchorWrite
 	fluxMemo flux.Memo

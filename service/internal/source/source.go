@@ -40,6 +40,9 @@ type Options struct {
 	Respell func(text string) string
 	// Separate is a block list in the tree whose elements are to share no anchor.
 	Separate *yaml.Node
+
+	// wholeScalars is set for a second try, since a change within a scalar's text can make it read differently.
+	wholeScalars bool
 }
 
 // Written is a text that has been read back and found to say what was meant.
@@ -55,8 +58,8 @@ type Written struct {
 // Where the text cannot be edited in place, it is written afresh: layout may suffer, but data never does.
 func (v Value) Write(root *yaml.Node, options Options) (Written, error) {
 	written, err := v.Splice(root, options)
-	if options.Respell != nil && errors.Is(err, emit.ErrLayout) {
-		options.Respell = nil
+	if errors.Is(err, emit.ErrLayout) {
+		options.wholeScalars = true
 		written, err = v.Splice(root, options)
 	}
 	if !errors.Is(err, emit.ErrLayout) {
@@ -82,7 +85,7 @@ func (v Value) Splice(root *yaml.Node, options Options) (Written, error) {
 	}
 	original := emit.Original{
 		Text: v.Text, Root: v.Root, JSON: v.JSON, Aliased: v.Aliased > 0,
-		Style: options.Style, Respell: options.Respell, Separate: options.Separate,
+		Style: options.Style, Respell: options.Respell, Separate: options.Separate, WholeScalars: options.wholeScalars,
 	}
 	text, err := emit.Splice(v.parser.Budget(), original, root)
 	if err != nil {

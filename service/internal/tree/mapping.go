@@ -151,6 +151,32 @@ func AnyRepeated(m *yaml.Node) *yaml.Node {
 	return nil
 }
 
+// WithoutRepeats returns n with only the last of each repeated key, at any depth. It returns n itself if it has none.
+func WithoutRepeats(n *yaml.Node) *yaml.Node {
+	content := Elements(n)
+	if IsMap(n) {
+		content = Pairs(n)
+	}
+	if len(content) == 0 {
+		return n
+	}
+	var last map[string]*yaml.Node
+	if IsMap(n) && AnyRepeated(n) != nil {
+		last = Index(n)
+	}
+	kept := make([]*yaml.Node, 0, len(content))
+	for i, child := range content {
+		pair := i - i%2
+		if last == nil || last[Spelling(content[pair])] == content[pair+1] {
+			kept = append(kept, WithoutRepeats(child))
+		}
+	}
+	if slices.Equal(kept, content) {
+		return n
+	}
+	return WithContent(n, kept)
+}
+
 // WithContent returns a collection like n, in its place, with other content.
 func WithContent(n *yaml.Node, content []*yaml.Node) *yaml.Node {
 	target := Resolve(n)

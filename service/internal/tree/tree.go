@@ -46,6 +46,20 @@ func String(text string) *yaml.Node {
 	return &yaml.Node{Kind: yaml.ScalarNode, Tag: StringTag, Value: text}
 }
 
+// revisedStyle is a bit that kyaml does not use.
+const revisedStyle yaml.Style = 1 << 16
+
+// Revision returns a string node that is a revision of the string which it replaces.
+// The writer changes only the parts of the old text that differ.
+func Revision(text string) *yaml.Node {
+	n := String(text)
+	n.Style = revisedStyle
+	return n
+}
+
+// IsRevision reports whether n came from Revision.
+func IsRevision(n *yaml.Node) bool { return n.Style&revisedStyle != 0 }
+
 // StringIfSet returns a string node, or nil for the empty string.
 func StringIfSet(text string) *yaml.Node {
 	if text == "" {

@@ -1,0 +1,123 @@
+package cli
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"io"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/krmd/krmd/client"
+	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
+)
+
+// errNothingFound is how get reports that it has no value to print.
+var errNothingFound = errors.New("nothing was found")
+
+func (a *app) get() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "get [PATH] [FILE|FOLDER]...",
+		Short: "Print the values at a path",
+		Long: "get prints each value at PATH on a line: a string as it is, and anything else as JSON.\n" +
+			"With no PATH, or an empty one, it prints the selected resources. It exits with 1 if it finds nothing.",
+		Example: `  krmctl get ..image manifests/
+  krmctl get --kind Deployment -o table spec.replicas app.yaml
+  krmctl get --plain image.tag values.yaml`,
+	}
+	selected := selectorFlags(cmd.Flags())
+	format := cmd.Flags().StringP("output", "o", "value", "print each `value`, a table with its place, or json")
+	complete(cmd, "output", "value", "table", "json")
+	a.inputFlags(cmd.Flags())
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		printers := map[string]func(io.Writer, []*krmdv1.Match) error{"value": a.printValues, "table": printTable, "json": printMatches}
+		printAll, known := printers[*format]
+		if !known {
+			return errors.New("--output takes value, table or json")
+		}
+		selector, err := selected()
+		if err != nil {
+			return err
+		}
+		request := &krmdv1.GetRequest{Selector: selector, Strict: a.strict, Plain: a.plain}
+		if a.startsWithPath(args) {
+			request.Path, args = args[0], args[1:]
+		}
+		matches, err := a.matchesIn(cmd.Context(), request, args)
+		if err != nil {
+			return err
+		}
+		out := bufio.NewWriter(a.stdout)
+		if err := errors.Join(printAll(out, matches), out.Flush()); err != nil || len(matches) > 0 {
+			return err
+		}
+		return errNothingFound
+	}
+	return cmd
+}
+
+// startsWithPath reports whether the first argument is a path, and not a file or folder.
+// A word such as "data" can be both, and is then a path unless nothing else could be the input.
+func (a *app) startsWithPath(args []string) bool {
+	if len(args) == 0 || args[0] == "-" {
+		return false
+	}
+	first := args[0]
+	if !exists(first) {
+		return true
+	}
+	looksLikeFile := hasManifestExtension(first) || isKustomization(first) || strings.ContainsAny(first, `/\`) || strings.Trim(first, ".") == ""
+	return !looksLikeFile && (len(args) > 1 || a.hasPipedInput())
+}
+
+// hasPipedInput reports whether there is something to read on standard input. It does not wait for a person to type.
+func (a *app) hasPipedInput() bool {
+	if file, isFile := a.stdin.(*os.File); isFile && term.IsTerminal(int(file.Fd())) {
+		return false
+	}
+	buffered := bufio.NewReader(a.stdin)
+	a.stdin = buffered
+	_, err := buffered.Peek(1)
+	return err == nil
+}
+
+// matchesIn makes the request on standard input, or on files and folders. The matches name their files as the user would.
+func (a *app) matchesIn(ctx context.Context, request *krmdv1.GetRequest, paths []string) ([]*krmdv1.Match, error) {
+	files, err := a.readToLook(ctx, paths)
+	if err != nil {
+		return nil, err
+	}
+	request.Files = files.request()
+	response, err := invoke(ctx, &a.remote, request, a.local.Get, (*client.Client).Get)
+	if err != nil {
+		return nil, reword(err, files.place)
+	}
+	a.warn(warningsOf(response, files.place))
+	a.skips.addAnswered(files, response.GetSkippedFiles())
+	a.warnOfSkips()
+	for _, match := range response.GetMatches() {
+		match.File = files.pathOf(match.GetFile())
+	}
+	return response.GetMatches(), nil
+}
+
+// readToLook reads the input of a command that writes no file.
+func (a *app) readToLook(ctx context.Context, paths []string) (*folder, error) {
+	if len(paths) == 0 || slices.Equal(paths, []string{"-"}) {
+		input, err := a.readStdin()
+		return folderOfPipe(input), err
+	}
+	if len(paths) == 1 && isPipe(paths[0]) {
+		input, err := readSource(paths[0])
+		return folderOfPipe(input), err
+	}
+	files, err := a.readFolder(ctx, paths)
+	if err == nil {
+		files.locked.Close()
+	}
+	return files, err
+}

@@ -1,0 +1,28 @@
+package service
+
+import (
+	"context"
+
+	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
+	"github.com/krmd/krmd/service/internal/pipeline"
+)
+
+// Get returns the values at a path in the selected resources.
+func (s *Service) Get(ctx context.Context, req *krmdv1.GetRequest) (*krmdv1.GetResponse, error) {
+	return call(ctx, s, func(c *pipeline.Call) (*krmdv1.GetResponse, error) {
+		query, err := c.Query(req.GetSelector(), req.GetPath())
+		if err != nil {
+			return nil, err
+		}
+		list, err := read(c, &krmdv1.RunRequest{ResourceList: req.GetResourceList(), Files: req.GetFiles(), Plain: req.GetPlain()})
+		if err != nil {
+			return nil, err
+		}
+		response := &krmdv1.GetResponse{SkippedFiles: skippedFiles(c.Log)}
+		if response.Matches, err = query.Get(list); err != nil {
+			return nil, err
+		}
+		response.Warnings, response.Findings, err = findings(c.Log, req.GetStrict())
+		return response, err
+	})
+}

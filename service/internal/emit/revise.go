@@ -1,0 +1,140 @@
+package emit
+
+import (
+	"strings"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+)
+
+// This file writes a string whose document was edited. Only what differs is
+// written, so the wrapping, escapes and blank lines of the rest stay as they are.
+
+// patch is new text for the span of the original from one offset to another.
+type patch struct {
+	from, to int
+	text     string
+}
+
+// revise copies the text from start to end, with the string old in it changed to value. It reports whether it could.
+func (w *writer) revise(old, value *yaml.Node, start, end int) bool {
+	patches := w.patchWords
+	if quoteStyle(old) == yaml.LiteralStyle {
+		patches = w.patchLines
+	}
+	all, possible := patches(old, value.Value)
+	if !possible {
+		return false
+	}
+	w.copy(start, w.body(old))
+	copied := w.body(old)
+	for _, p := range all {
+		w.append(w.slice(copied, p.from))
+		w.append(p.text)
+		copied = p.to
+	}
+	w.append(w.slice(copied, w.end(old)))
+	w.copy(w.end(old), end)
+	w.noteAnchor(old, value)
+	return true
+}
+
+// patchLines revises a literal scalar, whose lines are those of its value.
+func (w *writer) patchLines(old *yaml.Node, text string) (patches []patch, possible bool) {
+	before, after := strings.TrimRight(old.Value, "\n"), strings.TrimRight(text, "\n")
+	sameHeader := len(old.Value)-len(before) == len(text)-len(after) && leadingSpace(before) == leadingSpace(after)
+	if !sameHeader || !canBeBlock(before) || !canBeBlock(after) {
+		return nil, false
+	}
+	oldLines, newLines := strings.Split(before, "\n"), strings.Split(after, "\n")
+	// Each line counts from the line break above it, so that the last one needs none of its own.
+	ends := []int{w.lineEnd(w.body(old))}
+	indent := ""
+	for _, line := range oldLines {
+		begin := nextLine(w.Text, ends[len(ends)-1])
+		ends = append(ends, w.lineEnd(begin))
+		if line != "" {
+			indent = w.slice(begin, w.lineEnd(begin)-len(line))
+		}
+	}
+	eol := w.slice(ends[0], nextLine(w.Text, ends[0]))
+	for _, h := range differences(oldLines, newLines) {
+		var added strings.Builder
+		for _, line := range newLines[h.newFrom:h.newTo] {
+			added.WriteString(eol)
+			if line != "" {
+				added.WriteString(indent + line)
+			}
+		}
+		patches = append(patches, patch{ends[h.oldFrom], ends[h.oldTo], added.String()})
+	}
+	return patches, true
+}
+
+func (w *writer) lineEnd(offset int) int { return offset + len(w.restOfLine(offset)) }
+
+// leadingSpace reports whether a block scalar of this text needs its indentation in its header.
+func leadingSpace(text string) bool { return strings.HasPrefix(strings.TrimLeft(text, "\n"), " ") }
+
+// patchWords revises a quoted, plain or folded scalar.
+func (w *writer) patchWords(old *yaml.Node, text string) (patches []patch, possible bool) {
+	spelled := w.spellingOf(old)
+	// Plain text on one line has no spelling to keep, and may now need quotes.
+	if spelled.style == 0 && spelled.text == old.Value || strings.TrimSpace(old.Value) == "" {
+		return nil, false
+	}
+	// A word of one byte still takes its place in two lists and a map.
+	const bytesPerByte = 32
+	memory := w.budget.Scratch()
+	defer memory.Release()
+	w.fail(memory.Reserve(bytesPerByte * (len(old.Value) + len(text))))
+	if w.stopped() {
+		return nil, false
+	}
+	for _, h := range differingWords(old.Value, text) {
+		added, ok := w.spellLike(spelled, text[h.newFrom:h.newTo])
+		if !ok {
+			return nil, false
+		}
+		from := spelled.locate(h.oldFrom)
+		patches = append(patches, patch{from, spelled.locate(h.oldTo), added})
+		possible = !spelled.lost
+	}
+	return patches, possible
+}
+
+// spellLike returns text as a part of a scalar has to spell it.
+func (w *writer) spellLike(scalar *spelling, text string) (spelled string, possible bool) {
+	if scalar.style == yaml.DoubleQuotedStyle {
+		quoter := newWriter(w.budget, Original{})
+		quoter.doubleQuoted(text)
+		return strings.TrimSuffix(strings.TrimPrefix(string(quoter.out), `"`), `"`), quoter.err == nil
+	}
+	if scalar.style == yaml.SingleQuotedStyle {
+		text = strings.ReplaceAll(text, "'", "''")
+	}
+	if !strings.Contains(text, "\n") {
+		return text, isPrintable(text, false)
+	}
+	// The other styles spell a line break as an empty line, and cannot have white space next to it.
+	lastLine := scalar.text[strings.LastIndexByte(strings.TrimRight(scalar.text, " \r\n"), '\n')+1:]
+	indent, _ := splitIndent(lastLine)
+	eol := LineEnding(scalar.text)
+	if scalar.style == yaml.FoldedStyle || eol == "" || strings.Contains(text, "\n ") {
+		return "", false
+	}
+	var out strings.Builder
+	for line := range strings.Lines(text) {
+		content, broken := strings.CutSuffix(line, "\n")
+		if out.Len() > 0 && content != "" {
+			out.WriteString(eol + indent)
+		}
+		out.WriteString(content)
+		if broken {
+			out.WriteString(eol)
+		}
+	}
+	if strings.HasSuffix(text, "\n") {
+		out.WriteString(eol + indent)
+	}
+	return out.String(), isPrintable(text, true)
+}

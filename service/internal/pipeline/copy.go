@@ -1,0 +1,81 @@
+package pipeline
+
+import (
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/krmd/krmd/proto/apierror"
+	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
+	"github.com/krmd/krmd/service/internal/budget"
+	"github.com/krmd/krmd/service/internal/document"
+	"github.com/krmd/krmd/service/internal/edit"
+	"github.com/krmd/krmd/service/internal/fault"
+	"github.com/krmd/krmd/service/internal/keypath"
+	"github.com/krmd/krmd/service/internal/tree"
+)
+
+func (c *Call) copy(spec *krmdv1.CopyStep) (Step, error) {
+	from, err := c.places("from", spec.GetFrom())
+	if err != nil {
+		return Step{}, err
+	}
+	to, err := c.places("to", spec.GetTo())
+	run := func(list *document.List) ([]*krmdv1.Outcome, error) {
+		value, err := from.soleValue(list)
+		if err != nil {
+			return nil, fault.In(err, "from")
+		}
+		upsert := onTree(edit.Along(to.path, keypath.Create, edit.Upsert(c.Budget, value), tree.Weigh(value, c.Budget.ResultBytes)))
+		upsert.picks = to.picks
+		t, err := c.applyOne(list, upsert)
+		c.checkStars(to.path, nil)
+		if !t.reached(0) {
+			c.Log.Add(fault.Findingf(fault.NoMatch, "the value was copied nowhere: no resource matched, or had a place for %s", to.path).At(to.path.String(), 0))
+		}
+		return t.total(), err
+	}
+	return Step{Run: run, admissible: true}, err
+}
+
+func (c *Call) places(name string, spec *krmdv1.Places) (Query, error) {
+	if spec.GetPath() == "" {
+		return Query{}, fault.Request("%s needs a path", name)
+	}
+	q, err := c.Query(spec.GetSelector(), spec.GetPath())
+	return q, fault.In(err, name)
+}
+
+// soleValue returns a copy of the one value that the query names, at however many places.
+func (q Query) soleValue(list *document.List) (*yaml.Node, error) {
+	b := q.call.Budget
+	var value *yaml.Node
+	var owner string
+	err := list.EachInOrder(func(cursor *document.Cursor) error {
+		_, _, err := find(q, cursor, func(place keypath.Place) (none struct{}, err error) {
+			if value != nil && !tree.Equal(value, place.Value) {
+				return none, fault.At(place.Line, apierror.Conflict, "%s differs from %s; narrow the selector or the path to one value", place.Path, owner)
+			}
+			if value == nil {
+				owner = place.Path + " of " + cursor.String()
+				value, err = copyOut(b, place.Value)
+			}
+			return none, err
+		})
+		return err
+	})
+	if err == nil && value == nil {
+		err = fault.InPath(apierror.Newf(apierror.NoMatch, "no selected resource has it, so there is nothing to copy"), q.path.String())
+	}
+	return value, err
+}
+
+// copyOut returns a value that outlives the visit of its resource.
+func copyOut(b *budget.Budget, value *yaml.Node) (*yaml.Node, error) {
+	weight := tree.Weigh(value, b.ResultBytes)
+	if weight.Bytes > b.ResultBytes {
+		return nil, b.TooLarge()
+	}
+	if err := b.Reserve(weight.Nodes * budget.NodeBytes); err != nil {
+		return nil, err
+	}
+	return tree.Expand(value), nil
+}

@@ -1,0 +1,90 @@
+package pipeline
+
+import (
+	"cmp"
+	"slices"
+
+	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
+	"github.com/krmd/krmd/service/internal/document"
+	"github.com/krmd/krmd/service/internal/edit"
+	"github.com/krmd/krmd/service/internal/emit"
+	"github.com/krmd/krmd/service/internal/fault"
+	"github.com/krmd/krmd/service/internal/keypath"
+	"github.com/krmd/krmd/service/internal/selector"
+	"github.com/krmd/krmd/service/internal/tree"
+)
+
+// Query names values in a list.
+type Query struct {
+	call  *Call
+	picks *selector.Selector
+	path  keypath.Path
+}
+
+// Query checks a selector and a path. An empty path names each resource itself.
+func (c *Call) Query(spec *krmdv1.Selector, path string) (Query, error) {
+	q := Query{call: c}
+	var err error
+	if q.picks, err = c.selector(spec); err != nil || path == "" {
+		return q, err
+	}
+	q.path, err = keypath.Parse(path)
+	return q, err
+}
+
+// find returns what visit makes of each value that the query names in one resource. selected is whether the selector matched.
+func find[T any](q Query, cursor *document.Cursor, visit func(keypath.Place) (T, error)) (found []T, selected bool, err error) {
+	selected, err = q.picks.Matches(cursor)
+	if !selected || !cursor.MayContain(q.path.Landmark()) {
+		return nil, selected, cursor.Blame(cursor.ID, err)
+	}
+	root, err := cursor.Root()
+	// A plain file without content is an item only so that an edit can fill it.
+	if err != nil || tree.IsUnset(root) && root.Line == 0 {
+		return nil, selected, cursor.Blame(cursor.ID, err)
+	}
+	env := edit.Env{Budget: q.call.Budget, Memory: cursor.Memory()}
+	found, err = keypath.Read(q.path, root, env.Walk(keypath.Find), visit)
+	return found, selected, cursor.Blame(cursor.ID, err)
+}
+
+// Get returns the values that the query names, in the order of the input.
+func (q Query) Get(list *document.List) ([]*krmdv1.Match, error) {
+	matches := make([][]*krmdv1.Match, len(list.Resources()))
+	selected := make([]bool, len(matches))
+	err := list.Each(func(cursor *document.Cursor) (err error) {
+		matches[cursor.Index], selected[cursor.Index], err = find(q, cursor, func(place keypath.Place) (*krmdv1.Match, error) {
+			return q.match(cursor, place)
+		})
+		return err
+	})
+	all := slices.Concat(matches...)
+	q.call.checkStars(q.path, nil)
+	switch {
+	case !slices.Contains(selected, true):
+		q.call.Log.Addf(fault.NoMatch, "the selector matched no resource")
+	case len(all) == 0 && q.path.Searches():
+		q.call.Log.Add(fault.Findingf(fault.NoMatch, "nothing was found at %s", q.path).At(q.path.String(), 0))
+	}
+	return all, err
+}
+
+func (q Query) match(cursor *document.Cursor, place keypath.Place) (*krmdv1.Match, error) {
+	b := q.call.Budget
+	value, err := emit.JSON(b, tree.WithoutRepeats(place.Value))
+	if err != nil {
+		return nil, err
+	}
+	file, line := cursor.Place(place.Line)
+	match := &krmdv1.Match{
+		Resource: &krmdv1.ResourceReference{ApiVersion: cursor.APIVersion, Kind: cursor.Kind, Name: cursor.Name, Namespace: cursor.Namespace},
+		File:     file,
+		Line:     int32(line), //nolint:gosec // A request has fewer lines than that.
+		Path:     place.Path,
+		Value:    &krmdv1.Value{Json: value},
+	}
+	// A match takes fieldBytes in the answer beside its texts, and messageBytes as Go values.
+	const fieldBytes, messageBytes = 100, 400
+	texts := len(value) + len(place.Path) + len(file) + len(cursor.APIVersion) + len(cursor.Kind) + len(cursor.Name) + len(cursor.Namespace)
+	return match, cmp.Or(b.CountGrowth(fieldBytes+texts), b.Reserve(messageBytes))
+}

@@ -1,0 +1,47 @@
+package source
+
+import (
+	"encoding/json"
+	"strings"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/krmd/krmd/service/internal/syntax"
+)
+
+// Held is a document that a string holds.
+type Held struct {
+	Value
+	// marks and closer are the byte order marks before the document, and the "---" after it.
+	marks, closer string
+	crOnly        bool
+}
+
+// OpenHeld parses the text of a string, which starts on the given line. Root is nil if it has no content.
+// preferJSON decides for a text that is blank or one scalar, since that could be either.
+func OpenHeld(parser *syntax.Parser, text string, line int, preferJSON bool) (Held, error) {
+	var h Held
+	content, crOnly := syntax.Normalize(text)
+	h.marks, h.crOnly = text[:len(text)-len(content)], crOnly
+	if above, closed := strings.CutSuffix(strings.TrimRight(content, " \r\n"), "\n---"); closed {
+		// A closing separator opens no second document.
+		content, h.closer = content[:len(above)+1], content[len(above)+1:]
+	}
+	if preferJSON && strings.TrimSpace(content) == "" {
+		content = ""
+	}
+	isJSON := syntax.LooksLikeJSON(content) || preferJSON && (content == "" || json.Valid([]byte(content)))
+	var err error
+	h.Value, err = Open(parser, syntax.Source{Text: content, Line: line, JSON: isJSON})
+	return h, err
+}
+
+// Write returns the string's text, changed to say what root says. afresh is whether it lost its layout.
+func (h Held) Write(root *yaml.Node) (text string, afresh bool, err error) {
+	written, err := h.Value.Write(root, Options{})
+	text = h.marks + written.Text + h.closer
+	if h.crOnly {
+		text = strings.ReplaceAll(text, "\n", "\r")
+	}
+	return text, written.Afresh, err
+}
