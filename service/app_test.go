@@ -197,6 +197,20 @@ func TestEveryFaultInAModelNamesItsLine(t *testing.T) {
 	}
 }
 
+func TestTheSOPSGuardCoversTemplates(t *testing.T) {
+	request := manyPatterns(1, appAgeKey)
+	request.Files["/repos/catalog/app/t0/sealed.yaml"] = `apiVersion: v1
+kind: Secret
+metadata: {name: $KSU_NAME}
+data:
+  a: ENC[AES256_GCM,data:AA==,iv:AA==,tag:AA==,type:str]
+sops: {mac: x, encrypted_regex: ^data$}
+`
+	if _, report := renderAsText(request); !strings.Contains(report, "SOPS_MAC /repos/catalog/app/t0/sealed.yaml:") {
+		t.Errorf("a name changed under a full MAC, and the report is\n%s", report)
+	}
+}
+
 func TestAnAppObeysItsCall(t *testing.T) {
 	background := context.Background()
 	cancelled, cancel := context.WithCancel(background)
