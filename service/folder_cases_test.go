@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/krmd/krmd/proto/apierror"
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
 	"github.com/krmd/krmd/proto/restjson"
 	"github.com/krmd/krmd/service"
@@ -88,5 +89,16 @@ func TestEverySkippedFileIsListed(t *testing.T) {
 	response, err := service.New(service.Limits{}).Run(t.Context(), request)
 	if len(response.GetFindings()) != 21 || len(response.GetSkippedFiles()) != 30 || response.GetSkippedFiles()[29].GetName() != "29" {
 		t.Errorf("got %v, %v", response, err)
+	}
+}
+
+func TestAManifestFarDownABrokenFileKeepsItFromBeingSkipped(t *testing.T) {
+	text := strings.Repeat("# A long licence.\n", 20_000) + "apiVersion: v1\nkind: [\n"
+	request := &krmdv1.RunRequest{
+		Files: []*krmdv1.File{{Name: "a.yaml", Text: text, Optional: true}},
+		Steps: []*krmdv1.Step{{Action: &krmdv1.Step_Sort{Sort: &krmdv1.SortStep{}}}},
+	}
+	if _, err := service.New(service.Limits{}).Run(t.Context(), request); reasonOf(err) != apierror.InvalidDocument {
+		t.Errorf("got %v", err)
 	}
 }

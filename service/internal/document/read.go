@@ -196,10 +196,7 @@ func (p *part) check(parser *syntax.Parser) error {
 	case r.form == asItem:
 		r.Header, p.err = krm.Identify(parsed.Root.Content[0])
 	default:
-		p.role, r.Header, p.err = krm.ClassifyAs(parsed.Root, r.from.impliedType)
-		if p.role == krm.ResourceRole && r.from.impliedType != nil && r.Header != krm.HeaderOf(parsed.Root) {
-			r.impliedType = r.from.impliedType
-		}
+		p.role, p.err = r.classify(parsed.Root)
 	}
 	if fault.Is(p.err, apierror.InvalidDocument) || fault.Is(p.err, apierror.NotAResourceList) {
 		return nil

@@ -97,17 +97,18 @@ func (l *List) readJSONObject(f *file, d *doc) error {
 	if err != nil {
 		return err
 	}
-	role, header, err := krm.Classify(root)
+	object := &Resource{src: d.Source, from: f}
+	role, err := object.classify(root)
 	switch {
 	case err != nil || role == krm.EmptyRole:
 		return err
 	case role == krm.ResourceRole:
-		d.resource = &Resource{Header: header, src: d.Source, from: f}
+		d.resource = object
 		return nil
 	case len(list.items) == 0:
 		return l.readWhole(f, d)
 	}
-	list.listAt, list.itemType = tree.Origin(tree.Get(root, krm.ItemsField)), header.ItemType()
+	list.listAt, list.itemType = tree.Origin(tree.Get(root, krm.ItemsField)), object.ItemType()
 	d.list = list
 	return itemErr
 }

@@ -140,6 +140,15 @@ func (r *Resource) open(parser *syntax.Parser) (value source.Value, root *yaml.N
 	return value, value.Root, nil
 }
 
+// classify gives a document its header, which its file's name may complete, and tells what it holds.
+func (r *Resource) classify(root *yaml.Node) (role krm.Role, err error) {
+	role, r.Header, err = krm.ClassifyAs(root, r.from.impliedType)
+	if role == krm.ResourceRole && r.from.impliedType != nil && r.Header != krm.HeaderOf(root) {
+		r.impliedType = r.from.impliedType
+	}
+	return role, err
+}
+
 // implyTypes gives the items of a typed list, such as a ConfigMapList, the type that they leave out, as kubectl does.
 func (list *itemList) implyTypes() {
 	if list.itemType.Kind == "" {

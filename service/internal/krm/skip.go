@@ -26,6 +26,9 @@ func (u Unreadable) WhySkipped() string {
 	if !ok || refusal.Reason != apierror.InvalidDocument && refusal.Reason != apierror.NotAResourceList {
 		return ""
 	}
+	// The search cannot be cancelled, so it keeps to the start of a very long file.
+	const searched = 256 << 10
+	start := u.Text[:min(len(u.Text), searched)]
 	isYAML := refusal.Reason == apierror.NotAResourceList
 	switch {
 	case isYAML && !u.hasResources():
@@ -33,14 +36,18 @@ func (u Unreadable) WhySkipped() string {
 	case isYAML:
 		// A file with some resources is meant to be edited, so a stray document in it is an error.
 		return ""
-	case isJSONWithComments(u.Text):
+	case isJSONWithComments(start):
 		return "it is JSON with comments"
-	case holdsTemplate(u.Text, refusal.Line):
+	case holdsTemplate(start, refusal.Line):
 		return "it holds a template"
-	case !u.Plain && !(apiVersionWord.MatchString(u.Text) && kindWord.MatchString(u.Text)):
-		return noResources
+	case u.Plain, hasHeaderWords(start), strings.Contains(u.Text[len(start):], "apiVersion"):
+		return ""
 	}
-	return ""
+	return noResources
+}
+
+func hasHeaderWords(text string) bool {
+	return apiVersionWord.MatchString(text) && kindWord.MatchString(text)
 }
 
 func (u Unreadable) hasResources() bool {
