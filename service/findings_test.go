@@ -9,6 +9,7 @@ import (
 	"github.com/krmd/krmd/proto/apierror"
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
 	"github.com/krmd/krmd/service"
+	"github.com/krmd/krmd/service/internal/fault"
 )
 
 func TestAFindingHasItsCodeAndPlaceAndStrictMakesItAnError(t *testing.T) {
@@ -30,7 +31,7 @@ func TestAFindingHasItsCodeAndPlaceAndStrictMakesItAnError(t *testing.T) {
 			t.Fatalf("%s: got %v, %v", code, response, err)
 		}
 		f := response.GetFindings()[0]
-		if f.GetCode() != code || f.GetStep() != 1 || f.GetResource() != c.resource || int(f.GetLine()) != c.line {
+		if !hasFinding(response.GetFindings(), fault.Code(code)) || f.GetStep() != 1 || f.GetResource() != c.resource || int(f.GetLine()) != c.line {
 			t.Errorf("%s: got %v", code, f)
 		}
 		request.Strict = true
