@@ -7,6 +7,7 @@
 package document
 
 import (
+	"slices"
 	"sync"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -151,6 +152,18 @@ func (f *file) resources(all []*Resource) []*Resource {
 		}
 	}
 	return all
+}
+
+// HasEncrypted reports whether some resource has the block that SOPS adds.
+func (l *List) HasEncrypted() bool {
+	for _, f := range l.files {
+		for _, d := range f.docs {
+			if slices.ContainsFunc(d.resources(), func(r *Resource) bool { return r.Encrypted }) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // Resources returns the resources in order.

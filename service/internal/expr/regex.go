@@ -20,14 +20,15 @@ const (
 	hardestParse = 100_000
 )
 
-var errLargeRegex = fmt.Errorf("a regular expression is too large: it may compile to %d instructions, and hold only so many classes of Unicode characters", largestRegex)
+// ErrLargeRegex is the error for a pattern that would take too long to compile.
+var ErrLargeRegex = fmt.Errorf("a regular expression is too large: it may compile to %d instructions, and hold only so many classes of Unicode characters", largestRegex)
 
 // matcher returns the body of matches(). A pattern that the expression spells out is measured at once.
 func matcher(pattern interpreter.InterpretableV2) (function, error) {
-	measure := regexSize
+	measure := RegexSize
 	if constant, ok := pattern.(interpreter.InterpretableConst); ok {
-		size, err := regexSize(stringOf(constant.Value()))
-		if errors.Is(err, errLargeRegex) {
+		size, err := RegexSize(stringOf(constant.Value()))
+		if errors.Is(err, ErrLargeRegex) {
 			return nil, err
 		}
 		// Any other error counts only if the call is reached, as it does in CEL.
@@ -72,25 +73,25 @@ func (t cancellableText) ReadRune() (rune, int, error) {
 	return t.text.ReadRune()
 }
 
-// regexSize returns the number of instructions that a pattern compiles to. Neither
+// RegexSize returns the number of instructions that a pattern compiles to. Neither
 // parsing nor compiling can be cancelled, so each is bounded before it starts.
-func regexSize(pattern string) (int, error) {
+func RegexSize(pattern string) (int, error) {
 	if parseWork(pattern) > hardestParse {
-		return 0, errLargeRegex
+		return 0, ErrLargeRegex
 	}
 	parsed, err := syntax.Parse(pattern, syntax.Perl)
 	if err != nil {
 		return 0, err
 	}
 	if fewestInstructions(parsed) > largestRegex {
-		return 0, errLargeRegex
+		return 0, ErrLargeRegex
 	}
 	program, err := syntax.Compile(parsed.Simplify())
 	if err != nil {
 		return 0, err
 	}
 	if len(program.Inst) > largestRegex {
-		return 0, errLargeRegex
+		return 0, ErrLargeRegex
 	}
 	return len(program.Inst), nil
 }

@@ -49,6 +49,9 @@ func (c *Call) add(spec *krmdv1.AddStep) (Step, error) {
 func (c *Call) readAddition(list *document.List, input document.Input, filename string) (*document.List, error) {
 	addition, err := list.ReadAddition(input)
 	if err == nil {
+		err = c.watchAddition(addition)
+	}
+	if err == nil {
 		_, err = c.applyOne(addition, action{apply: func(v *visit) (bool, error) { return true, v.arrive(filename) }})
 	}
 	return addition, inAddedText(err)

@@ -25,7 +25,7 @@ func (c *Call) Filter(spec FilterSpec) (Step, error) {
 	}
 	picks, err := c.selector(given)
 	keep := spec.GetKeep() != nil
-	return Step{Run: func(list *document.List) ([]*krmdv1.Outcome, error) { return c.filter(list, picks, keep) }}, err
+	return c.guarded(Step{Run: func(list *document.List) ([]*krmdv1.Outcome, error) { return c.filter(list, picks, keep) }}), err
 }
 
 func (c *Call) filter(list *document.List, picks *selector.Selector, keep bool) ([]*krmdv1.Outcome, error) {
@@ -77,5 +77,5 @@ func (c *Call) Sort(spec SortSpec) (Step, error) {
 		return outcome(count, moved), c.Budget.Err()
 	}
 	// Sorting the one object under review does nothing, which is harmless.
-	return Step{Run: run, admissible: true}, err
+	return c.guarded(Step{Run: run, admissible: true}), err
 }

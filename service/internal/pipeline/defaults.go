@@ -29,5 +29,5 @@ func (c *Call) ApplyDefaults(spec DefaultsSpec) (Step, error) {
 		}
 		return t.total(), err
 	}
-	return Step{Run: run, admissible: true}, err
+	return c.guarded(Step{Run: run, admissible: true}), err
 }

@@ -15,10 +15,10 @@ func (c *Call) encrypt(spec *krmdv1.EncryptStep) (Step, error) {
 	if err != nil {
 		return Step{}, err
 	}
+	c.encrypts = true
 	picks, err := c.selector(spec.GetSelector())
-	encrypt := action{accepts: sops.IsSecret, picks: picks, apply: func(v *visit) (bool, error) { return v.encrypt(recipients) }}
 	run := func(list *document.List) ([]*krmdv1.Outcome, error) {
-		t, err := c.applyOne(list, encrypt)
+		t, err := c.encryptAll(list, action{accepts: sops.IsSecret, picks: picks}, recipients)
 		if err == nil && t.matched(0) == 0 {
 			c.Log.Addf(fault.NoMatch, "there is no Secret to encrypt among the selected resources")
 		}
@@ -27,10 +27,24 @@ func (c *Call) encrypt(spec *krmdv1.EncryptStep) (Step, error) {
 	return Step{Run: run}, err
 }
 
+// encryptAll encrypts the Secrets that an action is for, and has the guard watch them from then on.
+func (c *Call) encryptAll(list *document.List, a action, recipients sops.Recipients) (*tally, error) {
+	a.apply = func(v *visit) (bool, error) { return v.encrypt(recipients) }
+	t, err := c.applyOne(list, a)
+	if err != nil {
+		return t, err
+	}
+	return t, c.watchNew(list)
+}
+
 // encrypt encrypts a Secret, unless it is encrypted already. It must be the only action of its visit.
 func (v *visit) encrypt(recipients sops.Recipients) (changed bool, err error) {
-	if v.cursor.Encrypted {
-		return false, nil
+	w := v.call.guard.watches[v.cursor.Resource]
+	if w != nil && v.cursor.Encrypted {
+		return false, v.reportClearValue(w)
+	}
+	if w != nil {
+		w.encryptedAnew = true
 	}
 	key, err := recipients.NewKey(&v.env)
 	if err != nil {
@@ -40,6 +54,20 @@ func (v *visit) encrypt(recipients sops.Recipients) (changed bool, err error) {
 		return false, err
 	}
 	return v.run(key.Encrypt)
+}
+
+// reportClearValue is for a Secret that is left alone, since someone may have added a value to it by hand.
+func (v *visit) reportClearValue(w *watch) error {
+	root, err := v.Root()
+	if err != nil {
+		return err
+	}
+	path, err := w.FirstClear(root)
+	if path != "" {
+		finding := fault.Findingf(fault.NotEncrypted, "it is encrypted already, but %s is in the clear, and only sops can add it", path)
+		v.env.Report(finding.At(path, 0))
+	}
+	return err
 }
 
 func (v *visit) encryptComments(key *sops.Key) error {

@@ -48,10 +48,29 @@ func (c *Call) secret(spec *krmdv1.SecretStep) (Step, error) {
 		recipients, err := sops.ParseRecipients(c.Budget, spec.GetAgeRecipients())
 		return Step{Run: func(list *document.List) ([]*krmdv1.Outcome, error) { return c.putEncrypted(list, g, recipients) }}, err
 	}
-	return Step{Run: func(list *document.List) ([]*krmdv1.Outcome, error) {
-		c.Log.Addf(fault.NotEncrypted, "the Secret %s is not encrypted; encrypt it before you commit it", spec.GetName())
-		return c.put(list, g, g.overwrite)
-	}}, nil
+	return Step{Run: func(list *document.List) ([]*krmdv1.Outcome, error) { return c.putInTheClear(list, g) }}, nil
+}
+
+// putInTheClear is put for a Secret that has no recipients.
+func (c *Call) putInTheClear(list *document.List, g generated) ([]*krmdv1.Outcome, error) {
+	outcomes, err := c.put(list, g, func(v *visit) (bool, error) {
+		if w := c.guard.watches[v.cursor.Resource]; w != nil {
+			w.overwritten = v.blameAction(clearOverEncrypted())
+		}
+		return g.overwrite(v)
+	})
+	finding := fault.Findingf(fault.NotEncrypted, "the Secret %s is not encrypted; encrypt it before you commit it", g.Name)
+	finding.Step = c.Log.Step
+	if !c.encrypts {
+		c.Log.Add(finding)
+		return outcomes, err
+	}
+	for _, r := range list.Resources() {
+		if g.isTwin(r.ID) {
+			c.guard.inTheClear = append(c.guard.inTheClear, pendingFinding{r, finding})
+		}
+	}
+	return outcomes, err
 }
 
 func generate(kind string, spec generator, encode func(string) string, secretType *yaml.Node) (generated, error) {
@@ -88,7 +107,7 @@ func (g generated) overwrite(v *visit) (changed bool, err error) {
 // nothing can tell whether an encrypted twin holds the same values, so that one stays as it is.
 func (c *Call) putEncrypted(list *document.List, g generated, recipients sops.Recipients) ([]*krmdv1.Outcome, error) {
 	placed, err := c.put(list, g, func(v *visit) (bool, error) {
-		if !v.cursor.Encrypted {
+		if !c.guard.isEncrypted(v.cursor.Resource) {
 			return g.overwrite(v)
 		}
 		v.env.Report(fault.Findingf(fault.Ignored, "it is encrypted already, and keeps its values; to replace it, delete it in an earlier step"))
@@ -97,7 +116,7 @@ func (c *Call) putEncrypted(list *document.List, g generated, recipients sops.Re
 	if err != nil {
 		return nil, err
 	}
-	t, err := c.applyOne(list, action{accepts: g.isTwin, apply: func(v *visit) (bool, error) { return v.encrypt(recipients) }})
+	t, err := c.encryptAll(list, action{accepts: g.isTwin}, recipients)
 	placed[0].Changed = max(placed[0].GetChanged(), t.total()[0].GetChanged())
 	return placed, err
 }

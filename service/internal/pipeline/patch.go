@@ -42,7 +42,7 @@ func (c *Call) patch(specs []*krmdv1.Edit, outcomes func(*tally) []*krmdv1.Outco
 		}
 		return outcomes(t), err
 	}
-	return Step{Run: run, admissible: true}, nil
+	return c.guarded(Step{Run: run, admissible: true}), nil
 }
 
 // edit checks an edit, and returns its action with the edit's options.
@@ -121,7 +121,7 @@ func (c *Call) editing(a action) Step {
 		t, err := c.applyOne(list, a)
 		return t.total(), err
 	}
-	return Step{Run: run, admissible: true}
+	return c.guarded(Step{Run: run, admissible: true})
 }
 
 func (c *Call) substitute(spec *krmdv1.SubstituteStep) (Step, error) {

@@ -33,6 +33,9 @@ type Call struct {
 	// isFunction is whether the call acts as a KRM function, whose edits must leave its host's annotations alone.
 	isFunction bool
 	flux       *fluxState
+	guard      guard
+	// encrypts is whether one of the steps is encrypt.
+	encrypts bool
 }
 
 func (c *Call) count(actions int) error {
@@ -67,7 +70,7 @@ func (c *Call) Sequence(specs []*krmdv1.Step) (Step, error) {
 		}
 		steps[i] = step
 	}
-	return Step{Run: func(list *document.List) ([]*krmdv1.Outcome, error) { return c.runInTurn(list, steps) }}, nil
+	return c.guarded(Step{Run: func(list *document.List) ([]*krmdv1.Outcome, error) { return c.runInTurn(list, steps) }}), nil
 }
 
 func (c *Call) runInTurn(list *document.List, steps []Step) ([]*krmdv1.Outcome, error) {

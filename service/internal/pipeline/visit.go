@@ -7,7 +7,6 @@ import (
 	"github.com/krmd/krmd/service/internal/edit"
 	"github.com/krmd/krmd/service/internal/flux"
 	"github.com/krmd/krmd/service/internal/krm"
-	"github.com/krmd/krmd/service/internal/sops"
 	"github.com/krmd/krmd/service/internal/tree"
 )
 
@@ -74,11 +73,8 @@ func (v *visit) run(action edit.Action) (changed bool, err error) {
 	if v.cursor.MayHaveAnchors() {
 		after = v.settleAnchors(before, after)
 	}
-	if v.cursor.Encrypted {
-		stored, _ := v.cursor.Root()
-		if err := sops.Check(stored, after); err != nil {
-			return false, err
-		}
+	if err := v.observe(before, after); err != nil {
+		return false, err
 	}
 	v.root, v.id = after, v.cursor.HeaderOf(after).ID
 	return true, nil
@@ -92,9 +88,6 @@ func (v *visit) store() error {
 	stored, err := v.cursor.Root()
 	if err != nil || v.root == stored {
 		return err
-	}
-	if v.cursor.Encrypted {
-		sops.Review(&v.env, v.root)
 	}
 	if !v.list.IsPlain() {
 		krm.Review(&v.env, stored, v.root)

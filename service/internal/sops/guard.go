@@ -1,77 +1,246 @@
 package sops
 
 import (
-	"slices"
-	"strconv"
-	"strings"
+	"hash/maphash"
+	"sync"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/krmd/krmd/proto/apierror"
-	"github.com/krmd/krmd/service/internal/edit"
+	"github.com/krmd/krmd/service/internal/budget"
 	"github.com/krmd/krmd/service/internal/fault"
-	"github.com/krmd/krmd/service/internal/krm"
 	"github.com/krmd/krmd/service/internal/tree"
 )
 
-// Check refuses a change to an encrypted resource that puts plain text in the place of ciphertext.
-func Check(before, after *yaml.Node) error { return checkEncrypted(before, after, "") }
+// Guard judges changes to the encrypted resources of one call. It is safe for concurrent use.
+type Guard struct {
+	budget *budget.Budget
+	seed   maphash.Seed
 
-// Review reports that a changed resource no longer matches its MAC.
-func Review(env *edit.Env, after *yaml.Node) {
-	if krm.HeaderOf(after).Encrypted {
-		env.Report(fault.Findingf(fault.SOPSMAC,
-			"it is encrypted with SOPS; what was written is plain text, and the MAC no longer matches, so encrypt it again"))
+	mu       sync.Mutex
+	patterns map[string]pattern
+	// ciphertexts holds those of all snapshots.
+	ciphertexts map[string]bool
+}
+
+// NewGuard returns a Guard that spends from b.
+func NewGuard(b *budget.Budget) *Guard {
+	return &Guard{budget: b, seed: maphash.MakeSeed(), patterns: map[string]pattern{}, ciphertexts: map[string]bool{}}
+}
+
+// Snapshot is an encrypted resource as it came. It holds no nodes, so it can last from step to step.
+type Snapshot struct {
+	guard  *Guard
+	block  block
+	digest uint64
+	// values holds each scalar with its context, and ciphertexts the encrypted ones alone.
+	values      map[placedText]bool
+	ciphertexts map[string]bool
+	// encryptedAt counts the ciphertexts of each context.
+	encryptedAt map[uint64]int
+	// comments holds those of each position, if the rule goes by comments.
+	comments map[uint64][]string
+}
+
+// Snapshot records a resource that was parsed from text. It returns nil if the key sops is something else, as in Helm values.
+func (g *Guard) Snapshot(text string, root *yaml.Node) (*Snapshot, error) {
+	s := &Snapshot{
+		guard: g, block: blockOf(root),
+		values: map[placedText]bool{}, ciphertexts: map[string]bool{}, encryptedAt: map[uint64]int{}, comments: map[uint64][]string{},
 	}
+	const snapshotBytes = 2000
+	if err := g.budget.Reserve(snapshotBytes + tree.Weigh(root, g.budget.ResultBytes).Nodes*budget.NodeBytes); err != nil {
+		return nil, err
+	}
+	sum := g.newDigest(s.block)
+	err := g.walk(root, func(p *place) error {
+		if s.block.rule.by == byComment && tree.Origin(p.first) >= 0 {
+			s.comments[p.position] = commentsOn(text, tree.Origin(p.first), !p.isElement || tree.IsScalar(p.value))
+		}
+		value := spelling(p.value)
+		sum.add(p.value)
+		s.values[placedText{p.context, value}] = true
+		if looksEncrypted(value) {
+			s.ciphertexts[value] = true
+			s.encryptedAt[p.context]++
+		}
+		return nil
+	})
+	if err != nil || s.block.mac == "" && len(s.ciphertexts) == 0 {
+		return nil, err
+	}
+	s.digest = sum.Sum64()
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	for text := range s.ciphertexts {
+		g.ciphertexts[text] = true
+	}
+	return s, nil
 }
 
-func holdsCiphertext(n *yaml.Node) bool {
-	return strings.HasPrefix(tree.Text(n), "ENC[") || slices.ContainsFunc(tree.Resolve(n).Content, holdsCiphertext)
+// MAC returns the encrypted MAC, which the documents that sops has encrypted as one file have in common.
+func (s *Snapshot) MAC() string { return s.block.mac }
+
+// HasFullMAC reports whether the MAC covers plain values too.
+func (s *Snapshot) HasFullMAC() bool { return !s.block.macOnlyEncrypted }
+
+// HasCiphertext is false for a document that has a sops block only because others in its file have.
+func (s *Snapshot) HasCiphertext() bool { return len(s.ciphertexts) > 0 }
+
+// Verdict is what a change has done to an encrypted resource. It is zero if it has done no harm.
+type Verdict struct {
+	// Refusal is set if a value is in the clear, or cannot be decrypted.
+	Refusal error
+	// BreaksMAC is whether the sops program would refuse the resource, though Flux would not.
+	BreaksMAC bool
 }
 
-// checkEncrypted refuses plain text where SOPS had a value encrypted, since it would be committed as it is.
-func checkEncrypted(old, value *yaml.Node, path string) error {
+// Compare judges what has become of the resource.
+func (s *Snapshot) Compare(root *yaml.Node) (Verdict, error) {
+	c := comparison{Snapshot: s, now: blockOf(root), foundAt: map[uint64]int{}}
+	sum := s.guard.newDigest(s.block)
+	err := s.guard.walk(root, func(p *place) error {
+		sum.add(p.value)
+		if err := c.mark(p); err != nil {
+			return err
+		}
+		return c.judge(p)
+	})
+	if err == nil {
+		err = c.judgeWhole(root)
+	}
+	if fault.Is(err, apierror.Encrypted) {
+		return Verdict{Refusal: err}, nil
+	}
+	sameMAC := s.block.mac == c.now.mac && s.block.lastModified == c.now.lastModified && s.block.macOnlyEncrypted == c.now.macOnlyEncrypted
+	return Verdict{BreaksMAC: c.now.exists && (!sameMAC || sum.Sum64() != s.digest)}, err
+}
+
+// comparison is one run of Compare.
+type comparison struct {
+	*Snapshot
+	now block
+	// foundAt counts the ciphertexts of each context.
+	foundAt map[uint64]int
+	// keepsCiphertext is whether one of the snapshot's is still there.
+	keepsCiphertext bool
+	// doubtful holds the new plain values in contexts that had ciphertext. A list may have had both, under a rule that goes by comments.
+	doubtful []*place
+}
+
+func (c *comparison) mark(p *place) (err error) {
+	if !p.wasMarked {
+		p.wasMarked, err = c.guard.marks(c.block.rule, p, c.comments[p.position])
+	}
 	switch {
-	case old == value || old == nil || value == nil:
-	case tree.IsScalar(old) || tree.TypeOf(old) != tree.TypeOf(value):
-		if holdsCiphertext(old) && !holdsCiphertext(value) && !tree.IsUnset(value) {
-			return fault.Amend(fault.At(old.Line, apierror.Encrypted,
-				"%s is encrypted with SOPS, and plain text would replace it; decrypt, edit and encrypt again", path[1:]),
-				func(e *apierror.Error) { e.Path = path[1:] })
+	case c.now.rule == c.block.rule:
+		p.isMarked = p.wasMarked
+	case !p.isMarked && c.now.exists && err == nil:
+		p.isMarked, err = c.guard.marks(c.now.rule, p, c.comments[p.position])
+	}
+	return err
+}
+
+const editWithSops = "decrypt, edit and encrypt again"
+
+func (c *comparison) judge(p *place) error {
+	// sops leaves null and the empty string as they are.
+	text := spelling(p.value)
+	if text == "" {
+		return nil
+	}
+	isOld := c.values[placedText{p.context, text}]
+	wasCovered := p.wasMarked == c.block.rule.encrypts
+	isCovered := c.now.exists && p.isMarked == c.now.rule.encrypts
+	if looksEncrypted(text) {
+		c.foundAt[p.context]++
+	}
+	c.keepsCiphertext = c.keepsCiphertext || c.ciphertexts[text]
+	switch {
+	case isOld && c.now.exists && wasCovered != isCovered && looksEncrypted(text) == wasCovered:
+		return p.refuse("no longer fits the rule in the sops block, which was changed")
+	case isOld:
+		return nil
+	case c.ciphertexts[text]:
+		return p.refuse("would hold ciphertext that was moved or renamed, which decrypts only under its own keys")
+	case isCiphertext(text) && !isCovered:
+		return p.refuse("would hold ciphertext where SOPS does not decrypt")
+	case isCiphertext(text):
+		return nil
+	case wasCovered || isCovered:
+		return p.refuse(inTheClear)
+	case c.encryptedAt[p.context] > 0:
+		c.doubtful = append(c.doubtful, p)
+	}
+	return nil
+}
+
+const inTheClear = "is encrypted with SOPS, and would hold plain text"
+
+// judgeWhole makes the checks that have to wait until all values have been seen.
+func (c *comparison) judgeWhole(root *yaml.Node) error {
+	for _, p := range c.doubtful {
+		if c.foundAt[p.context] < c.encryptedAt[p.context] {
+			return p.refuse(inTheClear)
 		}
-	case tree.IsMap(old):
-		before := tree.Index(old)
-		for key, field := range tree.Fields(value) {
-			if err := checkEncrypted(before[key], field, path+"."+key); err != nil {
-				return err
-			}
+	}
+	lack := c.block.lack(c.now)
+	if lack == "" || !c.keepsCiphertext {
+		return nil
+	}
+	block := &place{parent: &place{}, key: blockKey, value: root}
+	return block.refuse("is needed to decrypt the values that stay, and " + lack)
+}
+
+func (p *place) refuse(problem string) error {
+	path := p.path()
+	// A value that is new has no line, so the nearest that was read stands for it.
+	for p.parent != nil && tree.Origin(p.value) < 0 {
+		p = p.parent
+	}
+	refusal := apierror.Newf(apierror.Encrypted, "%s %s; %s", path, problem, editWithSops)
+	refusal.Path = path
+	if p.value != nil {
+		refusal.Line = p.value.Line
+	}
+	return refusal
+}
+
+// CheckCopies refuses a change that writes the ciphertext of another resource. own is the snapshot of this one, or nil.
+func (g *Guard) CheckCopies(own *Snapshot, before, after *yaml.Node) error {
+	for change := range tree.Changes(before, after) {
+		if err := g.budget.Err(); err != nil {
+			return err
 		}
-	default:
-		for i, before := range predecessors(tree.Elements(old), tree.Elements(value)) {
-			if err := checkEncrypted(before, tree.Elements(value)[i], path+"."+strconv.Itoa(i)); err != nil {
-				return err
-			}
+		if text := spelling(change.New); looksEncrypted(text) && g.isForeign(own, text) && text != spelling(change.Old) {
+			return apierror.Newf(apierror.Encrypted, "it would hold ciphertext of another resource, which decrypts only there; %s", editWithSops)
+		}
+		if err := g.CheckCopies(own, change.Old, change.New); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-// predecessors returns what each element of a list was before. New ones take the places of removed ones, in order.
-func predecessors(before, after []*yaml.Node) []*yaml.Node {
-	unclaimed := map[int]*yaml.Node{}
-	for _, element := range before {
-		unclaimed[tree.Origin(element)] = element
-	}
-	found := make([]*yaml.Node, len(after))
-	for i, element := range after {
-		found[i] = unclaimed[tree.Origin(element)]
-		delete(unclaimed, tree.Origin(element))
-	}
-	removed := slices.DeleteFunc(slices.Clone(before), func(element *yaml.Node) bool { return unclaimed[tree.Origin(element)] == nil })
-	for i := range found {
-		if found[i] == nil && len(removed) > 0 {
-			found[i], removed = removed[0], removed[1:]
+func (g *Guard) isForeign(own *Snapshot, text string) bool {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	return g.ciphertexts[text] && (own == nil || !own.ciphertexts[text])
+}
+
+// FirstClear returns the path of the first plain value in root that the snapshot's rule encrypts, or "".
+// root may be another document of the file, since sops applies one rule to all.
+func (s *Snapshot) FirstClear(root *yaml.Node) (path string, err error) {
+	c := comparison{Snapshot: s, now: s.block}
+	err = s.guard.walk(root, func(p *place) error {
+		if err := c.mark(p); err != nil {
+			return err
 		}
-	}
-	return found
+		text := spelling(p.value)
+		if path == "" && text != "" && !looksEncrypted(text) && p.wasMarked == s.block.rule.encrypts {
+			path = p.path()
+		}
+		return nil
+	})
+	return path, err
 }

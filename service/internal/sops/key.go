@@ -8,6 +8,7 @@ import (
 	"crypto/cipher"
 	"crypto/rand"
 	"encoding/base64"
+	"regexp"
 	"strings"
 
 	"filippo.io/age"
@@ -123,7 +124,6 @@ func randomBytes(count int) []byte {
 }
 
 // isCiphertext reports whether a text has the form that seal gives it.
-func isCiphertext(text string) bool {
-	return strings.HasPrefix(text, "ENC[AES256_GCM,data:") && strings.HasSuffix(text, "]") &&
-		strings.Contains(text, ",iv:") && strings.Contains(text, ",tag:") && strings.Contains(text, ",type:")
-}
+func isCiphertext(text string) bool { return looksEncrypted(text) && ciphertextForm.MatchString(text) }
+
+var ciphertextForm = regexp.MustCompile(`^ENC\[AES256_GCM,data:[A-Za-z0-9+/=]+,iv:[A-Za-z0-9+/=]+,tag:[A-Za-z0-9+/=]+,type:[a-z]+\]$`)
