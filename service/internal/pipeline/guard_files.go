@@ -18,7 +18,7 @@ import (
 type fileAsItCame struct {
 	// name is that of its file, if it had one.
 	name string
-	// part is its position among the parts: the documents that were encrypted together with it.
+	// part is its position among the parts: the documents that one MAC covers.
 	part, parts int
 	// neighbours is the whole file, as it would have been written with no step. It is nil for a resource that a step made or added.
 	neighbours []*document.Resource
@@ -33,7 +33,9 @@ func numberParts(watches []*watch) {
 	watches = slices.DeleteFunc(watches, func(w *watch) bool { return w == nil })
 	for _, w := range watches {
 		w.part = counts[file{w.name, w.MAC()}]
-		counts[file{w.name, w.MAC()}]++
+		if w.AddsToMAC() {
+			counts[file{w.name, w.MAC()}]++
+		}
 	}
 	for _, w := range watches {
 		w.parts = counts[file{w.name, w.MAC()}]
@@ -153,10 +155,10 @@ func (g *guard) problemOf(file []*document.Resource, at int) string {
 	}
 	first, parts := g.watches[file[0]], 0
 	for _, r := range file {
-		if !g.isEncrypted(r) {
+		w := g.watches[r]
+		if !g.isEncrypted(r) || !w.AddsToMAC() {
 			continue
 		}
-		w := g.watches[r]
 		if w.MAC() != first.MAC() {
 			return "its file holds another encrypted document with a key of its own"
 		}

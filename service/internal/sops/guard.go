@@ -87,6 +87,9 @@ func (s *Snapshot) HasFullMAC() bool { return !s.block.macOnlyEncrypted }
 // HasCiphertext is false for a document that has a sops block only because others in its file have.
 func (s *Snapshot) HasCiphertext() bool { return len(s.ciphertexts) > 0 }
 
+// AddsToMAC reports whether the MAC covers any value of this document.
+func (s *Snapshot) AddsToMAC() bool { return s.HasFullMAC() || s.HasCiphertext() }
+
 // Verdict is what a change has done to an encrypted resource. It is zero if it has done no harm.
 type Verdict struct {
 	// Refusal is set if a value is in the clear, or cannot be decrypted.

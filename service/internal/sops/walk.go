@@ -29,12 +29,16 @@ type place struct {
 }
 
 func (p *place) path() string {
-	var keys []string
+	var members []string
 	for ; p.parent != nil; p = p.parent {
-		keys = append(keys, p.key)
+		if p.isElement {
+			members = append(members, "["+p.key+"]")
+		} else {
+			members = append(members, "."+keypath.Keys(p.key).String())
+		}
 	}
-	slices.Reverse(keys)
-	return keypath.Keys(keys...).String()
+	slices.Reverse(members)
+	return strings.TrimPrefix(strings.Join(members, ""), ".")
 }
 
 // walk visits the places of a resource in the order of its text, each before those inside it.
