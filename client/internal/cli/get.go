@@ -13,6 +13,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/krmd/krmd/client"
+	"github.com/krmd/krmd/proto/apierror"
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
 )
 
@@ -87,16 +88,31 @@ func (a *app) hasPipedInput() bool {
 
 // matchesIn makes the request on standard input, or on files and folders. The matches name their files as the user would.
 func (a *app) matchesIn(ctx context.Context, request *krmdv1.GetRequest, paths []string) ([]*krmdv1.Match, error) {
-	files, err := a.readToLook(ctx, paths)
+	switch {
+	case len(paths) == 0 || slices.Equal(paths, []string{"-"}):
+		input, err := a.readStdin()
+		if err != nil {
+			return nil, err
+		}
+		return a.matchesInText(ctx, request, input)
+	case len(paths) == 1 && isPipe(paths[0]):
+		input, err := readSource(paths[0])
+		if err != nil {
+			return nil, err
+		}
+		return a.matchesInText(ctx, request, input)
+	}
+	files, err := a.readFolder(ctx, paths)
 	if err != nil {
 		return nil, err
 	}
+	// Nothing will be written, so other runs need not wait for this one.
+	files.locked.Close()
 	request.Files = files.request()
-	response, err := invoke(ctx, &a.remote, request, a.local.Get, (*client.Client).Get)
+	response, err := a.callGet(ctx, request, files.place)
 	if err != nil {
-		return nil, reword(err, files.place)
+		return nil, err
 	}
-	a.warn(warningsOf(response, files.place))
 	a.skips.addAnswered(files, response.GetSkippedFiles())
 	a.warnOfSkips()
 	for _, match := range response.GetMatches() {
@@ -105,19 +121,15 @@ func (a *app) matchesIn(ctx context.Context, request *krmdv1.GetRequest, paths [
 	return response.GetMatches(), nil
 }
 
-// readToLook reads the input of a command that writes no file.
-func (a *app) readToLook(ctx context.Context, paths []string) (*folder, error) {
-	if len(paths) == 0 || slices.Equal(paths, []string{"-"}) {
-		input, err := a.readStdin()
-		return folderOfPipe(input), err
-	}
-	if len(paths) == 1 && isPipe(paths[0]) {
-		input, err := readSource(paths[0])
-		return folderOfPipe(input), err
-	}
-	files, err := a.readFolder(ctx, paths)
-	if err == nil {
-		files.locked.Close()
-	}
-	return files, err
+func (a *app) matchesInText(ctx context.Context, request *krmdv1.GetRequest, input source) ([]*krmdv1.Match, error) {
+	request.ResourceList = client.YAML(input.text)
+	response, err := a.callGet(ctx, request, input.place)
+	return response.GetMatches(), err
+}
+
+// callGet makes the request. place gives an error or a warning the user's name for its file.
+func (a *app) callGet(ctx context.Context, request *krmdv1.GetRequest, place func(*apierror.Error)) (*krmdv1.GetResponse, error) {
+	response, err := invoke(ctx, &a.remote, request, a.local.Get, (*client.Client).Get)
+	a.warn(warningsOf(response, place))
+	return response, reword(err, place)
 }
