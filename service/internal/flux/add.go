@@ -31,6 +31,23 @@ type Memo struct {
 	// Order may be set to that of an earlier Memo for the same Kustomization.
 	Order   *Order
 	entries []knownEntry
+	// elements backs the list of patches in the tree, with room to grow, so that adding one copies nothing.
+	elements []*yaml.Node
+	// last holds the index of the last entry with each key.
+	last map[entryKey]int
+}
+
+// describes reports whether a list is the very one that the memo last saw.
+func (m *Memo) describes(elements []*yaml.Node) bool {
+	return len(elements) > 0 && len(elements) == len(m.elements) && &elements[0] == &m.elements[0]
+}
+
+// index brings elements and last in line with the entries. It leaves alone the list that is in the tree.
+func (m *Memo) index() {
+	m.elements, m.last = make([]*yaml.Node, len(m.entries)), make(map[entryKey]int, len(m.entries))
+	for i, known := range m.entries {
+		m.elements[i], m.last[known.entryKey] = known.element, i
+	}
 }
 
 // entryKey tells entries apart. They compare as data, by their hashes,
@@ -85,13 +102,15 @@ func (a *Adder) addTo(env *edit.Env, patches *yaml.Node, entry knownEntry, memo 
 	if err := a.refresh(memo, tree.Elements(patches)); err != nil {
 		return nil, err
 	}
-	for at, known := range slices.Backward(memo.entries) {
-		if known.entryKey == entry.entryKey {
-			return reorder(env, patches, at, memo)
-		}
+	if at, known := memo.last[entry.entryKey]; known {
+		return reorder(env, patches, at, memo)
 	}
-	memo.entries = append(memo.entries, entry)
-	return edit.Append(entry.element)(patches)
+	memo.last[entry.entryKey] = len(memo.entries)
+	memo.entries, memo.elements = append(memo.entries, entry), append(memo.elements, entry.element)
+	if !tree.IsList(patches) {
+		return edit.Append(entry.element)(patches)
+	}
+	return tree.WithContent(patches, slices.Clip(memo.elements)), nil
 }
 
 // reorder returns patches with the entry at an index in force.
@@ -103,15 +122,15 @@ func reorder(env *edit.Env, patches *yaml.Node, at int, memo *Memo) (*yaml.Node,
 	if !m.putInForce(at) {
 		return patches, m.err
 	}
-	elements := make([]*yaml.Node, len(memo.entries))
-	for i, known := range memo.entries {
-		elements[i] = known.element
-	}
-	return tree.WithContent(patches, elements), m.err
+	memo.index()
+	return tree.WithContent(patches, slices.Clip(memo.elements)), m.err
 }
 
 // refresh makes the memo describe elements, which other edits may have changed.
 func (a *Adder) refresh(memo *Memo, elements []*yaml.Node) error {
+	if memo.describes(elements) {
+		return nil
+	}
 	unchanged := 0
 	for unchanged < min(len(elements), len(memo.entries)) && memo.entries[unchanged].element == elements[unchanged] {
 		unchanged++
@@ -127,6 +146,9 @@ func (a *Adder) refresh(memo *Memo, elements []*yaml.Node) error {
 		}
 		memo.entries = append(memo.entries, a.know(element, patch))
 	}
+	memo.index()
+	// Appending to a clipped list copies it, so the tree's own list can stand for itself until then.
+	memo.elements = slices.Clip(elements)
 	return nil
 }
 
