@@ -92,8 +92,11 @@ func (s shuffle) interrupt(t *testing.T, signal syscall.Signal, progress int) (d
 	cmd, _ := command(t, dir, "run", "-f", s.pipeline, "-i", ".")
 	seen := map[string]bool{}
 	harness.Check(t, cmd.Start())
-	ended := make(chan error, 1)
-	go func() { ended <- cmd.Wait() }()
+	ended := make(chan struct{}, 1)
+	go func() {
+		_ = cmd.Wait() // How it ended is in its state.
+		ended <- struct{}{}
+	}()
 	for len(ended) == 0 {
 		// The pattern is valid, and a folder that cannot be read is only passed over.
 		temporary, _ := filepath.Glob(filepath.Join(dir, "*krmctl-*"))

@@ -5,8 +5,10 @@ package mask
 
 import (
 	"cmp"
+	"encoding/base64"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
@@ -132,19 +134,54 @@ func (f *finder) traceStrings(n *yaml.Node) {
 	if n.Kind != yaml.ScalarNode || tree.TypeOf(n) != tree.StringType || n.Value == "" {
 		return
 	}
-	m := f.masker
-	wasHidden, isKnown := m.isHidden[n.Value]
 	switch {
-	case m.isAfterEdit && wasHidden && !f.hidden[n]:
+	case !f.masker.isAfterEdit:
+		f.err = f.masker.remember(n.Value, f.hidden[n], f.level)
+	case f.masker.isHidden[n.Value] && !f.hidden[n]:
 		f.hideScalar(n)
-	case m.isAfterEdit:
-	case isKnown:
-		m.isHidden[n.Value] = wasHidden && f.hidden[n]
-	default:
-		const bytesPerEntry = 64
-		f.err = m.budget.Reserve(bytesPerEntry)
-		m.isHidden[n.Value] = f.hidden[n]
 	}
+}
+
+// remember notes a string from before the edit. A path can read into a hidden one, so what that holds is noted too.
+func (m *Masker) remember(text string, hidden bool, level int) error {
+	wasHidden, isKnown := m.isHidden[text]
+	m.isHidden[text] = hidden && (wasHidden || !isKnown)
+	if isKnown {
+		return nil
+	}
+	const bytesPerEntry = 64
+	if err := m.budget.Reserve(bytesPerEntry); err != nil || !hidden || level >= deepestString {
+		return err
+	}
+	if decoded, err := base64.StdEncoding.DecodeString(text); err == nil && len(decoded) > 0 && utf8.Valid(decoded) {
+		return cmp.Or(m.budget.Reserve(len(decoded)), m.remember(string(decoded), true, level+1))
+	}
+	if !strings.ContainsAny(text, ":[\n") {
+		return nil
+	}
+	parser := m.parsers[level+1]
+	parser.Reset()
+	root, err := parser.ParseValue(text)
+	if err != nil {
+		// No path can read into a text that does not parse.
+		return m.budget.Err()
+	}
+	return m.rememberHeld(root, level+1)
+}
+
+func (m *Masker) rememberHeld(n *yaml.Node, level int) error {
+	if n.Kind == yaml.ScalarNode && tree.Text(n) != "" {
+		return m.remember(n.Value, true, level)
+	}
+	for i, child := range n.Content {
+		if isKey := n.Kind == yaml.MappingNode && i%2 == 0; isKey {
+			continue
+		}
+		if err := cmp.Or(m.budget.Err(), m.rememberHeld(child, level)); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // cover is what is shown in place of a part of a text. That part is not empty, and has as many lines.

@@ -57,6 +57,17 @@ func TestAnEditRevealsNothing(t *testing.T) {
 	}
 }
 
+func TestACopyFromInsideASecretsStringRevealsNothing(t *testing.T) {
+	masker := newMasker(t)
+	if _, err := masker.Before("kind: Secret\ndata: {a: aHVudGVyMg==, b: cHc6IHRpZ2VyCg==}\nstringData: {c: '{\"pw\": \"lion\"}'}\n"); err != nil {
+		t.Fatal(err)
+	}
+	text, want := readCase("kind: A\ncopy: [«hunter2», «tiger», «lion», pw]\n")
+	if got, err := masker.After(text); got != want || err != nil {
+		t.Errorf("got %q, %v, want %q", got, err, want)
+	}
+}
+
 func TestRareLineBreaksHideTheWholeDocument(t *testing.T) {
 	for _, lineBreak := range []string{"\r", "\u0085", "\u2028"} {
 		got, err := newMasker(t).Before("a: b\n---\nkind: Secret\ndata:\n  a: |" + lineBreak + "    hunter2\n")
