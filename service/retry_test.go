@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"filippo.io/age"
 	"pgregory.net/rapid"
 
 	"github.com/krmd/krmd/client"
@@ -92,4 +93,19 @@ func filesOf(folder map[string]string) []*krmdv1.File {
 		files = append(files, &krmdv1.File{Name: name, Text: folder[name]})
 	}
 	return files
+}
+
+func TestARetriedWorkflowChangesNothing(t *testing.T) {
+	recipient := orFail(age.GenerateX25519Identity())(t).Recipient().String()
+	data := map[string]string{"a": "b"}
+	steps := []*krmdv1.Step{
+		client.AddOrReplace(client.YAML("apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nmetadata: {name: du} # ours\n"), "flux.yaml"),
+		patchStep(client.HelmValues("du", data), client.HelmValues("du", nil, &krmdv1.ValuesSource{Kind: "Secret", Name: "du"})),
+		client.ConfigMap("", "du", data),
+		client.Secret("", "du", data, recipient),
+	}
+	once := run(t, "", steps...)
+	if again := run(t, once, steps...); again != once || !strings.Contains(once, "a: ENC[") {
+		t.Errorf("the first run gives\n%s\nand the second\n%s", once, again)
+	}
 }

@@ -1090,6 +1090,7 @@ func (x *StrategicMerge) GetPatch() *Value {
 }
 
 // Appends an entry to spec.patches of a Flux Kustomization, unless it is there.
+// One that is there moves to the end if a later entry writes the same place of the same target.
 type FluxPatch struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The entry's target, copied as given.

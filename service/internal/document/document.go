@@ -107,6 +107,8 @@ type itemList struct {
 	items      []*Resource
 	rearranged bool
 
+	// text is that of a YAML document whose items have spans.
+	text  string
 	spans []syntax.Span
 	// keyAt and listAt are the offsets of the key "items" and of its value.
 	keyAt, listAt int

@@ -147,10 +147,10 @@ func (l *List) cut(f *file, d *doc) (err error) {
 		return l.reserveResources(1)
 	}
 	items := make([]Resource, len(d.list.spans))
-	d.list.items = make([]*Resource, len(items))
+	d.list.text, d.list.items = d.Text, make([]*Resource, len(items))
 	for i, span := range d.list.spans {
 		src := syntax.Source{Text: d.Text[span.Start:span.End], Line: span.Line, Depth: 1}
-		items[i] = Resource{src: src, from: f, form: asItem, slot: i}
+		items[i] = Resource{src: src, within: d.list, from: f, form: asItem, slot: i}
 		d.list.items[i] = &items[i]
 	}
 	return nil

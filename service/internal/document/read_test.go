@@ -118,3 +118,16 @@ func FuzzRead(f *testing.F) {
 	f.Add("apiVersion: v1\nkind: List\nitems:\n- a: |+\n   b\n\n- {c: d}\n")
 	f.Fuzz(func(t *testing.T, text string) { checkRead(t, text, slices.Contains(valid, text)) })
 }
+
+// Every call asks this, and it is all that the SOPS guard costs a list that has no encrypted resource.
+func TestLookingForEncryptedResourcesAllocatesNothing(t *testing.T) {
+	b := budget.New(t.Context(), budget.Limits{Depth: 20, ResultBytes: 1 << 20}, nil)
+	list, err := Read(b, &fault.Log{}, Input{Text: strings.Repeat("---\napiVersion: v1\nkind: A\n", 100)})
+	if err != nil {
+		t.Fatal(err)
+	}
+	found := false
+	if allocations := testing.AllocsPerRun(1, func() { found = list.HasEncrypted() }); allocations > 0 || found {
+		t.Errorf("it makes %v allocations, and answers %v", allocations, found)
+	}
+}

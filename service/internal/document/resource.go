@@ -31,7 +31,7 @@ type Resource struct {
 	// lines is set once src has changed, if the list tracks lines.
 	lines source.Lines
 	node  *yaml.Node
-	// within is the list whose tree holds node.
+	// within is the YAML list that it was read from, or the list whose tree holds node.
 	within *itemList
 	// impliedType is set for an item that leaves its apiVersion and kind to its list, and for a document that leaves them to its file's name.
 	impliedType *krm.ID

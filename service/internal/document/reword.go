@@ -24,6 +24,14 @@ func (c *Cursor) Source() (text string, root *yaml.Node, err error) {
 	return c.src.Text, root, err
 }
 
+// TextBelow returns what followed an item of a block list in the input. It begins with the comments that are too far left to be the item's.
+func (c *Cursor) TextBelow() string {
+	if c.form != asItem {
+		return ""
+	}
+	return c.within.text[c.within.spans[c.slot].End:]
+}
+
 // Reword puts a text with the same data in the place of the one that Source has returned.
 // It ends the use of the cursor's nodes, and is not for a resource that SharesAnchors.
 func (c *Cursor) Reword(text string) error {

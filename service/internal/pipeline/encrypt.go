@@ -11,6 +11,9 @@ import (
 )
 
 func (c *Call) encrypt(spec *krmdv1.EncryptStep) (Step, error) {
+	if c.ForAdmission {
+		return Step{}, fault.Request("a webhook cannot encrypt, since the cluster could not read the Secret")
+	}
 	recipients, err := sops.ParseRecipients(c.Budget, spec.GetAgeRecipients())
 	if err != nil {
 		return Step{}, err
@@ -78,6 +81,9 @@ func (v *visit) encryptComments(key *sops.Key) error {
 	// Where resources share anchors, the tree as it is now may have lost an anchor whose aliases remain.
 	if err := sops.CheckAnchors(root); err != nil {
 		return err
+	}
+	if sops.EndsInDisabledEntry(root, v.cursor.TextBelow()) {
+		return apierror.Newf(apierror.Encrypted, "a comment below it looks like one of its values, and would stay in the clear; remove the comment, or indent its #")
 	}
 	if !sops.HasComments(text, root) {
 		return nil

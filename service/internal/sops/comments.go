@@ -25,6 +25,28 @@ type comment struct {
 // HasComments reports whether there are comments among the values of a Secret. root was parsed from text.
 func HasComments(text string, root *yaml.Node) bool { return len(payloadComments(text, root)) > 0 }
 
+// EndsInDisabledEntry reports whether the text below a Secret has a comment that looks like one more of its values.
+func EndsInDisabledEntry(root *yaml.Node, below string) bool {
+	pairs := tree.Pairs(root)
+	if len(pairs) == 0 || !isPayload(pairs[len(pairs)-2].Value) {
+		return false
+	}
+	for line := range strings.Lines(below) {
+		line = strings.TrimSpace(line)
+		if line != "" && line[0] != '#' {
+			return false
+		}
+		// An item that was commented out is none of this Secret's.
+		if strings.HasPrefix(strings.TrimLeft(line, "# "), "- ") {
+			return false
+		}
+		if strings.HasPrefix(strings.TrimLeft(line, "#"), "  ") && strings.Contains(line, ":") {
+			return true
+		}
+	}
+	return false
+}
+
 // EncryptComments returns text with the comments among the values of a Secret encrypted. root was parsed from text.
 // sops decrypts only those that it finds among the entries, so the others move there:
 //
