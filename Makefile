@@ -11,6 +11,7 @@ PROGRAMS := ./server/cmd/krmd ./client/cmd/krmctl
 BUILD    := CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X main.version=$(VERSION)'
 BUF      := go tool -modfile=proto/tools/go.mod buf
 LINT     := go tool -modfile=.ci/lint/go.mod golangci-lint
+KINDS    := service/internal/schema/generate
 TAGS     := e2e,load
 
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
@@ -36,11 +37,14 @@ race: ## The same with the race detector, which needs a C compiler
 lint: ## Check the Go code and the protos
 	go vet -tags $(TAGS) ./...
 	$(LINT) run --build-tags $(TAGS)
+	go vet -C $(KINDS) .
+	lint=$$(go tool -n -modfile=.ci/lint/go.mod golangci-lint) && cd $(KINDS) && "$$lint" run
 	$(BUF) lint
 	$(BUF) format --diff --exit-code
 
-generate: ## Regenerate the stubs, the gateway and the OpenAPI file
+generate: ## Regenerate the stubs, the gateway, the OpenAPI file and the table of kinds
 	$(BUF) generate --template proto/buf.gen.yaml
+	go run -C $(KINDS) . ../kinds.txt
 
 breaking: ## Check that the protos and the Go packages still serve callers of RELEASE
 	.ci/breaking $(RELEASE)

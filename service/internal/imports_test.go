@@ -14,7 +14,7 @@ import (
 func floors() [][]string {
 	return [][]string{
 		{"tree", "fault", "budget", "yamltest"},
-		{"keypath", "expr", "syntax", "emit"},
+		{"keypath", "expr", "syntax", "emit", "schema"},
 		{"source", "mask", "diff"},
 		{"edit"},
 		{"krm", "selector", "order", "profile", "aerospike", "tosca", "kube", "flux", "sops"},

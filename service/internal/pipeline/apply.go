@@ -11,6 +11,7 @@ import (
 	"github.com/krmd/krmd/service/internal/fault"
 	"github.com/krmd/krmd/service/internal/keypath"
 	"github.com/krmd/krmd/service/internal/krm"
+	"github.com/krmd/krmd/service/internal/schema"
 	"github.com/krmd/krmd/service/internal/selector"
 )
 
@@ -74,6 +75,7 @@ type report struct {
 type pass struct {
 	call    *Call
 	list    *document.List
+	kinds   *schema.Kinds
 	tally   *tally
 	actions []action
 	// first is the index of the pass's first action in the tally.
@@ -88,6 +90,7 @@ func (c *Call) applyAll(list *document.List, actions []action) (*tally, error) {
 	t := newTally(len(actions), len(list.Resources()))
 	// An alias in one resource can follow an anchor in another only between two passes.
 	shared := slices.ContainsFunc(actions, func(a action) bool { return a.followAliases }) && list.SharesAnchors()
+	kinds := c.kindsOf(list)
 	first := 0
 	for i, a := range actions {
 		if i < len(actions)-1 && (!shared || !a.followAliases) {
@@ -96,7 +99,7 @@ func (c *Call) applyAll(list *document.List, actions []action) (*tally, error) {
 		if i < len(actions)-1 {
 			list.TrackLines(true)
 		}
-		p := pass{call: c, list: list, tally: t, actions: actions[first : i+1], first: first}
+		p := pass{call: c, list: list, kinds: kinds, tally: t, actions: actions[first : i+1], first: first}
 		if err := p.run(); err != nil || t.failure != nil {
 			return t, err
 		}
@@ -138,6 +141,7 @@ func (p *pass) visit(cursor *document.Cursor) error {
 		}
 		if v == nil {
 			v = p.call.newVisit(p.list, cursor)
+			v.kinds = p.kinds
 		}
 		v.action = p.first + i
 		result, err := p.actions[i].applyTo(v)

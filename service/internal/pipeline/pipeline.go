@@ -33,6 +33,7 @@ type Call struct {
 	// isFunction is whether the call acts as a KRM function, whose edits must leave its host's annotations alone.
 	isFunction bool
 	flux       *fluxState
+	known      knownKinds
 	guard      guard
 	// encrypts is whether one of the steps is encrypt.
 	encrypts bool

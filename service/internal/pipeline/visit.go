@@ -7,6 +7,7 @@ import (
 	"github.com/krmd/krmd/service/internal/edit"
 	"github.com/krmd/krmd/service/internal/flux"
 	"github.com/krmd/krmd/service/internal/krm"
+	"github.com/krmd/krmd/service/internal/schema"
 	"github.com/krmd/krmd/service/internal/tree"
 )
 
@@ -16,6 +17,7 @@ type visit struct {
 	call   *Call
 	list   *document.List
 	cursor *document.Cursor
+	kinds  *schema.Kinds
 	env    edit.Env
 	// id and root are those of the resource as it is now. root is nil until an action needs it.
 	id   krm.ID

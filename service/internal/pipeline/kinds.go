@@ -1,0 +1,54 @@
+package pipeline
+
+import (
+	"slices"
+
+	"github.com/krmd/krmd/service/internal/document"
+	"github.com/krmd/krmd/service/internal/schema"
+)
+
+// knownKinds is what a call remembers of kinds from one step to the next.
+type knownKinds struct {
+	kinds *schema.Kinds
+	// definitions holds those that kinds was made with, and byResource says where each came from.
+	definitions []*schema.Definition
+	byResource  map[*document.Resource]listedDefinition
+}
+
+type listedDefinition struct {
+	snapshot   *document.Snapshot
+	definition *schema.Definition
+}
+
+// kindsOf returns the built-in kinds and those that a list defines as it is now, or nil for plain documents.
+// It parses nothing, and a definition is read at most once until it changes. Call it between visits, not during one.
+func (c *Call) kindsOf(list *document.List) *schema.Kinds {
+	if list.IsPlain() {
+		return nil
+	}
+	var definitions []*schema.Definition
+	byResource := map[*document.Resource]listedDefinition{}
+	for _, r := range list.Resources() {
+		if r.Kind != "CustomResourceDefinition" || r.Group() != "apiextensions.k8s.io" {
+			continue
+		}
+		listed, seen := c.known.byResource[r]
+		if !seen || !listed.snapshot.Shows(r) {
+			listed.snapshot = list.Snapshot(r)
+			listed.definition = schema.NewDefinition(r.Name, listed.snapshot.Read)
+		}
+		byResource[r] = listed
+		definitions = append(definitions, listed.definition)
+	}
+	if c.known.kinds == nil {
+		c.known.kinds = schema.NewKinds(c.Budget)
+	}
+	if !slices.Equal(definitions, c.known.definitions) {
+		c.known = knownKinds{c.known.kinds.With(definitions), definitions, byResource}
+	}
+	return c.known.kinds
+}
+
+// kind returns what is known of the resource's kind, by the definitions that the list had when the step began.
+// For a plain document that is the zero Kind.
+func (v *visit) kind() (schema.Kind, error) { return v.kinds.Lookup(v.id.APIVersion, v.id.Kind) }

@@ -1,0 +1,149 @@
+package schema
+
+import (
+	_ "embed"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// rows is the table of built-in kinds. Its lines are sorted, so a row is found without reading the others.
+//
+//	kind GROUP/KIND PROJECT SCOPE VERSION=TYPE ...
+//	type NAME FIELD=TYPE[;STRATEGIES[;MERGE-KEY]] ...
+//
+// A TYPE is a scalar such as "string", the NAME of a row, "any", or a TYPE after "[]" for a list or "{}" for an open mapping.
+//
+//go:embed kinds.txt
+var rows string
+
+// findRow returns the rest of the row that starts with a prefix.
+func findRow(prefix string) (rest string, found bool) {
+	for text := rows; text != ""; {
+		start := strings.LastIndexByte(text[:len(text)/2], '\n') + 1
+		row, after, _ := strings.Cut(text[start:], "\n")
+		if rest, found := strings.CutPrefix(row, prefix); found {
+			// Git may have checked the table out with CRLF.
+			return strings.TrimSuffix(rest, "\r"), true
+		}
+		if row < prefix {
+			text = after
+		} else {
+			text = text[:start]
+		}
+	}
+	return "", false
+}
+
+// table holds the types that one call has read from the rows, by their spelling.
+type table struct {
+	mu    sync.Mutex
+	types map[string]*Type
+}
+
+// typeOf returns the type that the table spells so.
+func (t *table) typeOf(spelling string) *Type {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.typeOfLocked(spelling)
+}
+
+func (t *table) typeOfLocked(spelling string) *Type {
+	if known := t.types[spelling]; known != nil || spelling == "any" {
+		return known
+	}
+	made := &Type{shape: scalarShape(spelling)}
+	switch {
+	case strings.HasPrefix(spelling, "[]"):
+		made.shape, made.element = List, t.typeOfLocked(spelling[2:])
+	case strings.HasPrefix(spelling, "{}"):
+		made.shape, made.element, made.open = Mapping, t.typeOfLocked(spelling[2:]), true
+	case made.shape == Any:
+		made.shape, made.table, made.name = Mapping, t, spelling
+	}
+	if t.types == nil {
+		t.types = map[string]*Type{}
+	}
+	t.types[spelling] = made
+	return made
+}
+
+// scalarShape returns the shape that the table and OpenAPI call by a name, or Any.
+func scalarShape(name string) Shape {
+	switch name {
+	case "string":
+		return String
+	case "boolean":
+		return Boolean
+	case "integer":
+		return Integer
+	case "number":
+		return Number
+	case "int-or-string":
+		return IntOrString
+	case "quantity":
+		return Quantity
+	}
+	return Any
+}
+
+// fieldsOf reads the row of a type.
+func (t *table) fieldsOf(name string) []Field {
+	row, _ := findRow("type " + name + " ")
+	fields := make([]Field, 0, strings.Count(row, "="))
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for entry := range strings.FieldsSeq(row) {
+		name, entry, _ := strings.Cut(entry, "=")
+		spelling, rules, _ := strings.Cut(entry, ";")
+		strategies, mergeKey, _ := strings.Cut(rules, ";")
+		fields = append(fields, Field{
+			Name: name, Type: t.typeOfLocked(spelling), MergeKey: mergeKey,
+			Merge:      strings.Contains(strategies, "merge"),
+			Replace:    strings.Contains(strategies, "replace"),
+			RetainKeys: strings.Contains(strategies, "retainKeys"),
+		})
+	}
+	return fields
+}
+
+// kind returns a kind of the table. In a version that the table lacks, it has a scope but no type.
+func (t *table) kind(group, version, name string) (kind Kind, found bool) {
+	if strings.Contains(group+name, " ") {
+		return Kind{}, false
+	}
+	row, found := findRow("kind " + group + "/" + name + " ")
+	if !found {
+		return Kind{}, false
+	}
+	project, row, _ := strings.Cut(row, " ")
+	scope, versions, _ := strings.Cut(row, " ")
+	kind.Scope = Namespaced
+	if scope == "cluster" {
+		kind.Scope = Cluster
+	}
+	for entry := range strings.FieldsSeq(versions) {
+		if listed, spelling, _ := strings.Cut(entry, "="); listed == version {
+			kind.Type, kind.BuiltIn = t.typeOf(spelling), project == "kubernetes"
+		}
+	}
+	return kind, true
+}
+
+// asResource returns a mapping with the fields of own, which may be nil, and those that every resource has.
+func (t *table) asResource(own *Type) *Type {
+	text := t.typeOf("string")
+	fields := []Field{{Name: "apiVersion", Type: text}, {Name: "kind", Type: text}, {Name: "metadata", Type: t.typeOf("meta/v1.ObjectMeta")}}
+	if own.Shape() != Mapping {
+		return &Type{shape: Mapping, open: true, fields: fields}
+	}
+	// Of two fields with one name, the first stays.
+	fields = append(fields, own.fields...)
+	sortFields(fields)
+	fields = slices.CompactFunc(fields, func(a, b Field) bool { return a.Name == b.Name })
+	return &Type{shape: Mapping, open: own.open, element: own.element, fields: fields}
+}
+
+func sortFields(fields []Field) {
+	slices.SortStableFunc(fields, func(a, b Field) int { return strings.Compare(a.Name, b.Name) })
+}
