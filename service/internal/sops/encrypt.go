@@ -22,8 +22,8 @@ import (
 const (
 	// blockKey is the top-level key under which sops keeps what it needs to decrypt.
 	blockKey = "sops"
-	// secretRule matches the keys for which isPayload is true.
-	secretRule = "^(data|stringData)$"
+	// payloadRegex matches the keys for which isPayload is true.
+	payloadRegex = "^(data|stringData)$"
 	// formatVersion is the first version of sops that knows mac_only_encrypted.
 	formatVersion = "3.9.0"
 )
@@ -72,7 +72,7 @@ func (k *Key) Encrypt(env *edit.Env, root *yaml.Node) (*yaml.Node, error) {
 		tree.F("age", k.wrapped),
 		tree.F("lastmodified", tree.String(now)),
 		tree.F("mac", tree.String(k.seal(fmt.Sprintf("%X", mac.Sum(nil)), now, "str"))),
-		tree.F("encrypted_regex", tree.String(secretRule)),
+		tree.F("encrypted_regex", tree.String(payloadRegex)),
 		tree.F("mac_only_encrypted", tree.Bool(true)),
 		tree.F("version", tree.String(formatVersion)),
 	)), nil
