@@ -87,7 +87,8 @@ func warningsOf(response answer, amend func(*apierror.Error)) []string {
 		if finding.Step != nil {
 			e.Step = new(int(finding.GetStep()))
 		}
-		if finding.Resource != nil {
+		// The message about a skipped file names it already.
+		if finding.GetCode() != skippedFileCode {
 			e.File, e.Line = finding.GetFile(), int(finding.GetLine())
 		}
 		amend(e)

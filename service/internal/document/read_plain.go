@@ -15,6 +15,9 @@ import (
 func (l *List) readPlain(f *file, toEdit bool) error {
 	blank := strings.TrimSpace(f.text) == ""
 	f.json = f.json || isJSONName(f.name) && (blank || syntax.LooksLikeJSON(f.text))
+	if f.json && blank && !toEdit {
+		return nil
+	}
 	if f.json {
 		return l.readPlainJSON(f)
 	}

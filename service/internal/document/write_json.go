@@ -8,6 +8,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/krmd/krmd/service/internal/emit"
+	"github.com/krmd/krmd/service/internal/fault"
 	"github.com/krmd/krmd/service/internal/syntax"
 	"github.com/krmd/krmd/service/internal/tree"
 )
@@ -92,6 +93,9 @@ func (l *List) writeObjectStream(f *file) (string, error) {
 		}
 		if err := cmp.Or(err, l.budget.Err()); err != nil {
 			return "", err
+		}
+		if len(f.docs) > 1 && !strings.HasPrefix(object, "{") {
+			return "", fault.Request("JSON can hold several documents only if each is an object; use YAML, or a file for each")
 		}
 		parts = append(parts, object)
 	}

@@ -91,6 +91,7 @@ func (e *Env) open(parser *syntax.Parser, holder keypath.Holder) (source.Held, e
 	if held.Root == nil {
 		return held, nil
 	}
+	held.InBlock = n.Style&(yaml.LiteralStyle|yaml.FoldedStyle) != 0
 	if !hasLines {
 		forgetLines(held.Root)
 	}
@@ -163,14 +164,18 @@ func (e *Env) inBase64(n *yaml.Node, change keypath.Change) (*yaml.Node, error) 
 
 // wrapLike breaks base64 into lines as long as those of the text that it replaces.
 func wrapLike(old, encoded string) string {
-	body := strings.TrimRight(old, "\n")
-	width := strings.IndexByte(body, '\n')
+	body := strings.TrimRight(old, "\r\n")
+	width := strings.IndexAny(body, "\r\n")
 	if width <= 0 {
 		return encoded + old[len(body):]
+	}
+	eol := "\n"
+	if body[width] == '\r' {
+		eol = "\r\n"
 	}
 	var lines []string
 	for line := range slices.Chunk([]byte(encoded), width) {
 		lines = append(lines, string(line))
 	}
-	return strings.Join(lines, "\n") + old[len(body):]
+	return strings.Join(lines, eol) + old[len(body):]
 }

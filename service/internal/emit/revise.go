@@ -17,17 +17,13 @@ type patch struct {
 
 // revise copies the text from start to end, with the string old in it changed to value. It reports whether it could.
 func (w *writer) revise(old, value *yaml.Node, start, end int) bool {
-	patches := w.patchWords
-	if quoteStyle(old) == yaml.LiteralStyle {
-		patches = w.patchLines
-	}
-	all, possible := patches(old, value.Value)
+	patches, possible := w.patchesFor(old, value.Value)
 	if !possible {
 		return false
 	}
 	w.copy(start, w.body(old))
 	copied := w.body(old)
-	for _, p := range all {
+	for _, p := range patches {
 		w.append(w.slice(copied, p.from))
 		w.append(p.text)
 		copied = p.to
@@ -38,48 +34,27 @@ func (w *writer) revise(old, value *yaml.Node, start, end int) bool {
 	return true
 }
 
-// patchLines revises a literal scalar, whose lines are those of its value.
-func (w *writer) patchLines(old *yaml.Node, text string) (patches []patch, possible bool) {
-	before, after := strings.TrimRight(old.Value, "\n"), strings.TrimRight(text, "\n")
-	sameHeader := len(old.Value)-len(before) == len(text)-len(after) && leadingSpace(before) == leadingSpace(after)
-	if !sameHeader || !canBeBlock(before) || !canBeBlock(after) {
-		return nil, false
+// patchesFor returns the changes that make the scalar old say text.
+func (w *writer) patchesFor(old *yaml.Node, text string) (patches []patch, possible bool) {
+	if !isBlockScalar(old) {
+		return w.patchWords(old, text)
 	}
-	oldLines, newLines := strings.Split(before, "\n"), strings.Split(after, "\n")
-	// Each line counts from the line break above it, so that the last one needs none of its own.
-	ends := []int{w.lineEnd(w.body(old))}
-	indent := ""
-	for _, line := range oldLines {
-		begin := nextLine(w.Text, ends[len(ends)-1])
-		ends = append(ends, w.lineEnd(begin))
-		if line != "" {
-			indent = w.slice(begin, w.lineEnd(begin)-len(line))
-		}
+	// A changed line of a folded scalar keeps its wrapping only if it is patched word by word.
+	if quoteStyle(old) == yaml.FoldedStyle && strings.Count(old.Value, "\n") == strings.Count(text, "\n") {
+		patches, possible = w.patchWords(old, text)
 	}
-	eol := w.slice(ends[0], nextLine(w.Text, ends[0]))
-	for _, h := range differences(oldLines, newLines) {
-		var added strings.Builder
-		for _, line := range newLines[h.newFrom:h.newTo] {
-			added.WriteString(eol)
-			if line != "" {
-				added.WriteString(indent + line)
-			}
-		}
-		patches = append(patches, patch{ends[h.oldFrom], ends[h.oldTo], added.String()})
+	if possible {
+		return patches, true
 	}
-	return patches, true
+	return w.patchLines(old, text)
 }
-
-func (w *writer) lineEnd(offset int) int { return offset + len(w.restOfLine(offset)) }
-
-// leadingSpace reports whether a block scalar of this text needs its indentation in its header.
-func leadingSpace(text string) bool { return strings.HasPrefix(strings.TrimLeft(text, "\n"), " ") }
 
 // patchWords revises a quoted, plain or folded scalar.
 func (w *writer) patchWords(old *yaml.Node, text string) (patches []patch, possible bool) {
 	spelled := w.spellingOf(old)
 	// Plain text on one line has no spelling to keep, and may now need quotes.
-	if spelled.style == 0 && spelled.text == old.Value || strings.TrimSpace(old.Value) == "" {
+	isPlainLine := spelled.style == 0 && spelled.text == old.Value
+	if isPlainLine || strings.TrimSpace(old.Value) == "" {
 		return nil, false
 	}
 	// A word of one byte still takes its place in two lists and a map.
@@ -116,9 +91,7 @@ func (w *writer) spellLike(scalar *spelling, text string) (spelled string, possi
 		return text, isPrintable(text, false)
 	}
 	// The other styles spell a line break as an empty line, and cannot have white space next to it.
-	lastLine := scalar.text[strings.LastIndexByte(strings.TrimRight(scalar.text, " \r\n"), '\n')+1:]
-	indent, _ := splitIndent(lastLine)
-	eol := LineEnding(scalar.text)
+	eol, indent := scalar.eol, scalar.indent
 	if scalar.style == yaml.FoldedStyle || eol == "" || strings.Contains(text, "\n ") {
 		return "", false
 	}

@@ -16,6 +16,8 @@ type spelling struct {
 	// text is the scalar without its quotes or header, and start is its offset.
 	text, value string
 	start       int
+	// eol is empty for a scalar on one line, and indent is that of its last line.
+	eol, indent string
 	// inText and inValue have come as far as each other.
 	inText, inValue int
 	// lost is set if the two turn out not to agree.
@@ -29,7 +31,10 @@ func (w *writer) spellingOf(n *yaml.Node) *spelling {
 	} else if quoteStyle(n) != 0 {
 		from, to = from+1, to-1
 	}
-	return &spelling{style: quoteStyle(n), text: w.slice(from, to), value: n.Value, start: from}
+	text := w.slice(from, to)
+	lastLine := text[strings.LastIndexByte(strings.TrimRight(text, " \r\n"), '\n')+1:]
+	indent, _ := splitIndent(lastLine)
+	return &spelling{style: quoteStyle(n), text: text, value: n.Value, start: from, eol: LineEnding(text), indent: indent}
 }
 
 // locate returns the offset in the text for an offset in the value. That has to be at either end

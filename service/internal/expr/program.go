@@ -13,6 +13,7 @@ import (
 
 	"github.com/krmd/krmd/proto/apierror"
 	"github.com/krmd/krmd/service/internal/budget"
+	"github.com/krmd/krmd/service/internal/tree"
 )
 
 // Program is a compiled expression, bound to one call. It is safe for concurrent use.
@@ -62,6 +63,9 @@ func (p *Program) Test(object *yaml.Node) (bool, error) {
 	result, err := p.On(object).run(nil, nil)
 	switch {
 	case err != nil && isMissingField(err):
+		return false, nil
+	case err != nil && tree.IsList(object) && strings.HasPrefix(err.Error(), "unsupported index type"):
+		// A plain document may be a list, which has no fields at all.
 		return false, nil
 	case err != nil:
 		return false, p.explain(err)

@@ -172,6 +172,10 @@ func (w *walker) missing(i, length int) error {
 		return apierror.Newf(apierror.IndexOutOfRange, "the index is out of range: %s has %d elements", w.parent(i), length)
 	}
 	advice := w.Advice
+	if w.first(searchMember) > i {
+		// No action creates what lies before a search.
+		advice = "set ifPresent if that is fine"
+	}
 	if w.Mode == RequireUnmarked {
 		advice = "add ? after it if that is fine"
 	}

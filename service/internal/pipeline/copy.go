@@ -1,6 +1,8 @@
 package pipeline
 
 import (
+	"strings"
+
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/krmd/krmd/proto/apierror"
@@ -58,6 +60,9 @@ func (q Query) soleValue(list *document.List) (*yaml.Node, error) {
 				owner = place.Path + " of " + cursor.String()
 				value, err = copyOut(b, place.Value)
 			}
+			if err == nil && cursor.Encrypted {
+				err = fault.OnLine(refuseCiphertext(value), place.Line)
+			}
 			return none, err
 		})
 		return err
@@ -78,4 +83,18 @@ func copyOut(b *budget.Budget, value *yaml.Node) (*yaml.Node, error) {
 		return nil, err
 	}
 	return tree.Expand(value), nil
+}
+
+// refuseCiphertext fails if a value from an encrypted resource holds ciphertext, which is bound to its key and its place.
+// The guard would not know it again inside a string.
+func refuseCiphertext(value *yaml.Node) error {
+	if strings.HasPrefix(value.Value, "ENC[") {
+		return apierror.Newf(apierror.Encrypted, "it holds ciphertext of SOPS, which decrypts only where it stands; decrypt, copy and encrypt again")
+	}
+	for _, child := range value.Content {
+		if err := refuseCiphertext(child); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -12,6 +12,8 @@ import (
 // Held is a document that a string holds.
 type Held struct {
 	Value
+	// InBlock is set if the string is a block scalar, whose header says how many line breaks it ends in.
+	InBlock bool
 	// marks and closer are the byte order marks before the document, and the "---" after it.
 	marks, closer string
 	crOnly        bool
@@ -39,9 +41,29 @@ func OpenHeld(parser *syntax.Parser, text string, line int, preferJSON bool) (He
 // Write returns the string's text, changed to say what root says. afresh is whether it lost its layout.
 func (h Held) Write(root *yaml.Node) (text string, afresh bool, err error) {
 	written, err := h.Value.Write(root, Options{})
-	text = h.marks + written.Text + h.closer
+	if err != nil {
+		return "", false, err
+	}
+	text = h.marks + h.withOldEnd(written.Text, root) + h.closer
 	if h.crOnly {
 		text = strings.ReplaceAll(text, "\n", "\r")
 	}
-	return text, written.Afresh, err
+	return text, written.Afresh, nil
+}
+
+// withOldEnd drops the blank lines that a removal has left at the end of a block scalar, since they would turn its "|" into "|+".
+func (h Held) withOldEnd(text string, root *yaml.Node) string {
+	oldEnd := h.Text[len(strings.TrimRight(h.Text, "\n")):]
+	if !h.InBlock || h.Root == nil || h.closer != "" || len(oldEnd) > 1 {
+		return text
+	}
+	trimmed := strings.TrimRight(text, "\n") + oldEnd
+	if len(trimmed) >= len(text) {
+		return text
+	}
+	// The line breaks may belong to the document's last value.
+	if _, err := h.Verify(trimmed, root); err != nil {
+		return text
+	}
+	return trimmed
 }
