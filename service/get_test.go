@@ -65,3 +65,16 @@ func TestLimitsCountWhatIsInsideStrings(t *testing.T) {
 		}
 	})
 }
+
+func TestPlainJSONThatGainsADocumentIsAnsweredAsText(t *testing.T) {
+	svc := service.New(service.Limits{})
+	pipeline, err := svc.ParsePipeline(t.Context(), "pipeline", `{apiVersion: krmd/v1, kind: Pipeline, steps: [{add: {resources: "b: 2"}}]}`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	input := &krmdv1.Document{Text: &krmdv1.Document_Json{Json: `{"a":1}`}}
+	response, err := svc.Run(t.Context(), &krmdv1.RunRequest{ResourceList: input, Steps: pipeline.Steps(), Plain: true})
+	if err != nil || response.GetResourceList().GetYaml() != `{"a":1}`+"\n"+`{"b":2}` {
+		t.Errorf("got %v, %v", response, err)
+	}
+}

@@ -128,7 +128,9 @@ func read(c *pipeline.Call, req *krmdv1.RunRequest) (*document.List, error) {
 // write answers in the form of the input.
 func write(list *document.List, input *krmdv1.Document) (*krmdv1.Document, error) {
 	text, err := list.Write()
-	if _, json := input.GetText().(*krmdv1.Document_Json); json {
+	_, isJSON := input.GetText().(*krmdv1.Document_Json)
+	// Objects in a row are no JSON value, so they have to travel as a string.
+	if isJSON && !list.OutgrewOneJSONValue() {
 		return &krmdv1.Document{Text: &krmdv1.Document_Json{Json: text}}, err
 	}
 	return &krmdv1.Document{Text: &krmdv1.Document_Yaml{Yaml: text}}, err

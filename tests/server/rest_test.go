@@ -30,18 +30,19 @@ func TestRawBodiesTakeTheirFieldsFromTheQuery(t *testing.T) {
 	s := programs.Serve(t)
 	sorted := configMap + "---\n" + webService
 	for route, want := range map[string]string{
-		"/v1/sort":                                 sorted,
-		"/v1/sort?order=uninstall&byName":          stream,
-		"/v1/sort?kinds=ConfigMap,Service":         sorted,
-		"/v1/sort?kinds=Service&kinds=ConfigMap":   stream,
-		"/v1/filter?keep.kind=Service":             webService,
-		"/v1/filter?keep.kinds=Pod,Service":        webService,
-		"/v1/filter?delete.not.namePattern=w*":     webService,
-		"/v1/filter?keep.annotations.a.io/b=c":     webService,
-		"/v1/filter?delete.api_version=v1":         "",
-		"/v1/apply-defaults?profile=aerospike":     stream,
-		"/v1/run?steps=[{sort:+{}}]":               sorted,
-		"/v1/filter?keep=" + url.QueryEscape("{}"): stream,
+		"/v1/sort":                                   sorted,
+		"/v1/sort?order=uninstall&byName":            stream,
+		"/v1/sort?kinds=ConfigMap,Service":           sorted,
+		"/v1/sort?kinds=Service&kinds=ConfigMap":     stream,
+		"/v1/filter?keep.kind=Service":               webService,
+		"/v1/filter?keep.kinds=Pod,Service":          webService,
+		"/v1/filter?keep.kinds=A&keep.kinds=Service": webService,
+		"/v1/filter?delete.not.namePattern=w*":       webService,
+		"/v1/filter?keep.annotations.a.io/b=c":       webService,
+		"/v1/filter?delete.api_version=v1":           "",
+		"/v1/apply-defaults?profile=aerospike":       stream,
+		"/v1/run?steps=[{sort:+{}}]":                 sorted,
+		"/v1/filter?keep=" + url.QueryEscape("{}"):   stream,
 		"/v1/patch?edits=" + url.QueryEscape("[{selector: {name: a}, upsert: {path: data.n, value: '1'}}]"): stream + "data:\n  \"n\": \"1\"\n",
 	} {
 		reply := s.Post(t, route, stream, contentType, "text/yaml; charset=utf-8")

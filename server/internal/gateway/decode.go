@@ -119,7 +119,7 @@ func (x *exchange) setParameter(m protoreflect.Message, name string, values []st
 	case field == nil:
 		// Any value will do: restjson refuses the name, and says which fields there are.
 		value = jsontext.Value("0")
-	case len(values) > 1 && (!field.IsList() || field.Message() != nil):
+	case len(values) > 1 && !mayRepeat(field, dotted):
 		return invalid("it is given more than once")
 	case dotted && field.IsMap():
 		m.Mutable(field).Map().Set(protoreflect.ValueOfString(rest).MapKey(), protoreflect.ValueOfString(values[0]))
@@ -141,6 +141,14 @@ func (x *exchange) setParameter(m protoreflect.Message, name string, values []st
 		return invalid("it is not UTF-8")
 	}
 	return restjson.Unmarshal(object, m.Interface())
+}
+
+// mayRepeat reports whether a field may take several values: a list of scalars does, and a dotted name may lead to one.
+func mayRepeat(field protoreflect.FieldDescriptor, dotted bool) bool {
+	if dotted {
+		return !field.IsMap()
+	}
+	return field.IsList() && field.Message() == nil
 }
 
 func isText(message protoreflect.MessageDescriptor) bool {

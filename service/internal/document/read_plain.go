@@ -28,7 +28,7 @@ func (l *List) readPlain(f *file, toEdit bool) error {
 		f.docs = []*doc{{Source: syntax.Source{Line: 1}, slot: -1}}
 	}
 	last := f.docs[len(f.docs)-1]
-	last.resource = &Resource{src: last.Source, from: f}
+	last.resource = &Resource{src: last.Source, from: f, placeholder: true}
 	return nil
 }
 
@@ -41,7 +41,7 @@ func (l *List) readPlainJSON(f *file) error {
 	f.objectStream = true
 	for span := range spans {
 		d := f.addJSONDocument(span, 0)
-		d.resource = &Resource{src: d.Source, from: f}
+		d.resource = &Resource{src: d.Source, from: f, placeholder: d.Text == ""}
 		if err := cmp.Or(l.budget.Err(), l.reserveResources(1)); err != nil || d.Text == "" {
 			return err
 		}
@@ -58,3 +58,12 @@ func isJSONName(name string) bool { return strings.EqualFold(path.Ext(name), ".j
 
 // IsPlain reports whether the items are any documents, to which no rule of Kubernetes applies.
 func (l *List) IsPlain() bool { return l.plain }
+
+// IsPlaceholder reports whether the item stands for a plain text without content, into which nothing has been written yet.
+func (r *Resource) IsPlaceholder() bool { return r.placeholder && !r.changed }
+
+// OutgrewOneJSONValue reports whether a plain text of one JSON value now holds several.
+func (l *List) OutgrewOneJSONValue() bool {
+	f := l.files[0]
+	return l.plain && f.json && len(f.spans) == 1 && len(f.docs) > 1
+}

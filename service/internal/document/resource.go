@@ -44,6 +44,8 @@ type Resource struct {
 	slot    int
 	form    form
 	changed bool
+	// placeholder is whether it was made for a plain text without content.
+	placeholder bool
 	// foreign is whether it came from elsewhere than where it now stands.
 	foreign bool
 }

@@ -71,9 +71,8 @@ func (e *Env) inDocument(holder keypath.Holder, change keypath.Change) (*yaml.No
 
 // open parses a string. Its nodes have the lines of the whole input, or none.
 func (e *Env) open(parser *syntax.Parser, holder keypath.Holder) (source.Held, error) {
-	// Only a literal scalar has a line of the input for each of its own.
 	n := tree.Resolve(holder.Node)
-	hasLines := n != nil && n.Style&yaml.LiteralStyle != 0 && n.Line > 0
+	hasLines := tree.HasInputLines(n)
 	firstLine := 1
 	if hasLines {
 		firstLine = n.Line + 1
@@ -137,6 +136,8 @@ func (e *Env) inBase64(n *yaml.Node, change keypath.Change) (*yaml.Node, error) 
 	encoded := tree.Text(n)
 	data, err := base64.StdEncoding.DecodeString(encoded)
 	switch {
+	case err != nil && strings.HasPrefix(encoded, "ENC["):
+		return nil, apierror.Newf(apierror.InvalidDocument, "the string is encrypted with SOPS, so it is not base64; decrypt it first, or leave it out with a selector")
 	case err != nil:
 		return nil, apierror.Newf(apierror.InvalidDocument, "the string is not base64")
 	case !utf8.Valid(data):

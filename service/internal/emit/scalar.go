@@ -61,7 +61,7 @@ func quoteStyle(like *yaml.Node) yaml.Style {
 	if like == nil {
 		return 0
 	}
-	return like.Style &^ (yaml.TaggedStyle | yaml.FlowStyle)
+	return like.Style & (yaml.SingleQuotedStyle | yaml.DoubleQuotedStyle | yaml.LiteralStyle | yaml.FoldedStyle)
 }
 
 // renderKey writes a key, with the quotes of like if it replaces one.

@@ -34,8 +34,12 @@ func (c *Call) filter(list *document.List, picks *selector.Selector, keep bool) 
 		// Comparing identities is over before another core would have woken up.
 		each = list.EachInOrder
 	}
-	remove := make([]bool, len(list.Resources()))
+	resources := list.Resources()
+	remove := make([]bool, len(resources))
 	err := each(func(cursor *document.Cursor) error {
+		if cursor.IsPlaceholder() {
+			return nil
+		}
 		matches, err := picks.Matches(cursor)
 		remove[cursor.Index] = matches != keep
 		return cursor.Blame(cursor.ID, err)
@@ -43,20 +47,23 @@ func (c *Call) filter(list *document.List, picks *selector.Selector, keep bool) 
 	if err != nil {
 		return nil, err
 	}
-	removed := 0
-	for _, gone := range remove {
-		if gone {
+	total, removed := 0, 0
+	for i, r := range resources {
+		if !r.IsPlaceholder() {
+			total++
+		}
+		if remove[i] {
 			removed++
 		}
 	}
 	matched := removed
 	if keep {
-		matched = len(remove) - removed
+		matched = total - removed
 	}
 	if matched == 0 {
 		c.Log.Addf(fault.NoMatch, "the selector matched no resource")
 	}
-	if removed > 0 && removed == len(remove) {
+	if removed > 0 && removed == total {
 		c.Log.Addf(fault.RemovedAll, "the filter removed every resource")
 	}
 	return outcome(matched, removed), list.Remove(remove)

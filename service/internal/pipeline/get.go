@@ -39,8 +39,7 @@ func find[T any](q Query, cursor *document.Cursor, visit func(keypath.Place) (T,
 		return nil, selected, cursor.Blame(cursor.ID, err)
 	}
 	root, err := cursor.Root()
-	// A plain file without content is an item only so that an edit can fill it.
-	if err != nil || tree.IsUnset(root) && root.Line == 0 {
+	if err != nil || cursor.IsPlaceholder() {
 		return nil, selected, cursor.Blame(cursor.ID, err)
 	}
 	env := edit.Env{Budget: q.call.Budget, Memory: cursor.Memory()}

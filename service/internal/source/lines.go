@@ -8,7 +8,8 @@ import (
 
 // Lines holds, for each node of a rewritten text in order, the line that it had
 // in the input, or 0 if it is new. An error has to name a line of the text that
-// the user sent, however far earlier steps have moved it.
+// the user sent, however far earlier steps have moved it. The line is negative for a literal
+// scalar that was rewritten, since the lines inside it are no longer those of the input.
 type Lines []int32
 
 // Lines returns the input's lines for the nodes of the written text.
@@ -19,7 +20,11 @@ func appendLines(lines Lines, written, meant *yaml.Node) Lines {
 	if meant == nil {
 		meant = written
 	}
-	lines = append(lines, int32(meant.Line)) //nolint:gosec // A text has fewer lines than that.
+	line := int32(meant.Line) //nolint:gosec // A text has fewer lines than that.
+	if written.Style&yaml.LiteralStyle != 0 && !tree.HasInputLines(meant) {
+		line = -line
+	}
+	lines = append(lines, line)
 	if len(written.Content) == 0 {
 		return lines
 	}
@@ -69,6 +74,10 @@ func (lines Lines) restore(n *yaml.Node) (rest Lines) {
 		return nil
 	}
 	n.Line, rest = int(lines[0]), lines[1:]
+	if n.Line < 0 {
+		n.Line = -n.Line
+		tree.MarkRewritten(n)
+	}
 	for _, child := range n.Content {
 		rest = rest.restore(child)
 	}

@@ -60,6 +60,17 @@ func Revision(text string) *yaml.Node {
 // IsRevision reports whether n came from Revision.
 func IsRevision(n *yaml.Node) bool { return n.Style&revisedStyle != 0 }
 
+// rewrittenStyle is another such bit.
+const rewrittenStyle yaml.Style = 1 << 17
+
+// MarkRewritten says that an earlier step wrote a literal scalar. It is for a node that was just parsed.
+func MarkRewritten(n *yaml.Node) { n.Style |= rewrittenStyle }
+
+// HasInputLines reports whether each line of a string is a line of the input, counted from n.Line + 1.
+func HasInputLines(n *yaml.Node) bool {
+	return n != nil && n.Line > 0 && n.Style&(yaml.LiteralStyle|rewrittenStyle) == yaml.LiteralStyle
+}
+
 // StringIfSet returns a string node, or nil for the empty string.
 func StringIfSet(text string) *yaml.Node {
 	if text == "" {
