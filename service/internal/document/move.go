@@ -48,6 +48,10 @@ func (m *mover) leaves(f *file, r *Resource) bool { return f == m.list.unplaced 
 
 func (m *mover) noteLeaving(f *file) error {
 	for _, r := range f.resources(nil) {
+		if r.IsPlaceholder() {
+			// It has nothing to take along, and would arrive as a null.
+			r.destination = nil
+		}
 		if !m.leaves(f, r) {
 			continue
 		}
