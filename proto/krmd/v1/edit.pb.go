@@ -47,6 +47,8 @@ type Edit struct {
 	//	*Edit_StrategicMerge
 	//	*Edit_FluxPatch
 	//	*Edit_HelmValues
+	//	*Edit_SetImage
+	//	*Edit_SetLabels
 	Action isEdit_Action `protobuf_oneof:"action"`
 	// Let the aliases of an anchored node that is written take its new value.
 	FollowAliases bool `protobuf:"varint,18,opt,name=follow_aliases,json=followAliases,proto3" json:"follow_aliases,omitempty"`
@@ -242,6 +244,24 @@ func (x *Edit) GetHelmValues() *HelmValues {
 	return nil
 }
 
+func (x *Edit) GetSetImage() *SetImage {
+	if x != nil {
+		if x, ok := x.Action.(*Edit_SetImage); ok {
+			return x.SetImage
+		}
+	}
+	return nil
+}
+
+func (x *Edit) GetSetLabels() *SetLabels {
+	if x != nil {
+		if x, ok := x.Action.(*Edit_SetLabels); ok {
+			return x.SetLabels
+		}
+	}
+	return nil
+}
+
 func (x *Edit) GetFollowAliases() bool {
 	if x != nil {
 		return x.FollowAliases
@@ -335,6 +355,16 @@ type Edit_HelmValues struct {
 	HelmValues *HelmValues `protobuf:"bytes,17,opt,name=helm_values,json=helmValues,proto3,oneof"`
 }
 
+type Edit_SetImage struct {
+	// Change the image of containers.
+	SetImage *SetImage `protobuf:"bytes,21,opt,name=set_image,json=setImage,proto3,oneof"`
+}
+
+type Edit_SetLabels struct {
+	// Set labels.
+	SetLabels *SetLabels `protobuf:"bytes,22,opt,name=set_labels,json=setLabels,proto3,oneof"`
+}
+
 func (*Edit_Insert) isEdit_Action() {}
 
 func (*Edit_Upsert) isEdit_Action() {}
@@ -364,6 +394,10 @@ func (*Edit_StrategicMerge) isEdit_Action() {}
 func (*Edit_FluxPatch) isEdit_Action() {}
 
 func (*Edit_HelmValues) isEdit_Action() {}
+
+func (*Edit_SetImage) isEdit_Action() {}
+
+func (*Edit_SetLabels) isEdit_Action() {}
 
 // Adds a key, or fails with KEY_EXISTS. At a list index it shifts the later elements.
 type Insert struct {
@@ -1300,11 +1334,157 @@ func (x *ValuesSource) GetOptional() bool {
 	return false
 }
 
+// Changes an image in containers, initContainers and ephemeralContainers at any depth.
+type SetImage struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The image to change, with no tag or digest. "a.io/*" is every image under that prefix.
+	Name string `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	// Its new name. "b.io/x/*" takes the place of the prefix in name.
+	NewName string `protobuf:"bytes,2,opt,name=new_name,json=newName,proto3" json:"new_name,omitempty"`
+	// Its new tag, which drops an old digest.
+	Tag string `protobuf:"bytes,3,opt,name=tag,proto3" json:"tag,omitempty"`
+	// Its new digest, which drops an old tag.
+	Digest string `protobuf:"bytes,4,opt,name=digest,proto3" json:"digest,omitempty"`
+	// Change only containers of this name. With it, name is optional.
+	Container     string `protobuf:"bytes,5,opt,name=container,proto3" json:"container,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *SetImage) Reset() {
+	*x = SetImage{}
+	mi := &file_krmd_v1_edit_proto_msgTypes[17]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *SetImage) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*SetImage) ProtoMessage() {}
+
+func (x *SetImage) ProtoReflect() protoreflect.Message {
+	mi := &file_krmd_v1_edit_proto_msgTypes[17]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use SetImage.ProtoReflect.Descriptor instead.
+func (*SetImage) Descriptor() ([]byte, []int) {
+	return file_krmd_v1_edit_proto_rawDescGZIP(), []int{17}
+}
+
+func (x *SetImage) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *SetImage) GetNewName() string {
+	if x != nil {
+		return x.NewName
+	}
+	return ""
+}
+
+func (x *SetImage) GetTag() string {
+	if x != nil {
+		return x.Tag
+	}
+	return ""
+}
+
+func (x *SetImage) GetDigest() string {
+	if x != nil {
+		return x.Digest
+	}
+	return ""
+}
+
+func (x *SetImage) GetContainer() string {
+	if x != nil {
+		return x.Container
+	}
+	return ""
+}
+
+// Sets labels in metadata.
+type SetLabels struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The labels; new ones are written in key order.
+	Labels map[string]string `protobuf:"bytes,1,rep,name=labels,proto3" json:"labels,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	// Set them in pod and job templates too.
+	Templates bool `protobuf:"varint,2,opt,name=templates,proto3" json:"templates,omitempty"`
+	// Set them in templates, and in the existing selectors of workloads, Services and disruption budgets.
+	Selectors     bool `protobuf:"varint,3,opt,name=selectors,proto3" json:"selectors,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *SetLabels) Reset() {
+	*x = SetLabels{}
+	mi := &file_krmd_v1_edit_proto_msgTypes[18]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *SetLabels) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*SetLabels) ProtoMessage() {}
+
+func (x *SetLabels) ProtoReflect() protoreflect.Message {
+	mi := &file_krmd_v1_edit_proto_msgTypes[18]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use SetLabels.ProtoReflect.Descriptor instead.
+func (*SetLabels) Descriptor() ([]byte, []int) {
+	return file_krmd_v1_edit_proto_rawDescGZIP(), []int{18}
+}
+
+func (x *SetLabels) GetLabels() map[string]string {
+	if x != nil {
+		return x.Labels
+	}
+	return nil
+}
+
+func (x *SetLabels) GetTemplates() bool {
+	if x != nil {
+		return x.Templates
+	}
+	return false
+}
+
+func (x *SetLabels) GetSelectors() bool {
+	if x != nil {
+		return x.Selectors
+	}
+	return false
+}
+
 var File_krmd_v1_edit_proto protoreflect.FileDescriptor
 
 const file_krmd_v1_edit_proto_rawDesc = "" +
 	"\n" +
-	"\x12krmd/v1/edit.proto\x12\akrmd.v1\x1a\x16krmd/v1/document.proto\"\x80\a\n" +
+	"\x12krmd/v1/edit.proto\x12\akrmd.v1\x1a\x16krmd/v1/document.proto\"\xe7\a\n" +
 	"\x04Edit\x12-\n" +
 	"\bselector\x18\x01 \x01(\v2\x11.krmd.v1.SelectorR\bselector\x12#\n" +
 	"\rrequire_match\x18\x02 \x01(\bR\frequireMatch\x12)\n" +
@@ -1327,7 +1507,10 @@ const file_krmd_v1_edit_proto_rawDesc = "" +
 	"\n" +
 	"flux_patch\x18\x10 \x01(\v2\x12.krmd.v1.FluxPatchH\x00R\tfluxPatch\x126\n" +
 	"\vhelm_values\x18\x11 \x01(\v2\x13.krmd.v1.HelmValuesH\x00R\n" +
-	"helmValues\x12%\n" +
+	"helmValues\x120\n" +
+	"\tset_image\x18\x15 \x01(\v2\x11.krmd.v1.SetImageH\x00R\bsetImage\x123\n" +
+	"\n" +
+	"set_labels\x18\x16 \x01(\v2\x12.krmd.v1.SetLabelsH\x00R\tsetLabels\x12%\n" +
 	"\x0efollow_aliases\x18\x12 \x01(\bR\rfollowAliases\x12\x1d\n" +
 	"\n" +
 	"if_present\x18\x13 \x01(\bR\tifPresentB\b\n" +
@@ -1393,7 +1576,20 @@ const file_krmd_v1_edit_proto_rawDesc = "" +
 	"values_key\x18\x03 \x01(\tR\tvaluesKey\x12\x1f\n" +
 	"\vtarget_path\x18\x04 \x01(\tR\n" +
 	"targetPath\x12\x1a\n" +
-	"\boptional\x18\x05 \x01(\bR\boptionalB4Z2github.com/krmd/krmd/proto/krmd/v1;krmdv1b\x06proto3"
+	"\boptional\x18\x05 \x01(\bR\boptional\"\x81\x01\n" +
+	"\bSetImage\x12\x12\n" +
+	"\x04name\x18\x01 \x01(\tR\x04name\x12\x19\n" +
+	"\bnew_name\x18\x02 \x01(\tR\anewName\x12\x10\n" +
+	"\x03tag\x18\x03 \x01(\tR\x03tag\x12\x16\n" +
+	"\x06digest\x18\x04 \x01(\tR\x06digest\x12\x1c\n" +
+	"\tcontainer\x18\x05 \x01(\tR\tcontainer\"\xba\x01\n" +
+	"\tSetLabels\x126\n" +
+	"\x06labels\x18\x01 \x03(\v2\x1e.krmd.v1.SetLabels.LabelsEntryR\x06labels\x12\x1c\n" +
+	"\ttemplates\x18\x02 \x01(\bR\ttemplates\x12\x1c\n" +
+	"\tselectors\x18\x03 \x01(\bR\tselectors\x1a9\n" +
+	"\vLabelsEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01B4Z2github.com/krmd/krmd/proto/krmd/v1;krmdv1b\x06proto3"
 
 var (
 	file_krmd_v1_edit_proto_rawDescOnce sync.Once
@@ -1407,7 +1603,7 @@ func file_krmd_v1_edit_proto_rawDescGZIP() []byte {
 	return file_krmd_v1_edit_proto_rawDescData
 }
 
-var file_krmd_v1_edit_proto_msgTypes = make([]protoimpl.MessageInfo, 17)
+var file_krmd_v1_edit_proto_msgTypes = make([]protoimpl.MessageInfo, 20)
 var file_krmd_v1_edit_proto_goTypes = []any{
 	(*Edit)(nil),           // 0: krmd.v1.Edit
 	(*Insert)(nil),         // 1: krmd.v1.Insert
@@ -1426,11 +1622,14 @@ var file_krmd_v1_edit_proto_goTypes = []any{
 	(*FluxPatch)(nil),      // 14: krmd.v1.FluxPatch
 	(*HelmValues)(nil),     // 15: krmd.v1.HelmValues
 	(*ValuesSource)(nil),   // 16: krmd.v1.ValuesSource
-	(*Selector)(nil),       // 17: krmd.v1.Selector
-	(*Value)(nil),          // 18: krmd.v1.Value
+	(*SetImage)(nil),       // 17: krmd.v1.SetImage
+	(*SetLabels)(nil),      // 18: krmd.v1.SetLabels
+	nil,                    // 19: krmd.v1.SetLabels.LabelsEntry
+	(*Selector)(nil),       // 20: krmd.v1.Selector
+	(*Value)(nil),          // 21: krmd.v1.Value
 }
 var file_krmd_v1_edit_proto_depIdxs = []int32{
-	17, // 0: krmd.v1.Edit.selector:type_name -> krmd.v1.Selector
+	20, // 0: krmd.v1.Edit.selector:type_name -> krmd.v1.Selector
 	1,  // 1: krmd.v1.Edit.insert:type_name -> krmd.v1.Insert
 	2,  // 2: krmd.v1.Edit.upsert:type_name -> krmd.v1.Upsert
 	3,  // 3: krmd.v1.Edit.update:type_name -> krmd.v1.Update
@@ -1446,26 +1645,29 @@ var file_krmd_v1_edit_proto_depIdxs = []int32{
 	13, // 13: krmd.v1.Edit.strategic_merge:type_name -> krmd.v1.StrategicMerge
 	14, // 14: krmd.v1.Edit.flux_patch:type_name -> krmd.v1.FluxPatch
 	15, // 15: krmd.v1.Edit.helm_values:type_name -> krmd.v1.HelmValues
-	18, // 16: krmd.v1.Insert.value:type_name -> krmd.v1.Value
-	18, // 17: krmd.v1.Upsert.value:type_name -> krmd.v1.Value
-	18, // 18: krmd.v1.Update.value:type_name -> krmd.v1.Value
-	18, // 19: krmd.v1.SetDefault.value:type_name -> krmd.v1.Value
-	18, // 20: krmd.v1.Enforce.value:type_name -> krmd.v1.Value
-	18, // 21: krmd.v1.Merge.value:type_name -> krmd.v1.Value
-	18, // 22: krmd.v1.Append.value:type_name -> krmd.v1.Value
-	18, // 23: krmd.v1.Drop.value:type_name -> krmd.v1.Value
-	18, // 24: krmd.v1.Custom.value:type_name -> krmd.v1.Value
-	18, // 25: krmd.v1.JSONPatch.patch:type_name -> krmd.v1.Value
-	18, // 26: krmd.v1.StrategicMerge.patch:type_name -> krmd.v1.Value
-	18, // 27: krmd.v1.FluxPatch.target:type_name -> krmd.v1.Value
-	18, // 28: krmd.v1.FluxPatch.patch:type_name -> krmd.v1.Value
-	18, // 29: krmd.v1.HelmValues.values:type_name -> krmd.v1.Value
-	16, // 30: krmd.v1.HelmValues.values_from:type_name -> krmd.v1.ValuesSource
-	31, // [31:31] is the sub-list for method output_type
-	31, // [31:31] is the sub-list for method input_type
-	31, // [31:31] is the sub-list for extension type_name
-	31, // [31:31] is the sub-list for extension extendee
-	0,  // [0:31] is the sub-list for field type_name
+	17, // 16: krmd.v1.Edit.set_image:type_name -> krmd.v1.SetImage
+	18, // 17: krmd.v1.Edit.set_labels:type_name -> krmd.v1.SetLabels
+	21, // 18: krmd.v1.Insert.value:type_name -> krmd.v1.Value
+	21, // 19: krmd.v1.Upsert.value:type_name -> krmd.v1.Value
+	21, // 20: krmd.v1.Update.value:type_name -> krmd.v1.Value
+	21, // 21: krmd.v1.SetDefault.value:type_name -> krmd.v1.Value
+	21, // 22: krmd.v1.Enforce.value:type_name -> krmd.v1.Value
+	21, // 23: krmd.v1.Merge.value:type_name -> krmd.v1.Value
+	21, // 24: krmd.v1.Append.value:type_name -> krmd.v1.Value
+	21, // 25: krmd.v1.Drop.value:type_name -> krmd.v1.Value
+	21, // 26: krmd.v1.Custom.value:type_name -> krmd.v1.Value
+	21, // 27: krmd.v1.JSONPatch.patch:type_name -> krmd.v1.Value
+	21, // 28: krmd.v1.StrategicMerge.patch:type_name -> krmd.v1.Value
+	21, // 29: krmd.v1.FluxPatch.target:type_name -> krmd.v1.Value
+	21, // 30: krmd.v1.FluxPatch.patch:type_name -> krmd.v1.Value
+	21, // 31: krmd.v1.HelmValues.values:type_name -> krmd.v1.Value
+	16, // 32: krmd.v1.HelmValues.values_from:type_name -> krmd.v1.ValuesSource
+	19, // 33: krmd.v1.SetLabels.labels:type_name -> krmd.v1.SetLabels.LabelsEntry
+	34, // [34:34] is the sub-list for method output_type
+	34, // [34:34] is the sub-list for method input_type
+	34, // [34:34] is the sub-list for extension type_name
+	34, // [34:34] is the sub-list for extension extendee
+	0,  // [0:34] is the sub-list for field type_name
 }
 
 func init() { file_krmd_v1_edit_proto_init() }
@@ -1490,6 +1692,8 @@ func file_krmd_v1_edit_proto_init() {
 		(*Edit_StrategicMerge)(nil),
 		(*Edit_FluxPatch)(nil),
 		(*Edit_HelmValues)(nil),
+		(*Edit_SetImage)(nil),
+		(*Edit_SetLabels)(nil),
 	}
 	file_krmd_v1_edit_proto_msgTypes[11].OneofWrappers = []any{}
 	type x struct{}
@@ -1498,7 +1702,7 @@ func file_krmd_v1_edit_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_krmd_v1_edit_proto_rawDesc), len(file_krmd_v1_edit_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   17,
+			NumMessages:   20,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -38,6 +38,8 @@ type Step struct {
 	//	*Step_ConfigMap
 	//	*Step_Secret
 	//	*Step_Encrypt
+	//	*Step_SetNamespace
+	//	*Step_Rename
 	Action        isStep_Action `protobuf_oneof:"action"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -170,6 +172,24 @@ func (x *Step) GetEncrypt() *EncryptStep {
 	return nil
 }
 
+func (x *Step) GetSetNamespace() *SetNamespaceStep {
+	if x != nil {
+		if x, ok := x.Action.(*Step_SetNamespace); ok {
+			return x.SetNamespace
+		}
+	}
+	return nil
+}
+
+func (x *Step) GetRename() *RenameStep {
+	if x != nil {
+		if x, ok := x.Action.(*Step_Rename); ok {
+			return x.Rename
+		}
+	}
+	return nil
+}
+
 type isStep_Action interface {
 	isStep_Action()
 }
@@ -224,6 +244,16 @@ type Step_Encrypt struct {
 	Encrypt *EncryptStep `protobuf:"bytes,9,opt,name=encrypt,proto3,oneof"`
 }
 
+type Step_SetNamespace struct {
+	// Move resources to a namespace.
+	SetNamespace *SetNamespaceStep `protobuf:"bytes,11,opt,name=set_namespace,json=setNamespace,proto3,oneof"`
+}
+
+type Step_Rename struct {
+	// Rename resources.
+	Rename *RenameStep `protobuf:"bytes,12,opt,name=rename,proto3,oneof"`
+}
+
 func (*Step_Patch) isStep_Action() {}
 
 func (*Step_Filter) isStep_Action() {}
@@ -243,6 +273,10 @@ func (*Step_ConfigMap) isStep_Action() {}
 func (*Step_Secret) isStep_Action() {}
 
 func (*Step_Encrypt) isStep_Action() {}
+
+func (*Step_SetNamespace) isStep_Action() {}
+
+func (*Step_Rename) isStep_Action() {}
 
 // The Patch call as a step.
 type PatchStep struct {
@@ -935,6 +969,143 @@ func (x *EncryptStep) GetAgeRecipients() []string {
 	return nil
 }
 
+// Moves namespaced resources to a namespace. References to them from the same list follow.
+type SetNamespaceStep struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The namespace to move to.
+	Namespace string `protobuf:"bytes,1,opt,name=namespace,proto3" json:"namespace,omitempty"`
+	// Move only the resources that are now in this namespace.
+	From string `protobuf:"bytes,2,opt,name=from,proto3" json:"from,omitempty"`
+	// The resources to move; all if unset.
+	Selector      *Selector `protobuf:"bytes,3,opt,name=selector,proto3" json:"selector,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *SetNamespaceStep) Reset() {
+	*x = SetNamespaceStep{}
+	mi := &file_krmd_v1_step_proto_msgTypes[12]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *SetNamespaceStep) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*SetNamespaceStep) ProtoMessage() {}
+
+func (x *SetNamespaceStep) ProtoReflect() protoreflect.Message {
+	mi := &file_krmd_v1_step_proto_msgTypes[12]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use SetNamespaceStep.ProtoReflect.Descriptor instead.
+func (*SetNamespaceStep) Descriptor() ([]byte, []int) {
+	return file_krmd_v1_step_proto_rawDescGZIP(), []int{12}
+}
+
+func (x *SetNamespaceStep) GetNamespace() string {
+	if x != nil {
+		return x.Namespace
+	}
+	return ""
+}
+
+func (x *SetNamespaceStep) GetFrom() string {
+	if x != nil {
+		return x.From
+	}
+	return ""
+}
+
+func (x *SetNamespaceStep) GetSelector() *Selector {
+	if x != nil {
+		return x.Selector
+	}
+	return nil
+}
+
+// Renames resources. References to them from the same list follow.
+type RenameStep struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The resources to rename; all if unset.
+	Selector *Selector `protobuf:"bytes,1,opt,name=selector,proto3" json:"selector,omitempty"`
+	// The new name of the one selected resource. Several are CONFLICT.
+	Name string `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
+	// Instead of a name: text to put before each name.
+	Prefix string `protobuf:"bytes,3,opt,name=prefix,proto3" json:"prefix,omitempty"`
+	// Instead of a name: text to put after each name.
+	Suffix        string `protobuf:"bytes,4,opt,name=suffix,proto3" json:"suffix,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *RenameStep) Reset() {
+	*x = RenameStep{}
+	mi := &file_krmd_v1_step_proto_msgTypes[13]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RenameStep) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RenameStep) ProtoMessage() {}
+
+func (x *RenameStep) ProtoReflect() protoreflect.Message {
+	mi := &file_krmd_v1_step_proto_msgTypes[13]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RenameStep.ProtoReflect.Descriptor instead.
+func (*RenameStep) Descriptor() ([]byte, []int) {
+	return file_krmd_v1_step_proto_rawDescGZIP(), []int{13}
+}
+
+func (x *RenameStep) GetSelector() *Selector {
+	if x != nil {
+		return x.Selector
+	}
+	return nil
+}
+
+func (x *RenameStep) GetName() string {
+	if x != nil {
+		return x.Name
+	}
+	return ""
+}
+
+func (x *RenameStep) GetPrefix() string {
+	if x != nil {
+		return x.Prefix
+	}
+	return ""
+}
+
+func (x *RenameStep) GetSuffix() string {
+	if x != nil {
+		return x.Suffix
+	}
+	return ""
+}
+
 // One file of a folder of manifests.
 type File struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -954,7 +1125,7 @@ type File struct {
 
 func (x *File) Reset() {
 	*x = File{}
-	mi := &file_krmd_v1_step_proto_msgTypes[12]
+	mi := &file_krmd_v1_step_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -966,7 +1137,7 @@ func (x *File) String() string {
 func (*File) ProtoMessage() {}
 
 func (x *File) ProtoReflect() protoreflect.Message {
-	mi := &file_krmd_v1_step_proto_msgTypes[12]
+	mi := &file_krmd_v1_step_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -979,7 +1150,7 @@ func (x *File) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use File.ProtoReflect.Descriptor instead.
 func (*File) Descriptor() ([]byte, []int) {
-	return file_krmd_v1_step_proto_rawDescGZIP(), []int{12}
+	return file_krmd_v1_step_proto_rawDescGZIP(), []int{14}
 }
 
 func (x *File) GetName() string {
@@ -1021,7 +1192,7 @@ var File_krmd_v1_step_proto protoreflect.FileDescriptor
 
 const file_krmd_v1_step_proto_rawDesc = "" +
 	"\n" +
-	"\x12krmd/v1/step.proto\x12\akrmd.v1\x1a\x16krmd/v1/document.proto\x1a\x12krmd/v1/edit.proto\"\xfd\x03\n" +
+	"\x12krmd/v1/step.proto\x12\akrmd.v1\x1a\x16krmd/v1/document.proto\x1a\x12krmd/v1/edit.proto\"\xee\x04\n" +
 	"\x04Step\x12*\n" +
 	"\x05patch\x18\x01 \x01(\v2\x12.krmd.v1.PatchStepH\x00R\x05patch\x12-\n" +
 	"\x06filter\x18\x02 \x01(\v2\x13.krmd.v1.FilterStepH\x00R\x06filter\x12'\n" +
@@ -1036,7 +1207,9 @@ const file_krmd_v1_step_proto_rawDesc = "" +
 	"\n" +
 	"config_map\x18\a \x01(\v2\x16.krmd.v1.ConfigMapStepH\x00R\tconfigMap\x12-\n" +
 	"\x06secret\x18\b \x01(\v2\x13.krmd.v1.SecretStepH\x00R\x06secret\x120\n" +
-	"\aencrypt\x18\t \x01(\v2\x14.krmd.v1.EncryptStepH\x00R\aencryptB\b\n" +
+	"\aencrypt\x18\t \x01(\v2\x14.krmd.v1.EncryptStepH\x00R\aencrypt\x12@\n" +
+	"\rset_namespace\x18\v \x01(\v2\x19.krmd.v1.SetNamespaceStepH\x00R\fsetNamespace\x12-\n" +
+	"\x06rename\x18\f \x01(\v2\x13.krmd.v1.RenameStepH\x00R\x06renameB\b\n" +
 	"\x06action\"0\n" +
 	"\tPatchStep\x12#\n" +
 	"\x05edits\x18\x01 \x03(\v2\r.krmd.v1.EditR\x05edits\"j\n" +
@@ -1088,7 +1261,17 @@ const file_krmd_v1_step_proto_rawDesc = "" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"c\n" +
 	"\vEncryptStep\x12-\n" +
 	"\bselector\x18\x01 \x01(\v2\x11.krmd.v1.SelectorR\bselector\x12%\n" +
-	"\x0eage_recipients\x18\x02 \x03(\tR\rageRecipients\"~\n" +
+	"\x0eage_recipients\x18\x02 \x03(\tR\rageRecipients\"s\n" +
+	"\x10SetNamespaceStep\x12\x1c\n" +
+	"\tnamespace\x18\x01 \x01(\tR\tnamespace\x12\x12\n" +
+	"\x04from\x18\x02 \x01(\tR\x04from\x12-\n" +
+	"\bselector\x18\x03 \x01(\v2\x11.krmd.v1.SelectorR\bselector\"\x7f\n" +
+	"\n" +
+	"RenameStep\x12-\n" +
+	"\bselector\x18\x01 \x01(\v2\x11.krmd.v1.SelectorR\bselector\x12\x12\n" +
+	"\x04name\x18\x02 \x01(\tR\x04name\x12\x16\n" +
+	"\x06prefix\x18\x03 \x01(\tR\x06prefix\x12\x16\n" +
+	"\x06suffix\x18\x04 \x01(\tR\x06suffix\"~\n" +
 	"\x04File\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x12\n" +
 	"\x04text\x18\x02 \x01(\tR\x04text\x12\x1a\n" +
@@ -1108,7 +1291,7 @@ func file_krmd_v1_step_proto_rawDescGZIP() []byte {
 	return file_krmd_v1_step_proto_rawDescData
 }
 
-var file_krmd_v1_step_proto_msgTypes = make([]protoimpl.MessageInfo, 16)
+var file_krmd_v1_step_proto_msgTypes = make([]protoimpl.MessageInfo, 18)
 var file_krmd_v1_step_proto_goTypes = []any{
 	(*Step)(nil),              // 0: krmd.v1.Step
 	(*PatchStep)(nil),         // 1: krmd.v1.PatchStep
@@ -1122,13 +1305,15 @@ var file_krmd_v1_step_proto_goTypes = []any{
 	(*ConfigMapStep)(nil),     // 9: krmd.v1.ConfigMapStep
 	(*SecretStep)(nil),        // 10: krmd.v1.SecretStep
 	(*EncryptStep)(nil),       // 11: krmd.v1.EncryptStep
-	(*File)(nil),              // 12: krmd.v1.File
-	nil,                       // 13: krmd.v1.SubstituteStep.VariablesEntry
-	nil,                       // 14: krmd.v1.ConfigMapStep.DataEntry
-	nil,                       // 15: krmd.v1.SecretStep.DataEntry
-	(*Edit)(nil),              // 16: krmd.v1.Edit
-	(*Selector)(nil),          // 17: krmd.v1.Selector
-	(*Document)(nil),          // 18: krmd.v1.Document
+	(*SetNamespaceStep)(nil),  // 12: krmd.v1.SetNamespaceStep
+	(*RenameStep)(nil),        // 13: krmd.v1.RenameStep
+	(*File)(nil),              // 14: krmd.v1.File
+	nil,                       // 15: krmd.v1.SubstituteStep.VariablesEntry
+	nil,                       // 16: krmd.v1.ConfigMapStep.DataEntry
+	nil,                       // 17: krmd.v1.SecretStep.DataEntry
+	(*Edit)(nil),              // 18: krmd.v1.Edit
+	(*Selector)(nil),          // 19: krmd.v1.Selector
+	(*Document)(nil),          // 20: krmd.v1.Document
 }
 var file_krmd_v1_step_proto_depIdxs = []int32{
 	1,  // 0: krmd.v1.Step.patch:type_name -> krmd.v1.PatchStep
@@ -1141,23 +1326,27 @@ var file_krmd_v1_step_proto_depIdxs = []int32{
 	9,  // 7: krmd.v1.Step.config_map:type_name -> krmd.v1.ConfigMapStep
 	10, // 8: krmd.v1.Step.secret:type_name -> krmd.v1.SecretStep
 	11, // 9: krmd.v1.Step.encrypt:type_name -> krmd.v1.EncryptStep
-	16, // 10: krmd.v1.PatchStep.edits:type_name -> krmd.v1.Edit
-	17, // 11: krmd.v1.FilterStep.keep:type_name -> krmd.v1.Selector
-	17, // 12: krmd.v1.FilterStep.delete:type_name -> krmd.v1.Selector
-	17, // 13: krmd.v1.ApplyDefaultsStep.selector:type_name -> krmd.v1.Selector
-	18, // 14: krmd.v1.AddStep.resources:type_name -> krmd.v1.Document
-	7,  // 15: krmd.v1.CopyStep.from:type_name -> krmd.v1.Places
-	7,  // 16: krmd.v1.CopyStep.to:type_name -> krmd.v1.Places
-	17, // 17: krmd.v1.Places.selector:type_name -> krmd.v1.Selector
-	13, // 18: krmd.v1.SubstituteStep.variables:type_name -> krmd.v1.SubstituteStep.VariablesEntry
-	14, // 19: krmd.v1.ConfigMapStep.data:type_name -> krmd.v1.ConfigMapStep.DataEntry
-	15, // 20: krmd.v1.SecretStep.data:type_name -> krmd.v1.SecretStep.DataEntry
-	17, // 21: krmd.v1.EncryptStep.selector:type_name -> krmd.v1.Selector
-	22, // [22:22] is the sub-list for method output_type
-	22, // [22:22] is the sub-list for method input_type
-	22, // [22:22] is the sub-list for extension type_name
-	22, // [22:22] is the sub-list for extension extendee
-	0,  // [0:22] is the sub-list for field type_name
+	12, // 10: krmd.v1.Step.set_namespace:type_name -> krmd.v1.SetNamespaceStep
+	13, // 11: krmd.v1.Step.rename:type_name -> krmd.v1.RenameStep
+	18, // 12: krmd.v1.PatchStep.edits:type_name -> krmd.v1.Edit
+	19, // 13: krmd.v1.FilterStep.keep:type_name -> krmd.v1.Selector
+	19, // 14: krmd.v1.FilterStep.delete:type_name -> krmd.v1.Selector
+	19, // 15: krmd.v1.ApplyDefaultsStep.selector:type_name -> krmd.v1.Selector
+	20, // 16: krmd.v1.AddStep.resources:type_name -> krmd.v1.Document
+	7,  // 17: krmd.v1.CopyStep.from:type_name -> krmd.v1.Places
+	7,  // 18: krmd.v1.CopyStep.to:type_name -> krmd.v1.Places
+	19, // 19: krmd.v1.Places.selector:type_name -> krmd.v1.Selector
+	15, // 20: krmd.v1.SubstituteStep.variables:type_name -> krmd.v1.SubstituteStep.VariablesEntry
+	16, // 21: krmd.v1.ConfigMapStep.data:type_name -> krmd.v1.ConfigMapStep.DataEntry
+	17, // 22: krmd.v1.SecretStep.data:type_name -> krmd.v1.SecretStep.DataEntry
+	19, // 23: krmd.v1.EncryptStep.selector:type_name -> krmd.v1.Selector
+	19, // 24: krmd.v1.SetNamespaceStep.selector:type_name -> krmd.v1.Selector
+	19, // 25: krmd.v1.RenameStep.selector:type_name -> krmd.v1.Selector
+	26, // [26:26] is the sub-list for method output_type
+	26, // [26:26] is the sub-list for method input_type
+	26, // [26:26] is the sub-list for extension type_name
+	26, // [26:26] is the sub-list for extension extendee
+	0,  // [0:26] is the sub-list for field type_name
 }
 
 func init() { file_krmd_v1_step_proto_init() }
@@ -1178,6 +1367,8 @@ func file_krmd_v1_step_proto_init() {
 		(*Step_ConfigMap)(nil),
 		(*Step_Secret)(nil),
 		(*Step_Encrypt)(nil),
+		(*Step_SetNamespace)(nil),
+		(*Step_Rename)(nil),
 	}
 	file_krmd_v1_step_proto_msgTypes[2].OneofWrappers = []any{
 		(*FilterStep_Keep)(nil),
@@ -1189,7 +1380,7 @@ func file_krmd_v1_step_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_krmd_v1_step_proto_rawDesc), len(file_krmd_v1_step_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   16,
+			NumMessages:   18,
 			NumExtensions: 0,
 			NumServices:   0,
 		},
