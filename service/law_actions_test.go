@@ -64,6 +64,8 @@ func actionModels() map[string]actionModel {
 		"setFilename":    setFilenameModel,
 		"fluxPatch":      fluxPatchModel,
 		"helmValues":     helmValuesModel,
+		"setImage":       setImageModel,
+		"setLabels":      setLabelsModel,
 	}
 }
 
@@ -267,7 +269,7 @@ func TestLawEveryActionAgreesWithItsModel(t *testing.T) {
 	}
 	changes := map[string]int{}
 	rapid.Check(t, func(t *rapid.T) {
-		text := withKustomizations(namedManifests(t))
+		text := withContainers(withKustomizations(namedManifests(t)))
 		resources := resourcesOf(t, text)
 		for _, name := range []string{oneOf(t, names...), oneOf(t, names...), oneOf(t, names...), "jsonPatch"} {
 			index := rapid.IntRange(0, len(resources)-1).Draw(t, "resource")

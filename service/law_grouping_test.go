@@ -21,7 +21,7 @@ import (
 
 func TestLawEditsInOneStepAgreeWithAStepForEach(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		text := withKustomizations(namedManifests(t))
+		text := withContainers(withKustomizations(namedManifests(t)))
 		resources := resourcesOf(t, text)
 		var edits []*krmdv1.Edit
 		var steps []*krmdv1.Step

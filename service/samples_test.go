@@ -41,6 +41,8 @@ func editSamples() map[string]sample {
 		"jsonPatch":      {spec: `{patch: ADDS}`},
 		"strategicMerge": {spec: `{patch: {spec: {wide: KEYS}}}`, uninterrupted: 6 << 20},
 		"fluxPatch":      {spec: `{target: {kind: Deployment}, patch: ADDS}`},
+		"setImage":       {spec: `{name: web, tag: "2"}`},
+		"setLabels":      {spec: `{labels: KEYS, selectors: true}`},
 		"helmValues":     {spec: `{name: web, values: KEYS}`},
 	}
 }
@@ -57,6 +59,8 @@ func stepSamples() map[string]sample {
 		"substitute":    {spec: `{variables: {a: word}}`},
 		"configMap":     {spec: `{name: settings, data: KEYS}`},
 		"secret":        {spec: `{name: r2, namespace: shop, data: KEYS}`},
+		"setNamespace":  {spec: `{namespace: store}`},
+		"rename":        {spec: `{prefix: blue-}`},
 		"encrypt":       {spec: `{ageRecipients: [age10vsct7zj7trarczmy4sskg4zr3ywfchdnyn55cwhyvmtzepjsv4s3zqa58]}`, random: true},
 	}
 }
@@ -64,8 +68,9 @@ func stepSamples() map[string]sample {
 // sampleList returns a stream of count resources of the kinds that the samples need. Each has collections of width entries.
 func sampleList(count, width int) string {
 	_, aerospikeSpec, _ := strings.Cut(aerospikeRich, "\nspec:\n")
+	const container = "      - {name: c%d, image: web, envFrom: [{secretRef: {name: r2}}]}\n"
 	kinds := []struct{ head, body string }{
-		{"apiVersion: apps/v1\nkind: Deployment\n", "spec:\n"},
+		{"apiVersion: apps/v1\nkind: Deployment\n", "spec:\n  template:\n    spec:\n      containers:\n" + repeated(width, container, "")},
 		{"apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\n", "spec:\n"},
 		{"apiVersion: v1\nkind: Secret\n", "stringData:\n" + repeated(width, "  key%d: hidden\n", "") + "spec:\n"},
 		{aerospikeHead, "spec:\n" + aerospikeSpec},

@@ -17,7 +17,7 @@ func floors() [][]string {
 		{"keypath", "expr", "syntax", "emit", "schema"},
 		{"source", "mask", "diff"},
 		{"edit"},
-		{"krm", "selector", "order", "profile", "aerospike", "tosca", "kube", "flux", "sops"},
+		{"krm", "selector", "order", "profile", "aerospike", "tosca", "kube", "transform", "flux", "sops"},
 		{"document"},
 		{"pipeline", "app"},
 	}

@@ -84,6 +84,7 @@ func (a *app) patch() *cobra.Command {
 		patch, err := a.yamlValue(cmd.Context(), text)
 		return &krmdv1.Edit{Action: &krmdv1.Edit_StrategicMerge{StrategicMerge: &krmdv1.StrategicMerge{Patch: patch}}}, err
 	})
+	transformFlags(cmd, action)
 	requireMatch := f.Bool("require-match", false, "fail if the selector matches nothing")
 	ifPresent := f.Bool("if-present", false, "edit only where the whole path exists already")
 	followAliases := f.Bool("follow-aliases", false, "let the aliases of an anchor that is written take its new value")

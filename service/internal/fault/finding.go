@@ -30,6 +30,7 @@ const (
 	NotEncrypted    Code = "NOT_ENCRYPTED"
 	CopyRemoved     Code = "COPY_REMOVED"
 	Duplicate       Code = "DUPLICATE"
+	BrokenReference Code = "BROKEN_REFERENCE"
 	DoubtfulDefault Code = "DOUBTFUL_DEFAULT"
 	Ignored         Code = "IGNORED"
 	Unfilled        Code = "UNFILLED"

@@ -74,6 +74,9 @@ func (c *Call) checkMatches(specs []*krmdv1.Edit, actions []action, t *tally) er
 		case t.matched(i) == 0:
 			finding = fault.Findingf(fault.NoMatch, "edit %d matched no resource", i)
 			refusal = apierror.Newf(apierror.NoMatch, "the selector matched no resource, and requireMatch is set")
+		case spec.GetSetImage() != nil && !t.reached(i):
+			finding = fault.Findingf(fault.NoMatch, "edit %d found no such image or container", i)
+			refusal = apierror.Newf(apierror.NoMatch, "no selected resource has that image or container, and requireMatch is set")
 		case actions[i].searches() && !t.reached(i):
 			finding = fault.Findingf(fault.NoMatch, "edit %d found nothing at %s", i, path).At(path.String(), 0)
 			refusal = fault.InPath(apierror.Newf(apierror.NoMatch, "no selected resource has it, and requireMatch is set"), path.String())
@@ -103,6 +106,10 @@ func (c *Call) action(spec *krmdv1.Edit) (action, error) {
 	switch given := spec.GetAction().(type) {
 	case *krmdv1.Edit_SetFilename:
 		return c.setFilename(given.SetFilename)
+	case *krmdv1.Edit_SetImage:
+		return setImage(given.SetImage)
+	case *krmdv1.Edit_SetLabels:
+		return c.setLabels(given.SetLabels)
 	case *krmdv1.Edit_FluxPatch:
 		return c.addToFlux(flux.Patch(c.Budget, given.FluxPatch))
 	case *krmdv1.Edit_HelmValues:

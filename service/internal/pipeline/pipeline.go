@@ -111,6 +111,10 @@ func (c *Call) step(spec *krmdv1.Step) (Step, error) {
 		return c.secret(action.Secret)
 	case *krmdv1.Step_Encrypt:
 		return c.encrypt(action.Encrypt)
+	case *krmdv1.Step_SetNamespace:
+		return c.setNamespace(action.SetNamespace)
+	case *krmdv1.Step_Rename:
+		return c.rename(action.Rename)
 	}
 	return Step{}, fault.Request("the step has no action; give one, such as patch")
 }
