@@ -84,6 +84,44 @@ func TestTheAPIServerStoresWhatAdmitEdited(t *testing.T) {
 	sh.refuses(`kubectl create service nodeport open --tcp 80`, "Service default/open: spec.type")
 }
 
+func TestAnObjectThatAPolicyDeniesCanStillLoseItsFinalizers(t *testing.T) {
+	sh := newCluster(t)
+	sh.write("service.yaml", `apiVersion: v1
+kind: Service
+metadata:
+  name: old
+  finalizers: [example.org/patched, example.org/put, example.org/terse, example.org/last]
+spec: {type: NodePort, ports: [port: 80]}
+`)
+	sh.run(`kubectl create -f service.yaml`)
+	register(sh, "'/v1/admit'", `--merge 'webhooks.0.rules.0={apiGroups: [""], resources: [services]}'`, "--admission-pipeline=../../docs/examples/policy.yaml")
+	sh.await(`kubectl create service clusterip web --tcp 80 --dry-run=server -o yaml | grep unassigned`)
+	const removeFirst = `kubectl patch service old --type json -p '[{"op": "remove", "path": "/metadata/finalizers/0"}]'`
+	const get, put = `kubectl get service old -o yaml | krmctl patch --reject metadata.finalizers.0 `, ` | kubectl replace -f -`
+	sh.refuses(removeFirst, "Service default/old: spec.type")
+
+	sh.run(`kubectl delete service old --wait=false`)
+	sh.refuses(get+`--upsert metadata.labels.a=b`+put, "Service default/old: spec.type")
+	sh.run(removeFirst)
+	sh.run(get + put)
+	sh.run(get + `--reject metadata.uid --reject metadata.creationTimestamp --reject metadata.deletionTimestamp --reject metadata.deletionGracePeriodSeconds` + put)
+	sh.want(`kubectl get service old -o 'jsonpath={.metadata.finalizers}{.metadata.labels}'`, `["example.org/last"]`)
+	sh.run(`kubectl patch service old --type merge -p '{"metadata": {"finalizers": null}}'`)
+	sh.refuses(`kubectl get service old`, "NotFound")
+}
+
+func TestAnAerospikeClusterThatIsDeniedCanStillGo(t *testing.T) {
+	sh := newCluster(t)
+	sh.run(`kubectl create -f "$ROOT/tests/e2e/testdata/crd.yaml"
+		krmctl patch --reject spec.aerospikeConfig --append metadata.finalizers=example.org/storage "$ROOT/tests/e2e/testdata/cluster.yaml" > cluster.yaml`)
+	sh.await(`kubectl create -f cluster.yaml`)
+	register(sh, "self.service.path", "")
+	const release = `kubectl patch -f cluster.yaml --type merge -p '{"metadata": {"finalizers": null}}'`
+	sh.await(`(` + release + ` --dry-run=server 2>&1 || true) | grep 'denied the request'`)
+	sh.run(`kubectl delete -f cluster.yaml --wait=false; ` + release)
+	sh.want(`kubectl get aerospikeclusters -o name`, "")
+}
+
 func TestDeployPassesTheRestrictedPodSecurityLevel(t *testing.T) {
 	sh := newCluster(t)
 	sh.run(`kubectl create namespace krmd

@@ -30,6 +30,7 @@ type request struct {
 	UID       string         `json:"uid"`
 	Operation string         `json:"operation"`
 	Object    jsontext.Value `json:"object"`
+	OldObject jsontext.Value `json:"oldObject"`
 }
 
 type response struct {
@@ -114,6 +115,9 @@ func (h webhook) describe(e apierror.Error) string {
 func (h webhook) mutate(ctx context.Context, asked *request, verdict *response) error {
 	if asked.Object.Kind() != '{' {
 		// A Delete has no object.
+		return nil
+	}
+	if asked.onlyRemovesFinalizers() {
 		return nil
 	}
 	// As an item, the object is one resource whatever its kind is called.

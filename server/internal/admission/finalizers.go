@@ -1,0 +1,76 @@
+package admission
+
+import (
+	"slices"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// deletion is what an object says about its own end.
+type deletion struct {
+	APIVersion string `json:"apiVersion"`
+	Kind       string `json:"kind"`
+	Metadata   struct {
+		DeletionTimestamp string   `json:"deletionTimestamp"`
+		Finalizers        []string `json:"finalizers"`
+	} `json:"metadata"`
+}
+
+// namespaceSpec holds the second list of finalizers that only a Namespace has.
+type namespaceSpec struct {
+	Spec struct {
+		Finalizers []string `json:"finalizers"`
+	} `json:"spec"`
+}
+
+// onlyRemovesFinalizers reports whether a request does no more than let an object that is being deleted go.
+// If a policy could deny that, an object that is older than the policy would stay forever.
+func (r *request) onlyRemovesFinalizers() bool {
+	var old, current deletion
+	if r.Operation != "UPDATE" || json.Unmarshal(r.OldObject, &old) != nil || old.Metadata.DeletionTimestamp == "" {
+		return false
+	}
+	if json.Unmarshal(r.Object, &current) != nil {
+		return false
+	}
+	var oldSpec, currentSpec namespaceSpec
+	isNamespace := old.APIVersion == "v1" && old.Kind == "Namespace"
+	if isNamespace && (json.Unmarshal(r.OldObject, &oldSpec) != nil || json.Unmarshal(r.Object, &currentSpec) != nil) {
+		return false
+	}
+	if !isSubset(current.Metadata.Finalizers, old.Metadata.Finalizers) || !isSubset(currentSpec.Spec.Finalizers, oldSpec.Spec.Finalizers) {
+		return false
+	}
+	if len(current.Metadata.Finalizers)+len(currentSpec.Spec.Finalizers) >= len(old.Metadata.Finalizers)+len(oldSpec.Spec.Finalizers) {
+		return false
+	}
+
+	// diff compares text, so white space must not count.
+	if r.OldObject.Compact() != nil || r.Object.Compact() != nil {
+		return false
+	}
+	changes, err := diff("", r.OldObject, r.Object, nil)
+	isOtherChange := func(change operation) bool {
+		isFinalizers := change.Path == "/metadata/finalizers" || isNamespace && change.Path == "/spec/finalizers"
+		return !isFinalizers && !isKeptByAPIServer(change.Path)
+	}
+	return err == nil && !slices.ContainsFunc(changes, isOtherChange)
+}
+
+// isKeptByAPIServer reports whether a field may differ without the client having changed the object. The API server
+// updates managedFields before it calls a webhook. It fills in or checks the others afterwards, so a PUT may leave them out.
+func isKeptByAPIServer(path jsontext.Pointer) bool {
+	return path.Parent() == "/metadata" && slices.Contains([]string{
+		"managedFields", "resourceVersion", "generation", "uid", "selfLink",
+		"creationTimestamp", "deletionTimestamp", "deletionGracePeriodSeconds",
+	}, path.LastToken())
+}
+
+func isSubset(part, whole []string) bool {
+	sorted := slices.Sorted(slices.Values(whole))
+	return !slices.ContainsFunc(part, func(name string) bool {
+		_, found := slices.BinarySearch(sorted, name)
+		return !found
+	})
+}
