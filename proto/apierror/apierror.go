@@ -4,6 +4,7 @@ package apierror
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -179,20 +180,36 @@ func number(text string) *int {
 	return &n
 }
 
-func (r Reason) code() codes.Code {
-	switch r {
-	case InvalidRequest, InvalidDocument, NotAResourceList, InvalidPath, InvalidExpression,
-		InvalidOperation, UnknownPlugin, InvalidTemplate:
-		return codes.InvalidArgument
-	case KeyExists, KeyNotFound, IndexOutOfRange, TypeMismatch, NoMatch, Conflict, Encrypted, Denied, Strict:
-		return codes.FailedPrecondition
-	case LimitExceeded:
-		return codes.ResourceExhausted
-	case Overloaded:
-		return codes.Unavailable
-	case Unauthenticated:
-		return codes.Unauthenticated
-	default:
-		return codes.Internal
+// reasonsByCode lists every reason, under the gRPC code that it travels with.
+func reasonsByCode() map[codes.Code][]Reason {
+	return map[codes.Code][]Reason{
+		codes.InvalidArgument: {
+			InvalidRequest, InvalidDocument, NotAResourceList, InvalidPath, InvalidExpression,
+			InvalidOperation, UnknownPlugin, InvalidTemplate,
+		},
+		codes.FailedPrecondition: {KeyExists, KeyNotFound, IndexOutOfRange, TypeMismatch, NoMatch, Conflict, Encrypted, Denied, Strict},
+		codes.ResourceExhausted:  {LimitExceeded},
+		codes.Unavailable:        {Overloaded},
+		codes.Unauthenticated:    {Unauthenticated},
+		codes.Internal:           {Internal},
 	}
+}
+
+// Reasons returns the reasons of this release, in alphabetical order. A later release may add more.
+func Reasons() []Reason {
+	var all []Reason
+	for _, reasons := range reasonsByCode() {
+		all = append(all, reasons...)
+	}
+	slices.Sort(all)
+	return all
+}
+
+func (r Reason) code() codes.Code {
+	for code, reasons := range reasonsByCode() {
+		if slices.Contains(reasons, r) {
+			return code
+		}
+	}
+	return codes.Internal
 }

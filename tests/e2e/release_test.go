@@ -22,7 +22,13 @@ func TestTheImageAnswersAPatch(t *testing.T) {
 	sh.background(`timeout 60 $BUILDAH run c /usr/local/bin/krmd --http-addr 127.0.0.1:$PORT --grpc-addr 127.0.0.1:0`)
 	sh.await(`curl -f 127.0.0.1:$PORT/readyz`)
 	sh.want(`curl 127.0.0.1:$PORT/v1/patch -d '{"resourceList": "apiVersion: v1\nkind: A # a\n", "edits": [{"upsert": {"path": "b", "value": 1}}]}'`,
-		`{"resourceList":"apiVersion: v1\nkind: A # a\nb: 1\n","outcomes":[{"matched":1,"changed":1}],"warnings":[]}`)
+		`{"resourceList":"apiVersion: v1\nkind: A # a\nb: 1\n","outcomes":[{"matched":1,"changed":1}],"warnings":[],"findings":[]}`)
+
+	// The image has no files of time zones.
+	sh.set("HOUR", `timestamp("2026-07-01T12:00:00Z").getHours("Europe/Paris")`)
+	sh.write("a.yaml", "apiVersion: v1\nkind: A\n")
+	sh.want(`$BUILDAH run c krmctl patch --custom "hour=$HOUR" < a.yaml | tail -n 1`, "hour: 14")
+	sh.want(`curl 127.0.0.1:$PORT/v1/filter -H 'Content-Type: application/yaml' --data-binary @a.yaml --url-query "keep.where=$HOUR == 14" | tail -n 1`, "kind: A")
 }
 
 func TestDistHasWorkingArchivesAndChecksums(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"regexp"
 	"strings"
 	"sync"
 	"testing"
@@ -147,7 +148,8 @@ func TestAPlantedSecretIsInNoLogMetricTraceOrError(t *testing.T) {
 	provoke(w.Server, apierror.Overloaded, "sort", list(resource+comment(50_000)))
 	harness.Check(t, holder.Close())
 
-	metrics := w.Get(t, "/metrics").Body
+	// Every series is there from the start, so keep only those that have counted something.
+	metrics := regexp.MustCompile(`(?m)^.* 0$`).ReplaceAllString(w.Get(t, "/metrics").Body, "")
 	harness.Check(t, w.Stop(sigterm))
 	harness.Check(t, guarded.Stop(sigterm))
 	for name, text := range map[string]string{"errors": seen.String(), "logs": w.Log() + guarded.Log(), "traces": traces(), "metrics": metrics} {

@@ -3,6 +3,7 @@ package main
 
 import (
 	"os"
+	_ "time/tzdata" // CEL needs time zones, and neither the image nor Windows has files for them.
 
 	"github.com/krmd/krmd/client/internal/cli"
 )

@@ -9,9 +9,9 @@ import (
 	"os/signal"
 	"runtime/debug"
 	"syscall"
+	_ "time/tzdata" // CEL needs time zones, and the image has no files for them.
 
 	"github.com/spf13/pflag"
-	"go.opentelemetry.io/otel"
 
 	"github.com/krmd/krmd/server/internal/daemon"
 )
@@ -43,7 +43,5 @@ func run() error {
 	// A second signal then ends the process at once.
 	context.AfterFunc(ctx, stop)
 
-	log := config.Logger(os.Stderr)
-	otel.SetErrorHandler(otel.ErrorHandlerFunc(func(err error) { log.Warn("tracing failed", "error", err) }))
-	return daemon.Run(ctx, config, version, log)
+	return daemon.Run(ctx, config, version, config.Logger(os.Stderr))
 }

@@ -4,6 +4,7 @@ import (
 	"compress/gzip"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"time"
@@ -25,6 +26,9 @@ const (
 	evictionGrace = 250 * time.Millisecond
 )
 
+// ErrUnknownEncoding marks the refusal of a compression other than gzip, for which HTTP has a status of its own.
+var ErrUnknownEncoding = errors.New("unknown encoding")
+
 // Body is a request that has yet to be read.
 type Body struct {
 	io.Reader
@@ -45,7 +49,8 @@ func (c *Call) ReadBody(ctx context.Context, body Body) ([]byte, error) {
 	}
 	gzipped := body.Encoding == "gzip"
 	if !gzipped && body.Encoding != "" && body.Encoding != "identity" {
-		return nil, apierror.Newf(apierror.InvalidRequest, "the request's encoding is not supported; use gzip or none")
+		refusal := apierror.Newf(apierror.InvalidRequest, "the request's encoding is not supported; use gzip or none")
+		return nil, fmt.Errorf("%w: %w", ErrUnknownEncoding, refusal)
 	}
 	defer interruptWhenDone(ctx, body)()
 	paced := &pacedReader{Body: body, ctx: ctx, start: time.Now(), timeout: c.ioTimeout}

@@ -54,6 +54,8 @@ type Runner struct {
 	Log       *slog.Logger
 	// Interceptors run in order, before a byte of the body is read.
 	Interceptors []Interceptor
+	// OnRoute is told by each transport, before it serves, of each method that it will pass to Do.
+	OnRoute func(method, transport string)
 }
 
 // With returns a copy of the runner with one more interceptor, the innermost.
@@ -129,6 +131,21 @@ func Status(err error) *status.Status {
 	return apierror.Newf(apierror.Internal, "the server failed").GRPCStatus()
 }
 
+// Failures returns every Outcome but OK.
+func Failures() []string {
+	failures := []string{cancelled, deadlineExceeded}
+	for _, reason := range apierror.Reasons() {
+		failures = append(failures, string(reason))
+	}
+	return failures
+}
+
+// These failures are the caller's own doing, and have no reason in the API.
+const (
+	cancelled        = "CANCELLED"
+	deadlineExceeded = "DEADLINE_EXCEEDED"
+)
+
 // Outcome names how a call ended, from a fixed set and without its message.
 func Outcome(err error) string {
 	refusal, refused := errors.AsType[*apierror.Error](err)
@@ -138,9 +155,9 @@ func Outcome(err error) string {
 	case refused:
 		return string(refusal.Reason)
 	case errors.Is(err, context.Canceled):
-		return "CANCELLED"
+		return cancelled
 	case errors.Is(err, context.DeadlineExceeded):
-		return "DEADLINE_EXCEEDED"
+		return deadlineExceeded
 	}
 	return string(apierror.Internal)
 }

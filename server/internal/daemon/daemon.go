@@ -58,19 +58,15 @@ func Run(ctx context.Context, config *Config, version string, log *slog.Logger) 
 	if pool.LargestCall() < call.Copies*d.maxRequestBytes {
 		log.Warn("the memory limit is too low for the largest request", "largest_that_fits", pool.LargestCall()/call.Copies)
 	}
-	count, metrics := telemetry.Metrics(map[string]*memory.Pool{"api": pool, "admission": d.admissionPool})
-	d.runner = call.Runner{Pool: pool, MaxRequestBytes: d.maxRequestBytes, IOTimeout: d.ioTimeout, Log: log}
-	traces, err := telemetry.NewTracerProvider(ctx, version)
-	if err != nil {
-		return err
-	}
-	if traces != nil {
-		d.runner = d.runner.With(telemetry.Trace(traces))
+	metrics := telemetry.NewMetrics(map[string]*memory.Pool{"api": pool, "admission": d.admissionPool})
+	d.runner = call.Runner{Pool: pool, MaxRequestBytes: d.maxRequestBytes, IOTimeout: d.ioTimeout, Log: log, OnRoute: metrics.StartAtZero}
+	if traces := telemetry.NewTracerProvider(ctx, version, log); traces != nil {
+		d.runner = d.runner.With(telemetry.Trace(traces, log))
 		defer d.flush(traces.Shutdown)
 	}
-	d.runner = d.runner.With(telemetry.Log(log)).With(count)
+	d.runner = d.runner.With(telemetry.Log(log)).With(metrics.Count)
 
-	endpoints, err := d.endpoints(ctx, metrics)
+	endpoints, err := d.endpoints(ctx, metrics.Handler)
 	if err != nil {
 		return err
 	}

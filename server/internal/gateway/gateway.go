@@ -7,7 +7,6 @@ import (
 	"errors"
 	"io"
 	"net/http"
-	"strconv"
 	"strings"
 	"unicode"
 
@@ -128,15 +127,7 @@ func rawIfAsked(ctx context.Context, response proto.Message) (any, error) {
 	if !x.raw {
 		return response, nil
 	}
-	// Clients and proxies refuse answers with very many headers.
-	const mostWarnings = 20
-	for i, warning := range list.GetWarnings() {
-		if i == mostWarnings {
-			x.header.Add("Warning", `299 - "there are more warnings; a JSON request gets them"`)
-			break
-		}
-		x.header.Add("Warning", "299 - "+strconv.QuoteToASCII(warning))
-	}
+	addWarnings(x.header, list.GetWarnings())
 	if run, isRun := response.(*krmdv1.RunResponse); isRun && run.Diff != nil {
 		x.rawType = "text/x-diff; charset=utf-8"
 		return []byte(run.GetDiff()), nil

@@ -27,6 +27,9 @@ import (
 	"github.com/krmd/krmd/server/internal/call"
 )
 
+// transport names gRPC in logs and metrics.
+const transport = "grpc"
+
 // Options are what a gRPC server needs beside its call.Runner.
 type Options struct {
 	// TLS is nil for plain text.
@@ -120,7 +123,7 @@ func (s *Server) interceptStream(srv any, stream grpc.ServerStream, info *grpc.S
 }
 
 func newCall(ctx context.Context, method string) *call.Call {
-	c := &call.Call{Method: method, Transport: "grpc", Header: func(name string) string {
+	c := &call.Call{Method: method, Transport: transport, Header: func(name string) string {
 		if values := metadata.ValueFromIncomingContext(ctx, name); len(values) > 0 {
 			return values[0]
 		}
@@ -137,6 +140,7 @@ func newCall(ctx context.Context, method string) *call.Call {
 // withInterceptors runs a generated handler inside the interceptors. gRPC's own interceptors
 // would run only after the whole request is in memory, which is too late to refuse it.
 func withInterceptors(runner call.Runner, method grpc.MethodDesc) grpc.MethodHandler {
+	runner.OnRoute(method.MethodName, transport)
 	return func(svc any, ctx context.Context, _ func(any) error, _ grpc.UnaryServerInterceptor) (any, error) {
 		c := newCall(ctx, method.MethodName)
 		var reply *answer

@@ -3,10 +3,13 @@ package telemetry
 import (
 	"cmp"
 	"context"
-	"fmt"
+	"log/slog"
 	"os"
-	"strings"
+	"slices"
 
+	"github.com/go-logr/logr/funcr"
+	"go.opentelemetry.io/contrib/propagators/autoprop"
+	"go.opentelemetry.io/otel"
 	"go.opentelemetry.io/otel/attribute"
 	"go.opentelemetry.io/otel/codes"
 	"go.opentelemetry.io/otel/exporters/otlp/otlptrace/otlptracegrpc"
@@ -19,43 +22,79 @@ import (
 	"github.com/krmd/krmd/server/internal/call"
 )
 
-// NewTracerProvider follows the standard OTEL_* variables. It returns nil if they ask for no traces.
-func NewTracerProvider(ctx context.Context, version string) (*sdktrace.TracerProvider, error) {
-	endpoint := cmp.Or(os.Getenv("OTEL_EXPORTER_OTLP_TRACES_ENDPOINT"), os.Getenv("OTEL_EXPORTER_OTLP_ENDPOINT"))
-	name := os.Getenv("OTEL_TRACES_EXPORTER")
-	switch {
-	case strings.EqualFold(os.Getenv("OTEL_SDK_DISABLED"), "true"), name == "none", name == "" && endpoint == "":
-		return nil, nil
-	case name != "" && name != "otlp":
-		return nil, fmt.Errorf("OTEL_TRACES_EXPORTER is %q; use otlp or none", name)
+// NewTracerProvider follows the standard OTEL_* variables, and warns of those that it has to ignore.
+// It returns nil if no traces are to be sent.
+func NewTracerProvider(ctx context.Context, version string, log *slog.Logger) *sdktrace.TracerProvider {
+	// The SDK has only these two ways, both global, to tell of a bad setting or a failed export.
+	otel.SetErrorHandler(otel.ErrorHandlerFunc(func(err error) { log.Warn("tracing failed", "error", err) }))
+	const warnings = 1
+	otel.SetLogger(funcr.New(func(_, details string) { log.Warn("tracing has a problem", "details", details) }, funcr.Options{Verbosity: warnings}))
+
+	cleanEnvironment(log)
+	if !wantsTraces(log) {
+		return nil
 	}
-	var exporter sdktrace.SpanExporter
-	var err error
-	switch protocol := cmp.Or(os.Getenv("OTEL_EXPORTER_OTLP_TRACES_PROTOCOL"), os.Getenv("OTEL_EXPORTER_OTLP_PROTOCOL")); protocol {
-	case "grpc":
-		exporter, err = otlptracegrpc.New(ctx)
-	case "", "http/protobuf":
-		exporter, err = otlptracehttp.New(ctx)
-	default:
-		err = fmt.Errorf("the OTLP protocol is %q; use http/protobuf or grpc", protocol)
-	}
+	exporter, err := newExporter(ctx)
 	if err != nil {
-		return nil, err
+		log.Warn("no traces will be sent", "error", err)
+		return nil
 	}
 	source, err := resource.New(ctx, resource.WithTelemetrySDK(),
 		resource.WithAttributes(attribute.String("service.name", "krmd"), attribute.String("service.version", version)), resource.WithFromEnv())
 	if err != nil {
-		return nil, err
+		// The resource still has all that could be read.
+		warnOfValue(log, "OTEL_RESOURCE_ATTRIBUTES", "pairs such as key=value, with commas between")
 	}
-	return sdktrace.NewTracerProvider(sdktrace.WithBatcher(exporter), sdktrace.WithResource(source)), nil
+	return sdktrace.NewTracerProvider(sdktrace.WithBatcher(exporter), sdktrace.WithResource(source))
 }
 
-// Trace returns the interceptor that gives each call a span, within the caller's W3C trace if it has one.
-func Trace(provider trace.TracerProvider) call.Interceptor {
+func wantsTraces(log *slog.Logger) bool {
+	if os.Getenv("OTEL_SDK_DISABLED") == "true" {
+		return false
+	}
+	exporters := listIn("OTEL_TRACES_EXPORTER")
+	if slices.ContainsFunc(exporters, func(name string) bool { return name != "otlp" && name != "none" }) {
+		warnOfValue(log, "OTEL_TRACES_EXPORTER", "otlp or none")
+	}
+	hasEndpoint := os.Getenv("OTEL_EXPORTER_OTLP_TRACES_ENDPOINT") != "" || os.Getenv("OTEL_EXPORTER_OTLP_ENDPOINT") != ""
+	return !slices.Contains(exporters, "none") && (hasEndpoint || slices.Contains(exporters, "otlp"))
+}
+
+// newExporter stands in for OpenTelemetry's autoexport, which would link the exporters of metrics and logs too.
+func newExporter(ctx context.Context) (sdktrace.SpanExporter, error) {
+	if cmp.Or(os.Getenv("OTEL_EXPORTER_OTLP_TRACES_PROTOCOL"), os.Getenv("OTEL_EXPORTER_OTLP_PROTOCOL")) == "grpc" {
+		return otlptracegrpc.New(ctx)
+	}
+	return otlptracehttp.New(ctx)
+}
+
+// newPropagator returns the readers of a caller's trace that OTEL_PROPAGATORS names, or else that of W3C.
+func newPropagator(log *slog.Logger) propagation.TextMapPropagator {
+	names := listIn("OTEL_PROPAGATORS")
+	named, err := autoprop.TextMapPropagator(names...)
+	if err != nil {
+		warnOfValue(log, "OTEL_PROPAGATORS", "a list of tracecontext, baggage, b3, b3multi, jaeger, xray and ottrace, or none")
+	}
+	if len(names) == 0 || named == nil {
+		return propagation.TraceContext{}
+	}
+	return named
+}
+
+// headers lets a propagator read a call's headers. krmd calls nobody, so it never writes them or passes baggage on.
+type headers func(name string) string
+
+func (h headers) Get(name string) string { return h(name) }
+func (headers) Set(string, string)       {}
+func (headers) Keys() []string           { return nil }
+
+// Trace returns the interceptor that gives each call a span, within the caller's trace if it has one.
+func Trace(provider trace.TracerProvider, log *slog.Logger) call.Interceptor {
 	tracer := provider.Tracer("krmd")
+	propagator := newPropagator(log)
 	return func(ctx context.Context, c *call.Call, next call.Handler) error {
-		parent := propagation.MapCarrier{"traceparent": c.Header("traceparent"), "tracestate": c.Header("tracestate")}
-		ctx, span := tracer.Start(propagation.TraceContext{}.Extract(ctx, parent), "krmd.v1.KRMService/"+c.Method, trace.WithSpanKind(trace.SpanKindServer))
+		ctx = propagator.Extract(ctx, headers(c.Header))
+		ctx, span := tracer.Start(ctx, "krmd.v1.KRMService/"+c.Method, trace.WithSpanKind(trace.SpanKindServer))
 		defer span.End()
 		err := next(ctx)
 		span.SetAttributes(

@@ -28,6 +28,7 @@ type Responder func(ctx context.Context, r *http.Request, body []byte, header ht
 
 // Handler serves one method through runner.
 func Handler(runner call.Runner, transport, method string, respond Responder) http.Handler {
+	runner.OnRoute(method, transport)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		c := &call.Call{Method: method, Transport: transport, Header: r.Header.Get, TLS: r.TLS}
 		// The controller's methods fail only on a closed connection, which the next read or write reports.
@@ -38,7 +39,7 @@ func Handler(runner call.Runner, transport, method string, respond Responder) ht
 			body, err := c.ReadBody(ctx, call.Body{
 				Reader:      upload,
 				Length:      r.ContentLength,
-				Encoding:    strings.ToLower(r.Header.Get("Content-Encoding")),
+				Encoding:    contentEncoding(r.Header),
 				SetDeadline: func(deadline time.Time) { _ = control.SetReadDeadline(deadline) },
 			})
 			if err != nil {
@@ -75,8 +76,29 @@ func Handler(runner call.Runner, transport, method string, respond Responder) ht
 			}
 		}
 		w.Header().Set(call.RequestIDHeader, c.ID)
+		if errors.Is(err, call.ErrUnknownEncoding) {
+			w.Header().Set("Accept-Encoding", "gzip")
+			writeError(w, http.StatusUnsupportedMediaType, call.Status(err))
+			return
+		}
 		WriteStatus(w, call.Status(err))
 	})
+}
+
+// contentEncoding returns all the compressions of a request, which may be spread over several headers, with commas between.
+func contentEncoding(header http.Header) string {
+	var names []string
+	for name := range strings.SplitSeq(strings.Join(header.Values("Content-Encoding"), ","), ",") {
+		name = strings.ToLower(strings.TrimSpace(name))
+		switch name {
+		case "", "identity":
+		case "x-gzip":
+			names = append(names, "gzip")
+		default:
+			names = append(names, name)
+		}
+	}
+	return strings.Join(names, ",")
 }
 
 // watchedReader notes how far the reading of a body has come.
@@ -123,15 +145,22 @@ func acceptsGzip(accepted string) bool {
 	return false
 }
 
-// WriteStatus sends an error as a google.rpc.Status in JSON.
-func WriteStatus(w http.ResponseWriter, s *status.Status) {
-	code := runtime.HTTPStatusFromCode(s.Code())
-	switch s.Code() {
+// StatusCode returns the HTTP status that stands for a gRPC code.
+func StatusCode(code codes.Code) int {
+	switch code {
 	case codes.ResourceExhausted:
-		code = http.StatusRequestEntityTooLarge
+		return http.StatusRequestEntityTooLarge
 	case codes.Unimplemented:
-		code = http.StatusMethodNotAllowed
-	case codes.Unauthenticated:
+		return http.StatusMethodNotAllowed
+	}
+	return runtime.HTTPStatusFromCode(code)
+}
+
+// WriteStatus sends an error as a google.rpc.Status in JSON.
+func WriteStatus(w http.ResponseWriter, s *status.Status) { writeError(w, StatusCode(s.Code()), s) }
+
+func writeError(w http.ResponseWriter, code int, s *status.Status) {
+	if s.Code() == codes.Unauthenticated {
 		w.Header().Set("WWW-Authenticate", "Bearer")
 	}
 	if refusal := apierror.FromStatus(s); refusal != nil && refusal.RetryAfter > 0 {
