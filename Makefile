@@ -49,9 +49,9 @@ generate: ## Regenerate the stubs, the gateway, the OpenAPI file and the table o
 breaking: ## Check that the protos and the Go packages still serve callers of RELEASE
 	.ci/breaking $(RELEASE)
 
-tools: ## Install what e2e and bench need into .tools/, with micromamba
+tools: ## Install what e2e and bench need into .tools/, with micromamba and Go
 	micromamba create --yes --quiet --prefix $(CURDIR)/.tools --channel conda-forge \
-		nushell=0.101.0 go-yq kustomize grpcurl jq kubernetes-client kubernetes-server etcd go-sops age
+		nushell=0.101.0 go-yq kustomize grpcurl jq kubernetes-client kubernetes-server etcd go-sops age kubernetes-helm=4
 
 e2e: ## Test with real programs: those of `make tools`, and curl, git, python3 and buildah
 	SHARED=$(SHARED) go test -count=1 -tags e2e -timeout 30m ./tests/e2e

@@ -24,7 +24,8 @@ var (
 func runExamples(sh *shell, page string, s *harness.Server) (count int) {
 	text, err := os.ReadFile(page)
 	harness.Check(sh, err)
-	sh.run(`cp -R "$ROOT/docs" .`)
+	sh.run(`cp -R "$ROOT/docs" "$ROOT/deploy" .`)
+	sh.isolateHelm()
 	local := strings.NewReplacer("localhost:8080", s.HTTP, "localhost:9090", s.GRPC)
 	for _, block := range consoleBlock.FindAllStringSubmatch(string(text), -1) {
 		for _, example := range strings.Split(block[1], "\n$ ")[1:] {
