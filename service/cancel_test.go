@@ -114,9 +114,9 @@ func TestEveryActionStopsSoonAfterItsCallIsCancelled(t *testing.T) {
 				whole := runUntil(t, reading+cutOff, text, s.step)
 				deadline := rand.New(rand.NewPCG(1, uint64(len(t.Name())))).IntN(whole.live)
 				partway := runUntil(t, deadline, text, s.step)
-				wasted, allowed := max(whole.longest, partway.longest), onePass+s.uninterrupted
-				if wasted > allowed {
-					t.Errorf("a cancelled call can do %d KiB more of work, where %d are allowed; a loop must ask Budget.Err", wasted>>10, allowed>>10)
+				wasted := max(whole.longest, partway.longest)
+				if wasted > onePass {
+					t.Errorf("a cancelled call can do %d KiB more of work, where %d are allowed; a loop must ask Budget.Err", wasted>>10, onePass>>10)
 				}
 			})
 		}

@@ -94,3 +94,11 @@ func BenchmarkJSONPatchAddsToAWideMapping(b *testing.B) {
 func BenchmarkManyFluxPatches(b *testing.B) {
 	benchmarkGrowth(b, []int{60, 240, 960}, func(size int) (string, *krmdv1.Step) { return kustomizations(30), fluxPatches(size) })
 }
+
+func BenchmarkStrategicMergeOfALongList(b *testing.B) {
+	benchmarkGrowth(b, []int{2000, 8000, 32000}, func(size int) (string, *krmdv1.Step) {
+		patch := `{"spec": {"containers": [` + repeated(size, `{"name": "c%d", "image": "new"}`, ",") + `]}}`
+		merge := &krmdv1.Edit_StrategicMerge{StrategicMerge: &krmdv1.StrategicMerge{Patch: &krmdv1.Value{Json: patch}}}
+		return "apiVersion: v1\nkind: Pod\nspec:\n  containers:\n" + repeated(size, "  - name: c%d\n", ""), patchStep(&krmdv1.Edit{Action: merge})
+	})
+}

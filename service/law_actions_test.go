@@ -197,11 +197,60 @@ func jsonPatchModel(t *rapid.T, resource map[string]any) (*krmdv1.Edit, any, api
 	return jsonPatchEdit(operations...), resource, ""
 }
 
-// strategicMergeModel keeps to scalars, where a strategic merge is a plain one.
+// strategicMergeModel patches one place of the spec, where no list has a merge key. For those that do, tests/e2e has kubectl as the model.
 func strategicMergeModel(t *rapid.T, resource map[string]any) (*krmdv1.Edit, any, apierror.Reason) {
-	patch := map[string]any{"metadata": map[string]any{"labels": map[string]any{"a": oneOf(t, "x", "on", "1")}}, "status": oneOf[any](t, 1.0, true, nil)}
-	result, reason := mergeByLibrary(resource, patch)
-	return &krmdv1.Edit{Action: &krmdv1.Edit_StrategicMerge{StrategicMerge: &krmdv1.StrategicMerge{Patch: client.Value(patch)}}}, result, reason
+	path, found := drawPath(t, resource, false)
+	value := drawValue(t, found)
+	for _, member := range slices.Backward(path) {
+		if key, isKey := member.(string); isKey {
+			value = map[string]any{key: value}
+		} else {
+			value = []any{value}
+		}
+	}
+	patch := value.(map[string]any)
+	patch["metadata"] = map[string]any{"labels": map[string]any{"a": oneOf(t, "x", "on", "1")}}
+	edit := &krmdv1.Edit{Action: &krmdv1.Edit_StrategicMerge{StrategicMerge: &krmdv1.StrategicMerge{Patch: client.Value(patch)}}}
+	builtIn := resource["kind"] != "Widget" && resource["kind"] != "Kustomization"
+	result, fits := mergedStrategically(resource, patch, builtIn)
+	if !fits {
+		return edit, nil, apierror.TypeMismatch
+	}
+	return edit, result, ""
+}
+
+// mergedStrategically is a JSON Merge Patch, with one difference for a built-in kind and one for a custom kind.
+func mergedStrategically(old, patch any, builtIn bool) (result any, fits bool) {
+	oldFields, wasMap := old.(map[string]any)
+	fields, isMap := patch.(map[string]any)
+	_, wasList := old.([]any)
+	elements, isList := patch.([]any)
+	switch {
+	case !builtIn && old != nil && (wasMap != isMap || wasList != isList):
+		return nil, false
+	case builtIn && isList && !wasList:
+		// kubectl drops null keys from the elements of a list, unless it replaces another list.
+		cleaned := make([]any, len(elements))
+		for i, element := range elements {
+			cleaned[i], _ = mergedStrategically(nil, element, builtIn)
+		}
+		return cleaned, true
+	case !isMap:
+		return patch, true
+	}
+	merged := map[string]any{}
+	maps.Copy(merged, oldFields)
+	for key, given := range fields {
+		if given == nil {
+			delete(merged, key)
+			continue
+		}
+		merged[key], fits = mergedStrategically(oldFields[key], given, builtIn)
+		if !fits {
+			return nil, false
+		}
+	}
+	return merged, true
 }
 
 func setFilenameModel(t *rapid.T, resource map[string]any) (*krmdv1.Edit, any, apierror.Reason) {

@@ -15,13 +15,10 @@ import (
 // sample is one use of an action or step that changes sampleList.
 type sample struct {
 	// spec is its body, as a pipeline file spells it. Where the caller sets a length, it should hold one of the
-	// words that sampleSteps makes long: WORDS, KEYS, NULLS, ADDS or RESOURCES.
+	// words that sampleSteps makes long: WORDS, KEYS, NULLS, NAMED, ADDS or RESOURCES.
 	spec string
 	// random is whether two runs give different text, as they do with encryption.
 	random bool
-	// uninterrupted is the work, in allocated bytes, that it hands to a library which cannot be cancelled.
-	// A fixed limit must bound such work before it starts.
-	uninterrupted int
 }
 
 // editSamples has a line for each action of Edit.
@@ -39,7 +36,7 @@ func editSamples() map[string]sample {
 		"merge":          {spec: `{path: "spec.list[*]", value: NULLS}`},
 		"setFilename":    {spec: `{filename: a.yaml}`},
 		"jsonPatch":      {spec: `{patch: ADDS}`},
-		"strategicMerge": {spec: `{patch: {spec: {wide: KEYS}}}`, uninterrupted: 6 << 20},
+		"strategicMerge": {spec: `{patch: {metadata: {finalizers: WORDS}, spec: {wide: KEYS, list: NAMED, template: {spec: {containers: NAMED}}}}}`},
 		"fluxPatch":      {spec: `{target: {kind: Deployment}, patch: ADDS}`},
 		"setImage":       {spec: `{name: web, tag: "2"}`},
 		"setLabels":      {spec: `{labels: KEYS, selectors: true}`},
@@ -107,6 +104,7 @@ func sampleSteps(t testing.TB, width int) []sampleStep {
 		"WORDS", "["+repeated(width, "word%d", ", ")+"]",
 		"KEYS", "{"+repeated(width, "key%d: word", ", ")+"}",
 		"NULLS", "{tags: null, "+repeated(width, "key%d: null", ", ")+"}",
+		"NAMED", "["+repeated(width, "{name: c%d, image: new}", ", ")+"]",
 		"ADDS", "["+repeated(width, "{op: add, path: /spec/wide/new%d, value: 1}", ", ")+"]",
 		"RESOURCES", "["+repeated(width, "{apiVersion: v1, kind: A, metadata: {name: new%d}}", ", ")+"]")
 	tables := []struct {

@@ -99,10 +99,6 @@ func TestFixedLimits(t *testing.T) {
 		{16 << 10, apierror.InvalidRequest, "labels", func(length int) error {
 			return editing(configMap, client.For(&krmdv1.Selector{Labels: "a" + strings.Repeat(" ", length-1)}, noEdit())[0])
 		}},
-		{1000, apierror.LimitExceeded, "strategicMerge", func(entries int) error {
-			merge := &krmdv1.StrategicMerge{Patch: &krmdv1.Value{Json: `{"a": [1]}`}}
-			return editing(configMap+"a: "+numbers(entries), &krmdv1.Edit{Action: &krmdv1.Edit_StrategicMerge{StrategicMerge: merge}})
-		}},
 	} {
 		harness.Check(t, limit.send(limit.value))
 		wantReason(t, limit.send(limit.value+1), limit.reason, limit.mention, fmt.Sprint(limit.value))

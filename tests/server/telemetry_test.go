@@ -132,7 +132,7 @@ func TestAPlantedSecretIsInNoLogMetricTraceOrError(t *testing.T) {
 		{apierror.KeyNotFound, "patch", edits(`{"update": {"path": "q", "value": "SECRET"}}`)},
 		{apierror.IndexOutOfRange, "patch", edits(`{"upsert": {"path": "list.5", "value": "SECRET"}}`)},
 		{apierror.TypeMismatch, "patch", edits(`{"append": {"path": "p", "value": "SECRET"}}`)},
-		{apierror.TypeMismatch, "patch", edits(`{"strategicMerge": {"patch": {"p": {"a": "SECRET"}}}}`)},
+		{apierror.TypeMismatch, "patch", edits(`{"strategicMerge": {"patch": {"metadata": "SECRET"}}}`)},
 		{apierror.NoMatch, "patch", edits(`{"selector": {"kind": "Pod"}, "requireMatch": true, "upsert": {"path": "p", "value": "SECRET"}}`)},
 		{apierror.Conflict, "patch", edits(`{"enforce": {"path": "p", "value": "SECRET2"}}`)},
 		{apierror.Conflict, "patch", edits(`{"jsonPatch": {"patch": [{"op": "test", "path": "/p", "value": "SECRET2"}]}}`)},

@@ -1077,7 +1077,8 @@ func (x *JSONPatch) GetPatch() *Value {
 	return nil
 }
 
-// Applies a strategic merge patch as kustomize does.
+// Applies a strategic merge patch. For a built-in kind the data are those of
+// kubectl patch. In other kinds, a list outside metadata is replaced.
 type StrategicMerge struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The patch, a mapping.

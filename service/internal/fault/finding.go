@@ -25,7 +25,7 @@ const (
 	HostAnnotation  Code = "HOST_ANNOTATION"
 	UnknownField    Code = "UNKNOWN_FIELD"
 	WrongType       Code = "WRONG_TYPE"
-	PatchIgnored    Code = "PATCH_IGNORED"
+	ListReplaced    Code = "LIST_REPLACED"
 	SOPSMAC         Code = "SOPS_MAC"
 	NotEncrypted    Code = "NOT_ENCRYPTED"
 	CopyRemoved     Code = "COPY_REMOVED"

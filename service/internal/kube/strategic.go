@@ -2,123 +2,197 @@
 package kube
 
 import (
+	"cmp"
+
 	"sigs.k8s.io/kustomize/kyaml/yaml"
-	"sigs.k8s.io/kustomize/kyaml/yaml/merge2"
 
 	"github.com/krmd/krmd/proto/apierror"
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
 	"github.com/krmd/krmd/service/internal/budget"
 	"github.com/krmd/krmd/service/internal/edit"
 	"github.com/krmd/krmd/service/internal/fault"
+	"github.com/krmd/krmd/service/internal/keypath"
 	"github.com/krmd/krmd/service/internal/krm"
+	"github.com/krmd/krmd/service/internal/schema"
 	"github.com/krmd/krmd/service/internal/tree"
 )
 
-// StrategicMerge checks a strategic merge patch, and returns the action that applies it.
-func StrategicMerge(b *budget.Budget, spec *krmdv1.StrategicMerge) (edit.Action, error) {
+// StrategicPatch is a checked strategic merge patch.
+type StrategicPatch struct{ root *yaml.Node }
+
+// StrategicMerge checks a strategic merge patch.
+func StrategicMerge(b *budget.Budget, spec *krmdv1.StrategicMerge) (StrategicPatch, error) {
 	patch, err := edit.Value(b, "patch", spec.GetPatch())
 	switch {
 	case err != nil:
-		return nil, err
+		return StrategicPatch{}, err
 	case !tree.IsMap(patch):
-		return nil, fault.Request("patch is %s; it must be a mapping", tree.TypeOf(patch))
-	case tree.Text(tree.Get(patch, "$patch")) == "delete":
-		return nil, fault.Request("an edit cannot delete a whole resource; use filter")
+		return StrategicPatch{}, fault.Request("patch is %s; it must be a mapping", tree.TypeOf(patch))
+	case modeOf(patch) == deleteMode:
+		return StrategicPatch{}, fault.Request("an edit cannot delete a whole resource; use filter")
 	}
+	return StrategicPatch{patch}, checkDirectives(b, patch, &trail{key: "patch"})
+}
+
+// OnKind returns the action that applies the patch to a resource of a kind.
+func (p StrategicPatch) OnKind(id krm.ID, kind schema.Kind) edit.Action {
+	kustomization := id.Group() == "kustomize.config.k8s.io" && id.Kind == "Kustomization"
 	return func(env *edit.Env, root *yaml.Node) (*yaml.Node, error) {
-		return strategicMerge(env, root, withIdentity(patch, root))
-	}, nil
+		m := &merger{env: env, hasher: tree.NewHasher(env.Budget), builtIn: kind.BuiltIn, kustomization: kustomization}
+		return m.mapping(root, withIdentity(p.root, root), schema.Field{Type: kind.Type}, nil)
+	}
 }
 
-func strategicMerge(env *edit.Env, root, patch *yaml.Node) (*yaml.Node, error) {
-	s := &shield{budget: env.Budget}
-	part, err := s.addressed(root, patch)
-	if err != nil {
-		return nil, err
+// OnPlain is the action that applies the patch to a document that is no resource. It has no merge keys and no identity.
+func (p StrategicPatch) OnPlain(env *edit.Env, root *yaml.Node) (*yaml.Node, error) {
+	if !tree.IsUnset(root) && !tree.IsMap(root) {
+		return nil, apierror.Newf(apierror.TypeMismatch, "the document is %s, and the patch a mapping", tree.TypeOf(root))
 	}
-	// kyaml works on private copies, and wraps every node once more.
-	weight := env.Weigh(tree.List(patch, part))
-	weight.Nodes *= 3
-	weight.Depth--
-	if err := env.Charge(weight); err != nil {
-		return nil, err
-	}
-	merged, err := kyamlMerge(patch, part)
-	if err != nil {
-		return nil, err
-	}
-	s.putBack(merged)
-	if err := auditMerge(env, patch, merged); err != nil {
-		return nil, err
-	}
-	id := krm.HeaderOf(root)
-	if id.Name+id.Namespace != "" && !tree.IsMap(tree.Get(merged, yaml.MetadataField)) {
-		merged = withIdentity(tree.Put(merged, yaml.MetadataField, tree.Map()), root)
-	}
-	return withIdentity(s.restore(root, patch, merged), root), nil
+	m := &merger{env: env, hasher: tree.NewHasher(env.Budget)}
+	return m.value(root, p.root, schema.Field{}, nil)
 }
 
-// withIdentity gives n the identity of resource. kyaml finds the merge keys by
-// it, and kustomize lets no patch change it.
-func withIdentity(n, resource *yaml.Node) *yaml.Node {
+// withIdentity returns a patch that leaves the resource its apiVersion, kind, name and namespace.
+// So one patch can serve many resources, whatever name it carries itself.
+func withIdentity(patch, resource *yaml.Node) *yaml.Node {
 	for _, key := range []string{yaml.APIVersionField, yaml.KindField} {
-		n = tree.Put(n, key, tree.Get(resource, key))
+		patch = tree.Put(patch, key, tree.Get(resource, key))
 	}
-	metadata := tree.Get(n, yaml.MetadataField)
-	if !tree.IsMap(metadata) {
-		return n
-	}
-	for _, key := range []string{yaml.NameField, yaml.NamespaceField} {
-		metadata = tree.Put(metadata, key, tree.Get(resource, yaml.MetadataField, key))
-	}
-	return tree.Put(n, yaml.MetadataField, metadata)
-}
-
-func kyamlMerge(patch, root *yaml.Node) (merged *yaml.Node, err error) {
-	// kyaml's message is dropped: it quotes the resource, which may be a Secret.
-	refusal := apierror.Newf(apierror.TypeMismatch,
-		"the patch does not fit the resource: a field has another type in each, a list element lacks its merge key, or a $patch directive is unknown")
-	defer func() {
-		if recover() != nil {
-			merged, err = nil, refusal
+	name := tree.Get(resource, yaml.MetadataField, yaml.NameField)
+	namespace := tree.Get(resource, yaml.MetadataField, yaml.NamespaceField)
+	if removesMetadata(patch) {
+		if name == nil && namespace == nil {
+			return patch
 		}
-	}()
-	both := tree.Expand(tree.List(patch, root))
-	if work := prepare(both); work > mostWork {
-		return nil, tooWide()
+		patch = tree.Put(patch, yaml.MetadataField, tree.Map(tree.F(modeKey, tree.String(replaceMode))))
 	}
-	result, err := merge2.Merge(yaml.NewRNode(both.Content[0]), yaml.NewRNode(both.Content[1]),
-		yaml.MergeOptions{ListIncreaseDirection: yaml.MergeOptionsListPrepend})
-	if err != nil || !tree.IsMap(result.YNode()) {
-		return nil, refusal
+	metadata := tree.Get(patch, yaml.MetadataField)
+	if !tree.IsMap(metadata) {
+		return patch
 	}
-	return result.YNode(), nil
+	// In a patch, a null would remove its key.
+	for _, own := range []tree.Field{tree.F(yaml.NameField, name), tree.F(yaml.NamespaceField, namespace)} {
+		if tree.IsUnset(own.Value) {
+			own.Value = nil
+		}
+		metadata = tree.Put(metadata, own.Key, own.Value)
+	}
+	return tree.Put(patch, yaml.MetadataField, metadata)
 }
 
-// kyaml's merge is quadratic in a collection's width, and cannot be interrupted.
-const (
-	widest   = 1000
-	mostWork = 3 * widest * widest
-)
-
-func tooWide() error {
-	return apierror.Newf(apierror.LimitExceeded,
-		"strategicMerge reaches into a list or mapping of more than %d entries, or several nearly as large (a fixed limit); use merge or a path", widest)
+func removesMetadata(patch *yaml.Node) bool {
+	if metadata := tree.Get(patch, yaml.MetadataField); metadata != nil {
+		return tree.IsUnset(metadata) || modeOf(metadata) == deleteMode
+	}
+	retained := retainedKeys(patch)
+	return modeOf(patch) == replaceMode || retained != nil && !retained[yaml.MetadataField]
 }
 
-func widthOf(n *yaml.Node) int { return max(len(tree.Elements(n)), len(tree.Pairs(n))/2) }
+// merger applies a patch to one tree. Its methods return nil for a value that is to be removed.
+type merger struct {
+	env    *edit.Env
+	hasher tree.Hasher
+	// builtIn is whether kubectl knows the kind. If so, the result is kubectl's. If not, it is kustomize's.
+	builtIn bool
+	// kustomization is whether the resource is a kustomization file, whose generators kustomize merges by name.
+	kustomization bool
+}
 
-// prepare spells out the nulls of a private tree, which kyaml keeps only then. It returns the work of merging it.
-func prepare(n *yaml.Node) (work int) {
-	if n.Tag == tree.NullTag {
-		n.Value = "null"
+// field applies all that the patch says about one key to its value, which may be nil.
+func (m *merger) field(old *yaml.Node, patch fieldPatch, rules schema.Field, at *trail) (*yaml.Node, error) {
+	merged := old
+	var err error
+	switch {
+	case tree.IsList(old) && (tree.IsList(patch.value) || patch.value == nil):
+		merged, err = m.list(old, patch, rules, at)
+	case patch.value != nil:
+		merged, err = m.value(old, patch.value, rules, at)
+	case !tree.IsUnset(old):
+		return nil, mismatch(old, at, "it is %s, and the patch has a directive for a list", tree.TypeOf(old))
 	}
-	if widthOf(n) > widest {
-		return mostWork + 1
+	if err != nil {
+		return nil, err
 	}
-	work = widthOf(n) * widthOf(n)
-	for _, child := range n.Content {
-		work += prepare(child)
+	return m.without(merged, patch.removals), nil
+}
+
+// value applies given to old, where they are not both lists.
+func (m *merger) value(old, given *yaml.Node, rules schema.Field, at *trail) (*yaml.Node, error) {
+	switch {
+	case tree.IsUnset(given):
+		return nil, nil
+	case tree.IsMap(old) && tree.IsMap(given):
+		return m.mapping(old, given, rules, at)
+	case m.builtIn:
+		return m.write(old, given, dropNulls)
+	case tree.IsUnset(old) || tree.IsScalar(old) && tree.IsScalar(given):
+		return m.write(old, given, dropNullsOutsideLists)
 	}
-	return work
+	return nil, mismatch(old, at, "it is %s, and in the patch %s; use upsert to replace it", tree.TypeOf(old), tree.TypeOf(given))
+}
+
+func (m *merger) mapping(old, patch *yaml.Node, rules schema.Field, at *trail) (*yaml.Node, error) {
+	mode := modeOf(patch)
+	replaces := mode == replaceMode || rules.Replace
+	switch {
+	case mode == deleteMode && m.builtIn:
+		return m.write(old, tree.Map(), keepNulls)
+	case mode == deleteMode:
+		return nil, nil
+	case replaces && m.builtIn:
+		return m.write(old, patch, keepNulls)
+	case replaces:
+		return m.write(old, patch, dropNullsOutsideLists)
+	}
+	keys, fields := fieldsOf(patch)
+	if err := keypath.CheckUniqueKeys(old, keys); err != nil {
+		return nil, err
+	}
+	kept := old
+	if retained := retainedKeys(patch); retained != nil {
+		kept = tree.Overlay(old, old, func(key string, own, _ *yaml.Node) *yaml.Node {
+			if retained[key] || fields[key].value != nil {
+				return own
+			}
+			return nil
+		})
+	}
+	var err error
+	merged := tree.Overlay(kept, keys, func(key string, own, _ *yaml.Node) *yaml.Node {
+		err = cmp.Or(err, m.env.Budget.Err())
+		if err == nil {
+			own, err = m.field(own, fields[key], m.rulesUnder(key, rules, at), at.toKey(key))
+		}
+		return own
+	})
+	if err != nil {
+		return nil, err
+	}
+	return merged, m.chargeCopy(old, merged)
+}
+
+// rulesUnder returns the rules for a key of the mapping at a place.
+// Outside metadata, a cluster knows no merge keys for a custom kind, whatever its schema says.
+func (m *merger) rulesUnder(key string, rules schema.Field, at *trail) schema.Field {
+	switch {
+	case m.builtIn || at != nil || key == yaml.MetadataField:
+		field, _ := rules.Type.Field(key)
+		return field
+	case m.kustomization && (key == "configMapGenerator" || key == "secretGenerator"):
+		return schema.Field{Merge: true, MergeKey: yaml.NameField}
+	}
+	return schema.Field{}
+}
+
+// chargeCopy accounts for a collection that was copied to change some of its entries.
+func (m *merger) chargeCopy(old, merged *yaml.Node) error {
+	if merged == old {
+		return nil
+	}
+	const pointersPerNode = budget.NodeBytes / 8
+	return m.env.Charge(tree.Weight{Nodes: 2 + len(merged.Content)/pointersPerNode})
+}
+
+func mismatch(old *yaml.Node, at *trail, format string, args ...any) error {
+	return fault.InPath(fault.At(old.Line, apierror.TypeMismatch, format, args...), at.String())
 }

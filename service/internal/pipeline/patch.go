@@ -10,7 +10,6 @@ import (
 	"github.com/krmd/krmd/service/internal/fault"
 	"github.com/krmd/krmd/service/internal/flux"
 	"github.com/krmd/krmd/service/internal/keypath"
-	"github.com/krmd/krmd/service/internal/kube"
 )
 
 // Patch returns the step that applies edits, with an outcome for each.
@@ -115,8 +114,7 @@ func (c *Call) action(spec *krmdv1.Edit) (action, error) {
 	case *krmdv1.Edit_HelmValues:
 		return c.addToFlux(flux.HelmValues(c.Budget, given.HelmValues))
 	case *krmdv1.Edit_StrategicMerge:
-		merge, err := kube.StrategicMerge(c.Budget, given.StrategicMerge)
-		return onTree(merge), err
+		return c.strategicMerge(given.StrategicMerge)
 	}
 	change, err := edit.Compile(c.Budget, c.Expressions, spec)
 	return onTree(change), err

@@ -1,0 +1,21 @@
+package pipeline
+
+import (
+	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
+	"github.com/krmd/krmd/service/internal/kube"
+)
+
+// strategicMerge returns the action that applies a strategic merge patch by the rules of each resource's kind.
+func (c *Call) strategicMerge(spec *krmdv1.StrategicMerge) (action, error) {
+	patch, err := kube.StrategicMerge(c.Budget, spec)
+	return action{apply: func(v *visit) (bool, error) {
+		if v.list.IsPlain() {
+			return v.run(patch.OnPlain)
+		}
+		kind, err := v.kind()
+		if err != nil {
+			return false, err
+		}
+		return v.run(patch.OnKind(v.id, kind))
+	}}, err
+}
