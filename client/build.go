@@ -62,6 +62,13 @@ func IfPresent(edit *krmdv1.Edit) *krmdv1.Edit {
 	return edit
 }
 
+// FitType returns a copy of an edit that writes a number or a boolean as a string where the field takes only strings.
+func FitType(edit *krmdv1.Edit) *krmdv1.Edit {
+	edit = proto.CloneOf(edit)
+	edit.FitType = true
+	return edit
+}
+
 // Copy is the step that upserts the one value at from into each place at to.
 func Copy(from, to *krmdv1.Places) *krmdv1.Step {
 	return &krmdv1.Step{Action: &krmdv1.Step_Copy{Copy: &krmdv1.CopyStep{From: from, To: to}}}

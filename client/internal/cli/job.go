@@ -119,6 +119,9 @@ func (j *job) call(ctx context.Context, request *krmdv1.RunRequest, place func(*
 		}
 	}
 	response, err := invoke(ctx, &j.remote, request, j.local.Run, (*client.Client).Run)
+	if j.mayBeEarlierServer(err) && clearFitType(request.GetSteps()) {
+		response, err = invoke(ctx, &j.remote, request, j.local.Run, (*client.Client).Run)
+	}
 	if err != nil {
 		return nil, reword(err, func(e *apierror.Error) {
 			amend(e)
@@ -132,6 +135,24 @@ func (j *job) call(ctx context.Context, request *krmdv1.RunRequest, place func(*
 	}
 	j.warn(warningsOf(response, amend))
 	return response, nil
+}
+
+// mayBeEarlierServer reports whether a server refused a command's own step as a whole, as the first release does for fitType.
+// A fitType in a pipeline file is the user's own, and so its refusal stands.
+func (j *job) mayBeEarlierServer(err error) bool {
+	refusal, refused := errors.AsType[*apierror.Error](err)
+	return refused && refusal.Reason == apierror.InvalidRequest && refusal.Step == nil && j.remote.server != "" && j.pipeline == nil
+}
+
+// clearFitType reports whether any edit had it set.
+func clearFitType(steps []*krmdv1.Step) (cleared bool) {
+	for _, step := range steps {
+		for _, edit := range step.GetPatch().GetEdits() {
+			cleared = cleared || edit.GetFitType()
+			edit.FitType = false
+		}
+	}
+	return cleared
 }
 
 func (j *job) onText(ctx context.Context, input source) error {

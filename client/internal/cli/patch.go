@@ -2,17 +2,15 @@ package cli
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"regexp"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/krmd/krmd/client"
 	"github.com/krmd/krmd/proto/apierror"
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
+	"github.com/krmd/krmd/service"
 )
 
 func (a *app) patch() *cobra.Command {
@@ -21,8 +19,9 @@ func (a *app) patch() *cobra.Command {
 		Short: "Edit the selected resources",
 		Long: "patch applies the edits in the order given.\n\n" +
 			"A VALUE is a string, unless it is a JSON number, true, false or null, or starts with {, [ or a quote,\n" +
-			"which makes it YAML. So write tag='\"1.10\"' for a string of digits. The value of one label, annotation,\n" +
-			"nodeSelector or entry of data is always a string.",
+			"which makes it YAML. Where the field takes only strings, a number or a boolean is written as a string.\n" +
+			"Where krmd cannot know that, as in Helm values, write tag='\"1.10\"' for a string of digits. The value of\n" +
+			"one label, annotation, nodeSelector or entry of data is always a string.",
 		Example: `  krmctl patch --kind Deployment --upsert spec.replicas=3 app.yaml
   krmctl patch --upsert 'metadata.labels."example.org/team"=core' --in-place manifests/
   krmctl patch --name web --update 'spec.template.spec.containers[name=app].image=web:2' --diff app.yaml
@@ -46,12 +45,17 @@ func (a *app) patch() *cobra.Command {
 	}
 	writing := func(name, usage string, build func(path string, value any) *krmdv1.Edit) {
 		action(name, usage+", as `PATH=VALUE`", func(argument string) (*krmdv1.Edit, error) {
-			path, text, err := cutAssignment(argument)
+			assignment, err := service.ParseAssignment(argument)
 			if err != nil {
-				return nil, err
+				return nil, argumentError(err)
 			}
-			value, err := a.parseValue(cmd.Context(), path, text)
-			return build(path, value), err
+			value, fitType, err := a.local.AssignedValue(cmd.Context(), assignment, a.plain)
+			if err != nil {
+				return nil, argumentError(err)
+			}
+			edit := build(assignment.Path, value)
+			edit.FitType = fitType
+			return edit, nil
 		})
 	}
 	writing("upsert", "replace or add a key", client.Upsert)
@@ -67,8 +71,11 @@ func (a *app) patch() *cobra.Command {
 		return client.Reject(path), nil
 	})
 	action("custom", "write the result of CEL, as `PATH=EXPRESSION`", func(argument string) (*krmdv1.Edit, error) {
-		path, expression, err := cutAssignment(argument)
-		return client.Custom(path, expression), err
+		assignment, err := service.ParseAssignment(argument)
+		if err != nil {
+			return nil, argumentError(err)
+		}
+		return client.Custom(assignment.Path, assignment.Text), nil
 	})
 	action("set-filename", "assign the resources to the file `NAME`", func(name string) (*krmdv1.Edit, error) {
 		return client.SetFilename(name), nil
@@ -107,54 +114,18 @@ func (a *app) patch() *cobra.Command {
 	})
 }
 
-// cutAssignment cuts at the first = that is outside the path's quotes and brackets.
-func cutAssignment(argument string) (path, value string, err error) {
-	var quote byte
-	bracketed := false
-	for i := 0; i < len(argument); i++ {
-		switch c := argument[i]; {
-		case quote == '"' && c == '\\':
-			i++
-		case quote != 0:
-			if c == quote {
-				quote = 0
-			}
-		case c == '"' || c == '\'' || c == '`':
-			quote = c
-		case c == '[' || c == ']':
-			bracketed = c == '['
-		case c == '=' && !bracketed:
-			return argument[:i], argument[i+1:], nil
-		}
-	}
-	return "", "", errors.New("expected a path, then = and a value")
-}
-
-// stringsOnly matches the path of an entry that Kubernetes takes only as a string.
-var stringsOnly = regexp.MustCompile(`(?:(?:^|\.)metadata\.(?:labels|annotations)|\.matchLabels|\.nodeSelector|^\$?\.?(?:data|stringData))[.\[]`)
-
-func (a *app) parseValue(ctx context.Context, path, text string) (json.RawMessage, error) {
-	quoted := strings.HasPrefix(text, `"`) || strings.HasPrefix(text, "'")
-	structured := strings.HasPrefix(text, "{") || strings.HasPrefix(text, "[")
-	inDocument := strings.Contains(path, "[yaml]") || strings.Contains(path, "[json]")
-	switch typed := a.plain || inDocument || !stringsOnly.MatchString(path); {
-	case quoted, typed && structured:
-		value, err := a.yamlValue(ctx, text)
-		return json.RawMessage(value.GetJson()), err
-	case typed && strings.TrimSpace(text) == text && json.Valid([]byte(text)):
-		return json.RawMessage(text), nil
-	}
-	return json.Marshal(text)
-}
-
-// yamlValue reads an argument. Its error is plain, since the argument is no file.
 func (a *app) yamlValue(ctx context.Context, text string) (*krmdv1.Value, error) {
 	converted, err := a.local.ToJSON(ctx, text)
-	if refusal, ok := errors.AsType[*apierror.Error](err); ok && refusal.Line == 1 {
-		return nil, errors.New(refusal.Cause)
-	}
 	if err != nil {
-		return nil, errors.New(err.Error())
+		return nil, argumentError(err)
 	}
 	return &krmdv1.Value{Json: converted}, nil
+}
+
+// argumentError makes an error plain, since an argument is no file.
+func argumentError(err error) error {
+	if refusal, ok := errors.AsType[*apierror.Error](err); ok && refusal.Line == 1 {
+		return errors.New(refusal.Cause)
+	}
+	return errors.New(err.Error())
 }

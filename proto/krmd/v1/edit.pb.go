@@ -53,7 +53,9 @@ type Edit struct {
 	// Let the aliases of an anchored node that is written take its new value.
 	FollowAliases bool `protobuf:"varint,18,opt,name=follow_aliases,json=followAliases,proto3" json:"follow_aliases,omitempty"`
 	// Apply the action only where its whole path exists already.
-	IfPresent     bool `protobuf:"varint,19,opt,name=if_present,json=ifPresent,proto3" json:"if_present,omitempty"`
+	IfPresent bool `protobuf:"varint,19,opt,name=if_present,json=ifPresent,proto3" json:"if_present,omitempty"`
+	// Write a number or a boolean as a string, in its own spelling, where the field takes only strings.
+	FitType       bool `protobuf:"varint,20,opt,name=fit_type,json=fitType,proto3" json:"fit_type,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -272,6 +274,13 @@ func (x *Edit) GetFollowAliases() bool {
 func (x *Edit) GetIfPresent() bool {
 	if x != nil {
 		return x.IfPresent
+	}
+	return false
+}
+
+func (x *Edit) GetFitType() bool {
+	if x != nil {
+		return x.FitType
 	}
 	return false
 }
@@ -1485,7 +1494,7 @@ var File_krmd_v1_edit_proto protoreflect.FileDescriptor
 
 const file_krmd_v1_edit_proto_rawDesc = "" +
 	"\n" +
-	"\x12krmd/v1/edit.proto\x12\akrmd.v1\x1a\x16krmd/v1/document.proto\"\xe7\a\n" +
+	"\x12krmd/v1/edit.proto\x12\akrmd.v1\x1a\x16krmd/v1/document.proto\"\x82\b\n" +
 	"\x04Edit\x12-\n" +
 	"\bselector\x18\x01 \x01(\v2\x11.krmd.v1.SelectorR\bselector\x12#\n" +
 	"\rrequire_match\x18\x02 \x01(\bR\frequireMatch\x12)\n" +
@@ -1514,7 +1523,8 @@ const file_krmd_v1_edit_proto_rawDesc = "" +
 	"set_labels\x18\x16 \x01(\v2\x12.krmd.v1.SetLabelsH\x00R\tsetLabels\x12%\n" +
 	"\x0efollow_aliases\x18\x12 \x01(\bR\rfollowAliases\x12\x1d\n" +
 	"\n" +
-	"if_present\x18\x13 \x01(\bR\tifPresentB\b\n" +
+	"if_present\x18\x13 \x01(\bR\tifPresent\x12\x19\n" +
+	"\bfit_type\x18\x14 \x01(\bR\afitTypeB\b\n" +
 	"\x06action\"B\n" +
 	"\x06Insert\x12\x12\n" +
 	"\x04path\x18\x01 \x01(\tR\x04path\x12$\n" +

@@ -94,10 +94,12 @@ func AppendUnique(b *budget.Budget, elements ...*yaml.Node) keypath.Change {
 	}
 }
 
-func drop(b *budget.Budget, value *yaml.Node, keepEmpty bool) keypath.Change {
+func drop(b *budget.Budget, keepEmpty bool, values ...*yaml.Node) keypath.Change {
 	// Looked up by its hash, a large value is not walked again for each element.
 	unwanted := tree.NewBag(b)
-	unwanted.Add(value)
+	for _, value := range values {
+		unwanted.Add(value)
+	}
 	return func(old *yaml.Node) (*yaml.Node, error) {
 		if tree.IsUnset(old) {
 			return old, nil

@@ -79,25 +79,30 @@ func parsePathAndValue(b *budget.Budget, spec pathAndValue) (keypath.Path, *yaml
 }
 
 // writing compiles an action that writes its value at each place on its path.
-func writing(b *budget.Budget, spec pathAndValue, mode keypath.Mode, change func(*budget.Budget, *yaml.Node) keypath.Change) (Action, error) {
+func writing(b *budget.Budget, spec pathAndValue, mode keypath.Mode, change changeWith) (Action, error) {
 	path, value, err := parsePathAndValue(b, spec)
 	if err != nil {
 		return nil, err
 	}
-	return Along(path, mode, change(b, value), tree.Weigh(value, b.ResultBytes)), nil
+	f := &fitting{budget: b, value: value, with: change}
+	return f.along(path, mode, tree.Weigh(value, b.ResultBytes)), nil
 }
 
 func appending(b *budget.Budget, spec *krmdv1.Append) (Action, error) {
-	return writing(b, spec, keypath.Extend, func(b *budget.Budget, value *yaml.Node) keypath.Change {
-		elements := []*yaml.Node{value}
-		if tree.IsList(value) {
-			elements = value.Content
-		}
+	path, value, err := parsePathAndValue(b, spec)
+	if err != nil {
+		return nil, err
+	}
+	f := &fitting{budget: b, value: value, with: func(b *budget.Budget, list *yaml.Node) keypath.Change {
 		if spec.GetUnique() {
-			return AppendUnique(b, elements...)
+			return AppendUnique(b, list.Content...)
 		}
-		return Append(elements...)
-	})
+		return Append(list.Content...)
+	}}
+	if !tree.IsList(value) {
+		f.value = tree.List(value)
+	}
+	return f.along(path, keypath.Extend, tree.Weigh(value, b.ResultBytes)), nil
 }
 
 func rejecting(spec *krmdv1.Reject) (Action, error) {
@@ -110,7 +115,11 @@ func dropping(b *budget.Budget, spec *krmdv1.Drop) (Action, error) {
 	if err != nil {
 		return nil, err
 	}
-	return Along(path, keypath.Ignore, drop(b, value, spec.GetKeepEmptyList()), tree.Weight{}), nil
+	f := &fitting{budget: b, value: value, isElement: true, with: func(b *budget.Budget, fitted *yaml.Node) keypath.Change {
+		// A list may hold the value with the wrong type, and to drop that is how it is mended.
+		return drop(b, spec.GetKeepEmptyList(), value, fitted)
+	}}
+	return f.along(path, keypath.Ignore, tree.Weight{}), nil
 }
 
 func custom(b *budget.Budget, expressions *expr.Compiler, spec *krmdv1.Custom) (Action, error) {

@@ -7,6 +7,7 @@ import (
 	"github.com/krmd/krmd/service/internal/budget"
 	"github.com/krmd/krmd/service/internal/fault"
 	"github.com/krmd/krmd/service/internal/keypath"
+	"github.com/krmd/krmd/service/internal/schema"
 	"github.com/krmd/krmd/service/internal/tree"
 )
 
@@ -23,13 +24,17 @@ type Env struct {
 	Findings []fault.Finding
 	// Respell is set by an action whose changes can be made in the text of a scalar.
 	Respell func(text string) string
-	// IfPresent and FollowAliases are the options of the running edit.
-	IfPresent, FollowAliases bool
+	// IfPresent, FollowAliases and FitType are the options of the running edit.
+	IfPresent, FollowAliases, FitType bool
+	// Type is what FitType fits values to. It is that of the whole tree, or nil for a plain document.
+	Type *schema.Type
 	// Reached counts the places at which actions have applied, with or without a change.
 	Reached int
 
 	// written counts the bytes of the running action, and unmeasured those of all actions since the tree was last weighed.
 	written, unmeasured int
+	// trail is kept only under FitType.
+	trail keypath.Trail
 }
 
 // Run applies an action, and refuses a tree that has grown beyond any result.
@@ -38,6 +43,10 @@ func (e *Env) Run(action Action, root *yaml.Node) (*yaml.Node, error) {
 	result, err := action(e, root)
 	if err != nil {
 		return nil, err
+	}
+	if e.FitType {
+		// This is for the actions that have no one value to fit beforehand, such as a patch.
+		result = schema.Fit(e.Type, root, result)
 	}
 	// What one action writes, the next may remove. So the sum is only a reason to look at the tree itself.
 	e.unmeasured += e.written
@@ -100,7 +109,11 @@ func Along(path keypath.Path, mode keypath.Mode, change keypath.Change, weight t
 
 // Walk says how an action follows a path.
 func (e *Env) Walk(mode keypath.Mode) keypath.Walk {
-	return keypath.Walk{Budget: e.Budget, Mode: mode, IfPresent: e.IfPresent, Advice: "use upsert to create it", Strings: e, Reached: &e.Reached}
+	how := keypath.Walk{Budget: e.Budget, Mode: mode, IfPresent: e.IfPresent, Advice: "use upsert to create it", Strings: e, Reached: &e.Reached}
+	if e.FitType {
+		how.Trail = &e.trail
+	}
+	return how
 }
 
 // below adds to a weight the parents that a write creates or copies on its way down.

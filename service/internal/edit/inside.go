@@ -59,6 +59,9 @@ func (e *Env) inDocument(holder keypath.Holder, change keypath.Change) (*yaml.No
 	if held.Aliased > 0 {
 		root = e.settleAnchors(held.Root, root)
 	}
+	if err := e.reportTypeChanges(holder, held.Root, root); err != nil {
+		return nil, err
+	}
 	text, afresh, err := held.Write(root)
 	if err != nil {
 		return nil, fault.Amend(err, func(e *apierror.Error) { e.Line = 0 })

@@ -26,6 +26,7 @@ const (
 	UnknownField    Code = "UNKNOWN_FIELD"
 	WrongType       Code = "WRONG_TYPE"
 	ListReplaced    Code = "LIST_REPLACED"
+	TypeChanged     Code = "TYPE_CHANGED"
 	SOPSMAC         Code = "SOPS_MAC"
 	NotEncrypted    Code = "NOT_ENCRYPTED"
 	CopyRemoved     Code = "COPY_REMOVED"

@@ -1,49 +1,38 @@
 package keypath
 
 import (
+	"cmp"
 	"slices"
-	"strconv"
-	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/krmd/krmd/service/internal/tree"
 )
 
-// hop is one step down: to a key, into a string, or else to an element.
-type hop struct {
-	key    *yaml.Node
-	format Format
-	// position orders the hops from one collection.
-	position int
-	// line is 0 if the input has no line for it.
-	line int
-}
-
-func (w *walker) descend(h hop) {
+func (w *walker) descend(h Hop) {
 	w.depth++
-	if w.reading {
-		w.trail = append(w.trail, h)
+	if w.Trail != nil {
+		*w.Trail = append(*w.Trail, h)
 	}
 }
 
 func (w *walker) ascend() {
 	w.depth--
-	if w.reading {
-		w.trail = w.trail[:len(w.trail)-1]
+	if w.Trail != nil {
+		*w.Trail = (*w.Trail)[:len(*w.Trail)-1]
 	}
 }
 
-func (w *walker) hopToKey(m *yaml.Node, key string) hop {
+func (w *walker) hopToKey(m *yaml.Node, key string) Hop {
 	if !w.reading {
-		return hop{}
+		return Hop{Key: key, IsKey: true}
 	}
 	pairs := tree.Pairs(m)
 	position := len(pairs) - 2
 	for tree.Spelling(pairs[position]) != key {
 		position -= 2
 	}
-	return hop{key: pairs[position], position: position, line: pairs[position].Line}
+	return Hop{Key: key, IsKey: true, Position: position, Line: pairs[position].Line}
 }
 
 // Place is a value that a path names.
@@ -64,10 +53,10 @@ func Read[T any](p Path, root *yaml.Node, how Walk, visit func(Place) (T, error)
 		result    T
 	}
 	var all []found
-	how.Mode, how.IfPresent = Find, true
+	how.Mode, how.IfPresent, how.Trail = Find, true, &Trail{}
 	w := walker{Path: p, Walk: how, reading: true}
 	w.change = func(value *yaml.Node) (*yaml.Node, error) {
-		result, err := visit(w.place(root, value))
+		result, err := visit(Place{Path: w.Trail.String(), Line: cmp.Or(w.Trail.Line(), root.Line), Value: value})
 		all = append(all, found{w.positions(), result})
 		return value, err
 	}
@@ -85,30 +74,9 @@ func Read[T any](p Path, root *yaml.Node, how Walk, visit func(Place) (T, error)
 }
 
 func (w *walker) positions() []int {
-	positions := make([]int, len(w.trail))
-	for i, h := range w.trail {
-		positions[i] = h.position
+	positions := make([]int, len(*w.Trail))
+	for i, h := range *w.Trail {
+		positions[i] = h.Position
 	}
 	return positions
-}
-
-func (w *walker) place(root, value *yaml.Node) Place {
-	var path strings.Builder
-	line := root.Line
-	for i, h := range w.trail {
-		switch {
-		case h.format != "":
-			path.WriteString("[" + string(h.format) + "]")
-		case h.key == nil:
-			path.WriteString("[" + strconv.Itoa(h.position) + "]")
-		case i == 0:
-			path.WriteString(Spell(tree.Spelling(h.key)))
-		default:
-			path.WriteString("." + Spell(tree.Spelling(h.key)))
-		}
-		if h.line > 0 {
-			line = h.line
-		}
-	}
-	return Place{Path: path.String(), Line: line, Value: value}
 }

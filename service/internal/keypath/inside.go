@@ -45,7 +45,7 @@ func (w *walker) inString(n *yaml.Node, i int) (*yaml.Node, error) {
 		if held == nil && w.IfPresent {
 			return nil, nil
 		}
-		return w.below(hop{format: format}, held, i+1)
+		return w.below(Hop{Format: format}, held, i+1)
 	})
 	if err != nil || result == n {
 		return n, err

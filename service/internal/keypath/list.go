@@ -44,7 +44,7 @@ func (w *walker) eachElement(list *yaml.Node, visit Change) (*yaml.Node, error) 
 	// result stays nil until an element changes.
 	var result []*yaml.Node
 	for position, element := range elements {
-		w.descend(hop{position: position, line: element.Line})
+		w.descend(Hop{Position: position, Line: element.Line})
 		value, err := visit(element)
 		w.ascend()
 		if err != nil {
@@ -69,11 +69,11 @@ func (w *walker) atIndex(list *yaml.Node, i, index int) (*yaml.Node, error) {
 		return list, w.missing(i, len(elements))
 	}
 	var old *yaml.Node
-	to := hop{position: index}
+	to := Hop{Position: index}
 	rest := elements[index:]
 	if len(rest) > 0 && (w.Mode != Insert || i < len(w.members)-1) {
 		old, rest = rest[0], rest[1:]
-		to.line = old.Line
+		to.Line = old.Line
 	}
 	value, err := w.below(to, old, i+1)
 	if err != nil || value == old {

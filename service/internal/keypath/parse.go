@@ -19,11 +19,31 @@ const maxSearches = 3
 type parser struct {
 	Path
 	pos, searches int
+	// keyStops holds the characters that end a key without quotes.
+	keyStops string
 }
 
 // Parse parses a path.
 func Parse(text string) (Path, error) {
-	p := parser{Path: Path{text: text}}
+	p := parser{Path: Path{text: text}, keyStops: ".[]"}
+	return p.path()
+}
+
+// Cut parses PATH=REST. The path ends at the first = that is outside its quotes and brackets.
+func Cut(text string) (path Path, rest string, err error) {
+	p := parser{Path: Path{text: text}, keyStops: ".[]="}
+	if path, err = p.path(); err != nil {
+		return Path{}, "", err
+	}
+	if p.pos == len(text) {
+		return Path{}, "", apierror.Newf(apierror.InvalidRequest, "expected a path, then = and a value")
+	}
+	path.text = text[:p.pos]
+	return path, text[p.pos+1:], nil
+}
+
+func (p *parser) path() (Path, error) {
+	text := p.text
 	if text == "$" || strings.HasPrefix(text, "$.") || strings.HasPrefix(text, "$[") {
 		p.pos++
 	}
@@ -36,7 +56,7 @@ func Parse(text string) (Path, error) {
 		m.optional = m.optional || p.accept('?')
 		m.end = p.pos
 		p.members = append(p.members, m)
-		if p.pos == len(text) {
+		if p.pos == len(text) || text[p.pos] == '=' && strings.Contains(p.keyStops, "=") {
 			return p.Path, nil
 		}
 		if !p.accept('.') && text[p.pos] != '[' {
@@ -71,7 +91,7 @@ func (p *parser) member() (member, error) {
 	if p.accept('[') {
 		return p.bracketed()
 	}
-	word, quoted, err := p.word(".[]")
+	word, quoted, err := p.word(p.keyStops)
 	if err != nil || quoted {
 		return member{key: word}, err
 	}

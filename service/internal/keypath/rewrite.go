@@ -47,6 +47,8 @@ type Walk struct {
 	Strings Opener
 	// Reached, if set, counts the places at which the change applied.
 	Reached *int
+	// Trail, if set, leads to the place at hand whenever the change is called. Only Read gives it the positions and lines of keys.
+	Trail *Trail
 }
 
 // Rewrite returns root with change applied at every place that the path names.
@@ -63,9 +65,8 @@ type walker struct {
 	depth int
 	// search is set while the walk is below a "..".
 	search *searchState
-	// reading is set for Read, which keeps the trail of the places that it has passed.
+	// reading is set for Read.
 	reading bool
-	trail   []hop
 }
 
 func (w *walker) from(root *yaml.Node) (*yaml.Node, error) {
@@ -126,7 +127,7 @@ func (w *walker) at(n *yaml.Node, i int) (*yaml.Node, error) {
 }
 
 // below is at for a node that lies one hop further down.
-func (w *walker) below(h hop, n *yaml.Node, i int) (*yaml.Node, error) {
+func (w *walker) below(h Hop, n *yaml.Node, i int) (*yaml.Node, error) {
 	w.descend(h)
 	result, err := w.at(n, i)
 	w.ascend()
@@ -278,7 +279,7 @@ func (w *walker) eachValue(m *yaml.Node, visit func(key string, value *yaml.Node
 		if last != nil && last[tree.Spelling(key)] != old {
 			continue
 		}
-		w.descend(hop{key: key, position: position, line: key.Line})
+		w.descend(Hop{Key: tree.Spelling(key), IsKey: true, Position: position, Line: key.Line})
 		value, err := visit(tree.Spelling(key), old)
 		w.ascend()
 		if err != nil {

@@ -6,7 +6,6 @@ import (
 	"github.com/krmd/krmd/proto/apierror"
 	"github.com/krmd/krmd/service/internal/edit"
 	"github.com/krmd/krmd/service/internal/fault"
-	"github.com/krmd/krmd/service/internal/keypath"
 	"github.com/krmd/krmd/service/internal/tree"
 )
 
@@ -22,7 +21,7 @@ func CheckShape(root *yaml.Node) error {
 	return nil
 }
 
-// Review reports changes that are allowed, and that Kubernetes will refuse.
+// Review reports a resource that has lost its type, which is allowed although Kubernetes will refuse it.
 func Review(env *edit.Env, before, after *yaml.Node) {
 	lost := func(key string) bool {
 		return tree.Text(tree.Get(after, key)) == "" && tree.Text(tree.Get(before, key)) != ""
@@ -30,33 +29,4 @@ func Review(env *edit.Env, before, after *yaml.Node) {
 	if lost(yaml.APIVersionField) || lost(yaml.KindField) {
 		env.Report(fault.Findingf(fault.NoKind, "it has lost its apiVersion or kind"))
 	}
-	for _, field := range []string{yaml.LabelsField, yaml.AnnotationsField} {
-		old, current := tree.Get(before, yaml.MetadataField, field), tree.Get(after, yaml.MetadataField, field)
-		if old == current {
-			continue
-		}
-		if key, value := newNonString(old, current); value != nil {
-			finding := fault.Findingf(fault.WrongType,
-				"metadata.%s.%s is %s, where Kubernetes needs a string; quote the value, or a key that has dots", field, key, tree.TypeOf(value))
-			env.Report(finding.At(keypath.Keys(yaml.MetadataField, field, key).String(), value.Line))
-		}
-	}
-}
-
-// newNonString returns a field of after that has become something other than a string or null, if there is one.
-func newNonString(before, after *yaml.Node) (key string, value *yaml.Node) {
-	var old map[string]*yaml.Node
-	for key, value := range tree.Fields(after) {
-		kind := tree.TypeOf(value)
-		if kind == tree.StringType || kind == tree.NullType {
-			continue
-		}
-		if old == nil {
-			old = tree.Index(before)
-		}
-		if tree.TypeOf(old[key]) != kind {
-			return key, value
-		}
-	}
-	return "", nil
 }

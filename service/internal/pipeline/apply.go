@@ -26,8 +26,8 @@ type action struct {
 	// edit is the action's index among the edits of its step, or nil if the step has none.
 	edit *int
 	// path is the zero Path for an action on the whole resource.
-	path                     keypath.Path
-	ifPresent, followAliases bool
+	path                              keypath.Path
+	ifPresent, followAliases, fitType bool
 }
 
 // searches reports whether the action passes over what it does not find, so that a typing mistake would go unnoticed.
@@ -51,6 +51,7 @@ func (a *action) applyTo(v *visit) (result effect, err error) {
 	}
 	if result.matched {
 		v.edit, v.env.IfPresent, v.env.FollowAliases, v.env.Reached = a.edit, a.ifPresent, a.followAliases, 0
+		v.env.FitType = a.fitType
 		reported := len(v.env.Findings)
 		result.changed, err = a.apply(v)
 		result.reached = v.env.Reached > 0

@@ -1,6 +1,8 @@
 package pipeline
 
 import (
+	"cmp"
+
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/krmd/krmd/proto/apierror"
@@ -55,11 +57,31 @@ func (c *Call) Config(root *yaml.Node) (*Config, error) {
 		if err != nil {
 			return nil, fault.OnLine(fault.InStep(err, i), c.unreadablePart(node).Line)
 		}
+		if err := checkSpellings(node); err != nil {
+			return nil, fault.InStep(err, i)
+		}
 		config.Steps = append(config.Steps, step)
 	}
 	var err error
 	config.run, err = c.Sequence(config.Steps)
 	return config, fault.Amend(err, func(e *apierror.Error) { e.Line = config.Line(e) })
+}
+
+// checkSpellings refuses what fitType cannot keep the spelling of. A step is passed on as JSON, in which 022 is 18.
+func checkSpellings(step *yaml.Node) error {
+	for i, edit := range tree.Elements(tree.Get(step, "patch", "edits")) {
+		if !tree.IsTrue(cmp.Or(tree.Get(edit, "fitType"), tree.Get(edit, "fit_type"))) {
+			continue
+		}
+		for _, action := range tree.Fields(edit) {
+			written := cmp.Or(tree.Get(action, "value"), tree.Get(action, "patch"))
+			if n := tree.RespelledInJSON(written); n != nil {
+				return fault.InEdit(fault.At(n.Line, apierror.InvalidRequest,
+					"under fitType, %s must be spelled as in JSON; quote it if it is meant as a string", tree.TypeOf(n)), i)
+			}
+		}
+	}
+	return nil
 }
 
 // unreadablePart returns the first edit of a step that cannot be read, or else the step.

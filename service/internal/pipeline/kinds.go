@@ -51,4 +51,12 @@ func (c *Call) kindsOf(list *document.List) *schema.Kinds {
 
 // kind returns what is known of the resource's kind, by the definitions that the list had when the step began.
 // For a plain document that is the zero Kind.
-func (v *visit) kind() (schema.Kind, error) { return v.kinds.Lookup(v.id.APIVersion, v.id.Kind) }
+func (v *visit) kind() (schema.Kind, error) {
+	if v.known.Type != nil && v.knownFor.APIVersion == v.id.APIVersion && v.knownFor.Kind == v.id.Kind {
+		return v.known, nil
+	}
+	var err error
+	v.known, err = v.kinds.Lookup(v.id.APIVersion, v.id.Kind)
+	v.knownFor = v.id
+	return v.known, err
+}

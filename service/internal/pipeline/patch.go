@@ -55,6 +55,7 @@ func (c *Call) edit(spec *krmdv1.Edit) (action, error) {
 		return action{}, err
 	}
 	a.picks, a.ifPresent, a.followAliases = picks, spec.GetIfPresent(), spec.GetFollowAliases()
+	a.fitType = spec.GetFitType()
 	a.path, err = edit.PathOf(spec)
 	if err == nil && a.ifPresent && a.path.Len() == 0 {
 		err = fault.Request("ifPresent needs an action that has a path, such as update")

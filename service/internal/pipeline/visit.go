@@ -22,6 +22,10 @@ type visit struct {
 	// id and root are those of the resource as it is now. root is nil until an action needs it.
 	id   krm.ID
 	root *yaml.Node
+	// known is the kind that was last looked up, and knownFor has its apiVersion and name.
+	known    schema.Kind
+	knownFor krm.ID
+	misfits  misfits
 	// action is the index of the running action in its tally.
 	action int
 	// edit is the index of the running edit, or nil if the step has no edits.
@@ -59,6 +63,13 @@ func (v *visit) run(action edit.Action) (changed bool, err error) {
 	if err != nil {
 		return false, err
 	}
+	if v.env.FitType {
+		kind, err := v.kind()
+		if err != nil {
+			return false, err
+		}
+		v.env.Type = kind.Type
+	}
 	after, err := v.env.Run(action, before)
 	if err != nil || after == before {
 		return false, err
@@ -79,7 +90,7 @@ func (v *visit) run(action edit.Action) (changed bool, err error) {
 		return false, err
 	}
 	v.root, v.id = after, v.cursor.HeaderOf(after).ID
-	return true, nil
+	return true, v.checkWritten(before, after)
 }
 
 // store reviews what the actions have made of the resource, and splices it into its text.
@@ -93,6 +104,9 @@ func (v *visit) store() error {
 	}
 	if !v.list.IsPlain() {
 		krm.Review(&v.env, stored, v.root)
+	}
+	if err := v.reportMisfits(stored); err != nil {
+		return err
 	}
 	v.reportDetachedAliases()
 	afresh, err := v.cursor.Store(v.root, v.env.Respell)

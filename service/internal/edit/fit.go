@@ -1,0 +1,99 @@
+package edit
+
+import (
+	"cmp"
+	"sync"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/krmd/krmd/service/internal/budget"
+	"github.com/krmd/krmd/service/internal/keypath"
+	"github.com/krmd/krmd/service/internal/schema"
+	"github.com/krmd/krmd/service/internal/tree"
+)
+
+// changeWith returns the change that an action makes with a value.
+type changeWith func(b *budget.Budget, value *yaml.Node) keypath.Change
+
+// fitting is the value of an action, fitted to the type of each place before the action sees it.
+// To fit the result would be too late for enforce, drop and a unique append, which compare the value with what is there.
+type fitting struct {
+	budget *budget.Budget
+	value  *yaml.Node
+	with   changeWith
+	// asGiven is the change for the places that the value fits already.
+	asGiven keypath.Change
+	// isElement is whether the value is meant for an element of the list at the place.
+	isElement bool
+	// stringEntry is the type of a label or the like, in a kind that is not known.
+	stringEntry *schema.Type
+
+	mu     sync.Mutex
+	byType map[*schema.Type]keypath.Change
+}
+
+// along returns the action that makes the change at each place on a path.
+func (f *fitting) along(path keypath.Path, mode keypath.Mode, weight tree.Weight) Action {
+	f.asGiven, f.stringEntry = f.with(f.budget, f.value), schema.NewString()
+	unfitted := Along(path, mode, f.asGiven, weight)
+	return func(env *Env, root *yaml.Node) (*yaml.Node, error) {
+		if !env.FitType || env.Type == nil {
+			return unfitted(env, root)
+		}
+		change := func(old *yaml.Node) (*yaml.Node, error) {
+			fitted, err := f.changeFor(f.typeAt(env))
+			if err != nil {
+				return nil, err
+			}
+			return fitted(old)
+		}
+		return Along(path, mode, change, weight)(env, root)
+	}
+}
+
+// typeAt returns the type that the value should have at the place where the walk is.
+func (f *fitting) typeAt(env *Env) *schema.Type {
+	t := env.Type.At(env.trail)
+	switch {
+	case f.isElement:
+		return t.Element()
+	case t == nil && schema.IsStringEntry(env.trail):
+		return f.stringEntry
+	}
+	return t
+}
+
+// changeFor fits the value once for each type, however many places have that type.
+func (f *fitting) changeFor(t *schema.Type) (keypath.Change, error) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if change := f.byType[t]; change != nil {
+		return change, nil
+	}
+	change := f.asGiven
+	if fitted := schema.Fit(t, nil, f.value); fitted != f.value {
+		if err := f.budget.Reserve(tree.Weigh(fitted, f.budget.ResultBytes).Nodes * budget.NodeBytes); err != nil {
+			return nil, err
+		}
+		change = f.with(f.budget, fitted)
+	}
+	if f.byType == nil {
+		f.byType = map[*schema.Type]keypath.Change{}
+	}
+	f.byType[t] = change
+	return change, nil
+}
+
+// reportTypeChanges is for the document in a string, which the check of the whole resource does not enter.
+func (e *Env) reportTypeChanges(holder keypath.Holder, before, after *yaml.Node) error {
+	if !e.FitType || before == nil {
+		return nil
+	}
+	checker := schema.Checker{Budget: e.Budget, TypeChanges: true, Trail: append(e.trail, keypath.Hop{Format: holder.Format})}
+	findings, err := checker.Check(nil, before, after)
+	for _, finding := range findings {
+		finding.Line = cmp.Or(finding.Line, holder.Node.Line)
+		e.Report(finding)
+	}
+	return err
+}
