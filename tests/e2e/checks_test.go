@@ -23,12 +23,7 @@ type realResource struct {
 	text             string
 }
 
-// trueFindings are faults of the manifests themselves.
-func trueFindings() []string {
-	return []string{}
-}
-
-func TestWritingEveryFieldOfRealManifestsDrawsNoFalseFinding(t *testing.T) {
+func TestWritingEveryFieldOfRealManifestsDrawsNoFinding(t *testing.T) {
 	needShared(t)
 	var resources []realResource
 	definitions := map[string]string{}
@@ -40,7 +35,6 @@ func TestWritingEveryFieldOfRealManifestsDrawsNoFalseFinding(t *testing.T) {
 			definitions[group] += "---\n" + line
 		}
 	}
-	var got []string
 	known := 0
 	for _, r := range resources {
 		group, _, _ := strings.Cut(r.APIVersion, "/")
@@ -48,13 +42,9 @@ func TestWritingEveryFieldOfRealManifestsDrawsNoFalseFinding(t *testing.T) {
 			if finding.GetPath() == "planted" {
 				known++
 			} else {
-				got = append(got, fmt.Sprintf("%s %s: %s %s", r.Kind, r.Metadata.Name, finding.GetCode(), finding.GetPath()))
+				t.Errorf("%s %s: %s", r.Kind, r.Metadata.Name, finding.GetMessage())
 			}
 		}
-	}
-	slices.Sort(got)
-	if got = slices.Compact(got); !slices.Equal(got, trueFindings()) {
-		t.Errorf("the findings are\n%s", strings.Join(got, "\n"))
 	}
 	t.Logf("%d of %d resources are of a known kind", known, len(resources))
 	if known < len(resources)*3/4 || known == 0 {

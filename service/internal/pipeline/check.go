@@ -1,6 +1,8 @@
 package pipeline
 
 import (
+	"slices"
+
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/krmd/krmd/service/internal/fault"
@@ -47,13 +49,17 @@ func (v *visit) reportMisfits(stored *yaml.Node) error {
 		v.env.Findings = append(v.env.Findings, v.misfits.findings...)
 		return nil
 	}
-	writers := make(map[string]*int, len(v.misfits.findings))
-	for _, finding := range v.misfits.findings {
-		writers[finding.Path] = finding.Edit
+	// A finding takes the edit and the position of the last one that was made at its path.
+	positions := make(map[string]int, len(v.misfits.findings))
+	for i, finding := range v.misfits.findings {
+		positions[finding.Path] = i
 	}
 	findings, err := v.check(stored, v.root, false)
+	slices.SortStableFunc(findings, func(a, b fault.Finding) int { return positions[a.Path] - positions[b.Path] })
 	for _, finding := range findings {
-		finding.Edit = writers[finding.Path]
+		if i, found := positions[finding.Path]; found {
+			finding.Edit = v.misfits.findings[i].Edit
+		}
 		v.env.Report(finding)
 	}
 	return err
