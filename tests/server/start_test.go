@@ -27,6 +27,8 @@ func TestBadConfigurationStopsTheStart(t *testing.T) {
 		"must be given together":                {"--tls-cert=" + id.Cert},
 		"a client CA needs a TLS certificate":   {"--tls-client-ca=" + id.Cert},
 		"holds no token":                        {"--token-file=" + writeFile(t, "# none\n")},
+		"must be aerospike or aerospike-4":      {"KRMD_ADMISSION_PROFILE=aerospike-5"},
+		"--admission-profile needs":             {"--admission-profile=aerospike-4"},
 		"--admission-addr needs":                {"--admission-addr=127.0.0.1:0"},
 		"file:6: step 1: it adds or removes":    admitting("- sort: {}\n- configMap: {name: a}\n"),
 		"file:5: step 0: it adds or removes":    admitting("- filter: {keep: {}}\n"),

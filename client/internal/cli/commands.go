@@ -147,8 +147,8 @@ func (a *app) defaults() *cobra.Command {
 		Short:   "Fill in the defaults that an operator would",
 		Example: `  krmctl defaults --profile aerospike --diff cluster.yaml`,
 	}
-	profile := cmd.Flags().String("profile", "aerospike", "the set of rules")
-	complete(cmd, "profile", "aerospike")
+	profile := cmd.Flags().String("profile", "aerospike", "the set of rules: aerospike for operator 3.4.1, or aerospike-4 for 4.5")
+	complete(cmd, "profile", "aerospike", "aerospike-4")
 	selected := selectorFlags(cmd.Flags())
 	return a.newJob(cmd).runStep(cmd, func() (*krmdv1.Step, error) {
 		selector, err := selected()

@@ -478,7 +478,7 @@ func (x *SortStep) GetByName() bool {
 // The ApplyDefaults call as a step.
 type ApplyDefaultsStep struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The set of rules: aerospike.
+	// The set of rules: aerospike for operator 3.4.1, or aerospike-4 for 4.5.
 	Profile string `protobuf:"bytes,1,opt,name=profile,proto3" json:"profile,omitempty"`
 	// The resources to default; all that the profile knows if unset.
 	Selector      *Selector `protobuf:"bytes,2,opt,name=selector,proto3" json:"selector,omitempty"`

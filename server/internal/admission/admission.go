@@ -56,12 +56,15 @@ type webhook struct {
 	createOnly jsontext.Pointer
 }
 
-// Handler serves the Aerospike webhook, and /v1/admit if pipeline is not nil.
-func Handler(runner call.Runner, svc *service.Service, pipeline *service.Pipeline) http.Handler {
+// Handler serves the Aerospike webhook with a profile, and /v1/admit if pipeline is not nil.
+func Handler(runner call.Runner, svc *service.Service, profile string, pipeline *service.Pipeline) http.Handler {
 	mux := http.NewServeMux()
-	defaults := &krmdv1.Step{Action: &krmdv1.Step_ApplyDefaults{ApplyDefaults: &krmdv1.ApplyDefaultsStep{Profile: "aerospike"}}}
-	// Like the operator, it does not put back a label that an Update removes.
-	aerospike := webhook{svc, []*krmdv1.Step{defaults}, "/metadata/labels"}
+	defaults := &krmdv1.Step{Action: &krmdv1.Step_ApplyDefaults{ApplyDefaults: &krmdv1.ApplyDefaultsStep{Profile: profile}}}
+	aerospike := webhook{service: svc, steps: []*krmdv1.Step{defaults}}
+	if profile == "aerospike" {
+		// Operator 3.4.1 does not put back a label that an Update removes.
+		aerospike.createOnly = "/metadata/labels"
+	}
 	mux.Handle("POST /mutate-asdb-aerospike-com-v1-aerospikecluster", web.Handler(runner, "admission", "MutateAerospike", aerospike.respond))
 	if pipeline != nil {
 		mux.Handle("POST /v1/admit", web.Handler(runner, "admission", "Admit", webhook{service: svc, steps: pipeline.Steps()}.respond))

@@ -22,7 +22,7 @@ type Config struct {
 
 	httpAddr, grpcAddr, admissionAddr, pprofAddr string
 	api, admission                               credentials.Files
-	admissionPipeline                            string
+	admissionPipeline, admissionProfile          string
 
 	limits                       service.Limits
 	maxRequestBytes, memoryLimit int
@@ -42,6 +42,7 @@ func (c *Config) flags() *pflag.FlagSet {
 	f.StringVar(&c.admissionAddr, "admission-addr", "", "where to serve the admission webhooks, over TLS (off if empty)")
 	f.StringVar(&c.pprofAddr, "pprof-addr", "", "where to serve pprof, unauthenticated (off if empty)")
 	f.StringVar(&c.admissionPipeline, "admission-pipeline", "", "a Pipeline `file` to serve at /v1/admit")
+	f.StringVar(&c.admissionProfile, "admission-profile", "aerospike", "the Aerospike webhook's rules: aerospike for operator 3.4.1, or aerospike-4 for 4.5")
 
 	f.StringVar(&c.api.Cert, "tls-cert", "", "a PEM certificate `file`, for TLS on REST and gRPC")
 	f.StringVar(&c.api.Key, "tls-key", "", "the `file` of its key")
@@ -137,6 +138,10 @@ func (c *Config) check() error {
 		return errors.New("--http-addr and --grpc-addr cannot be empty")
 	case c.admissionPipeline != "" && c.admissionAddr == "":
 		return errors.New("--admission-pipeline needs --admission-addr")
+	case c.admissionProfile != "aerospike" && c.admissionProfile != "aerospike-4":
+		return errors.New("--admission-profile must be aerospike or aerospike-4")
+	case c.admissionProfile != "aerospike" && c.admissionAddr == "":
+		return errors.New("--admission-profile needs --admission-addr")
 	case c.admissionAddr != "" && c.admission.Cert == "":
 		return errors.New("--admission-addr needs --admission-tls-cert and --admission-tls-key, since the API server calls webhooks over TLS only")
 	}

@@ -189,5 +189,5 @@ func (d *daemon) admissionEndpoint(ctx context.Context) (*endpoint, error) {
 	}
 	runner := d.runner.With(guard.Intercept)
 	runner.Pool = d.admissionPool
-	return d.httpEndpoint("admission", d.admissionAddr, admission.Handler(runner, d.service, pipeline), guard.TLS()), nil
+	return d.httpEndpoint("admission", d.admissionAddr, admission.Handler(runner, d.service, d.admissionProfile, pipeline), guard.TLS()), nil
 }

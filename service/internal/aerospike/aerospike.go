@@ -1,4 +1,4 @@
-// Package aerospike fills in an AerospikeCluster as Aerospike Kubernetes Operator 3.4.1 does.
+// Package aerospike fills in an AerospikeCluster as the Aerospike Kubernetes Operator does.
 package aerospike
 
 import (
@@ -17,13 +17,24 @@ const (
 	configKey     = "aerospikeConfig"
 )
 
+// Operator is a release of the operator. The releases share all rules but those that test it.
+type Operator int
+
+const (
+	// Operator3 is release 3.4.1.
+	Operator3 Operator = iota
+	// Operator4 is release 4.5.0, with the defaults that moved from its webhook into its CRD.
+	Operator4
+)
+
 // Profile returns the operator's defaulting as an action.
-func Profile() profile.Profile {
-	return profile.Profile{APIVersion: "asdb.aerospike.com/v1", Kind: "AerospikeCluster", Rules: defaultCluster}
+func (operator Operator) Profile() profile.Profile {
+	return profile.Profile{APIVersion: "asdb.aerospike.com/v1", Kind: "AerospikeCluster", Rules: operator.defaultCluster}
 }
 
 // cluster is what the rules need to know of the resource as a whole.
 type cluster struct {
+	operator        Operator
 	name, namespace string
 	// clientName is the operator's own TLS name.
 	clientName string
@@ -31,9 +42,10 @@ type cluster struct {
 	rackAware map[string]bool
 }
 
-func defaultCluster(resource *profile.Object) {
+func (operator Operator) defaultCluster(resource *profile.Object) {
 	metadata, given := resource.Peek("metadata"), resource.Peek("spec")
 	c := cluster{
+		operator:   operator,
 		name:       metadata.Text("name"),
 		namespace:  metadata.Text("namespace"),
 		clientName: given.Peek("operatorClientCert").Text("tlsClientName"),
@@ -47,7 +59,7 @@ func defaultCluster(resource *profile.Object) {
 	}
 
 	resource.In("spec", func(spec *profile.Object) {
-		disruptionBudget(spec)
+		c.disruptionBudget(spec)
 		spec.In("aerospikeNetworkPolicy", c.networkPolicy)
 		spec.Ensure("storage", storage)
 		spec.In("rackConfig", defaultRack)
@@ -57,10 +69,7 @@ func defaultCluster(resource *profile.Object) {
 			rackConfig.Each("racks", func(rack *profile.Object) { c.rack(spec, rack) })
 		})
 		spec.In("podSpec", podSpec)
-		spec.In("validationPolicy", func(policy *profile.Object) {
-			policy.Default("skipWorkDirValidate", tree.Bool(false))
-			policy.Default("skipXdrDlogFileValidate", tree.Bool(false))
-		})
+		spec.In("validationPolicy", c.validationPolicy)
 		spec.MapTexts("rosterNodeBlockList", func(id string) string { return strings.TrimLeft(strings.ToUpper(id), "0") })
 	})
 	resource.In("metadata", func(metadata *profile.Object) {
@@ -72,13 +81,24 @@ func defaultCluster(resource *profile.Object) {
 	})
 }
 
-func disruptionBudget(spec *profile.Object) {
+func (c cluster) disruptionBudget(spec *profile.Object) {
 	given := spec.Typed("maxUnavailable", tree.NumberType, tree.StringType)
 	if tree.TypeOf(given) == tree.NumberType {
 		spec.Int("maxUnavailable")
 	}
-	if !spec.Flag("disablePDB") && given == nil {
+	switch disabled := spec.Flag("disablePDB"); {
+	case disabled && c.operator == Operator4:
+		spec.Remove("maxUnavailable")
+	case !disabled && given == nil:
 		spec.Default("maxUnavailable", tree.Int(1))
+	}
+}
+
+func (c cluster) validationPolicy(policy *profile.Object) {
+	policy.Default("skipWorkDirValidate", tree.Bool(false))
+	// Later releases deprecate this field, but still accept one that is given.
+	if c.operator == Operator3 {
+		policy.Default("skipXdrDlogFileValidate", tree.Bool(false))
 	}
 }
 

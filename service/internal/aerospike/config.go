@@ -2,6 +2,7 @@ package aerospike
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -31,10 +32,13 @@ func (c cluster) config(config *profile.Object, rackID *yaml.Node) {
 		service.Pin("cluster-name", tree.String(c.name), "the resource's name")
 	})
 	required(config, "network", func(network *profile.Object) {
-		required(network, "service", ports)
+		required(network, "service", c.ports)
 		required(network, "heartbeat", func(heartbeat *profile.Object) { heartbeat.Pin("mode", tree.String("mesh"), "mesh") })
 		if network.Get("fabric") == nil {
 			network.Deny("fabric", "is missing; add it with the fabric's port")
+		}
+		if c.operator == Operator4 && network.Get("admin") != nil {
+			network.Require("admin", tree.MapType)
 		}
 		network.In("service", c.clientAuthentication)
 	})
@@ -70,17 +74,23 @@ func (c cluster) namespaces(config *profile.Object, rackID *yaml.Node) {
 	})
 }
 
-func ports(service *profile.Object) {
+func (c cluster) ports(service *profile.Object) {
 	has := func(key string, kind tree.Type) bool {
 		return service.Get(key) != nil && service.Require(key, kind) != nil
 	}
 	plain := has("port", tree.NumberType)
 	secure := has("tls-name", tree.StringType) && has("tls-port", tree.NumberType) && service.Text("tls-name") != ""
-	pinAccess(service, "", plain)
-	pinAccess(service, "tls-", secure)
+	c.pinAccess(service, "", plain)
+	c.pinAccess(service, "tls-", secure)
 }
 
-func pinAccess(service *profile.Object, prefix string, listens bool) {
+func (c cluster) pinAccess(service *profile.Object, prefix string, listens bool) {
+	if listens && c.operator == Operator4 {
+		// The operator cuts a port to 32 bits, and then refuses the difference.
+		if port := service.Int(prefix + "port"); port < math.MinInt32 || port > math.MaxInt32 {
+			service.Deny(prefix+"port", "must fit in 32 bits")
+		}
+	}
 	for _, access := range []string{prefix + "access", prefix + "alternate-access"} {
 		if !listens {
 			service.Remove(access+"-port", access+"-addresses")

@@ -15,10 +15,12 @@ type DefaultsSpec interface {
 
 // ApplyDefaults returns the step that applies a profile to the kinds that it knows.
 func (c *Call) ApplyDefaults(spec DefaultsSpec) (Step, error) {
-	if spec.GetProfile() != "aerospike" {
-		return Step{}, fault.Request("the profile %q is unknown; use aerospike", spec.GetProfile())
+	operators := map[string]aerospike.Operator{"aerospike": aerospike.Operator3, "aerospike-4": aerospike.Operator4}
+	operator, known := operators[spec.GetProfile()]
+	if !known {
+		return Step{}, fault.Request("the profile %q is unknown; use aerospike or aerospike-4", spec.GetProfile())
 	}
-	profile := aerospike.Profile()
+	profile := operator.Profile()
 	picks, err := c.selector(spec.GetSelector())
 	defaults := onTree(profile.Apply)
 	defaults.accepts, defaults.picks = profile.Accepts, picks
