@@ -2,6 +2,8 @@
 package cli_test
 
 import (
+	"archive/zip"
+	"bytes"
 	"errors"
 	"fmt"
 	"os"
@@ -33,6 +35,7 @@ func TestScripts(t *testing.T) {
 						krmctl(ts, args[0], append(args[1:], flags...))
 					},
 					"stat": stat,
+					"zip":  zipFolder,
 				},
 			})
 		})
@@ -56,4 +59,13 @@ func stat(ts *testscript.TestScript, _ bool, args []string) {
 	ts.Check(err)
 	_, err = fmt.Fprintln(ts.Stdout(), info.Mode(), info.ModTime().UnixNano())
 	ts.Check(err)
+}
+
+// zipFolder packs a folder into a zip file.
+func zipFolder(ts *testscript.TestScript, _ bool, args []string) {
+	var data bytes.Buffer
+	w := zip.NewWriter(&data)
+	ts.Check(w.AddFS(os.DirFS(ts.MkAbs(args[0]))))
+	ts.Check(w.Close())
+	ts.Check(os.WriteFile(ts.MkAbs(args[1]), data.Bytes(), 0o600))
 }

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"errors"
-	"path/filepath"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -105,43 +104,5 @@ func (a *app) parseOperation() *cobra.Command {
 		}
 		return a.printJSON(response)
 	}
-	return cmd
-}
-
-func (a *app) parseTemplate() *cobra.Command {
-	request := &krmdv1.ParseTemplateRequest{}
-	cmd := &cobra.Command{
-		Use:     "parse-template FILE",
-		Short:   "List and plan the operations of a TOSCA service template",
-		Long:    "parse-template reads the template and what it imports from disk. It fetches no URL.",
-		Example: `  krmctl parse-template --yaml-values service.yaml`,
-		Args:    cobra.ExactArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			if _, err := readSource(args[0]); err != nil {
-				return err
-			}
-			var unreadable, err error
-			request.Entry, request.Strict = filepath.ToSlash(args[0]), a.strict
-			request.Files, err = a.local.CollectTemplate(cmd.Context(), request.GetEntry(), func(name string) (string, bool) {
-				file, err := readSource(filepath.FromSlash(name))
-				if _, undecodable := errors.AsType[*client.Error](err); undecodable {
-					unreadable = err
-				}
-				return file.text, err == nil
-			})
-			if unreadable != nil {
-				return unreadable
-			}
-			if err != nil {
-				return err
-			}
-			response, err := invoke(cmd.Context(), &a.remote, request, a.local.ParseTemplate, (*client.Client).ParseTemplate)
-			if err != nil {
-				return err
-			}
-			return a.printJSON(response)
-		},
-	}
-	cmd.Flags().BoolVar(&request.YamlValues, "yaml-values", false, "parse configuration values as YAML")
 	return cmd
 }

@@ -514,7 +514,7 @@ type ApplyDefaultsRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The resources.
 	ResourceList *Document `protobuf:"bytes,1,opt,name=resource_list,json=resourceList,proto3" json:"resource_list,omitempty"`
-	// The set of rules: aerospike.
+	// The set of rules: aerospike for operator 3.4.1, or aerospike-4 for 4.5.
 	Profile string `protobuf:"bytes,2,opt,name=profile,proto3" json:"profile,omitempty"`
 	// The resources to default; all that the profile knows if unset.
 	Selector *Selector `protobuf:"bytes,3,opt,name=selector,proto3" json:"selector,omitempty"`
@@ -1091,7 +1091,7 @@ func (x *ParseOperationResponse) GetFindings() []*Finding {
 // The request for ParseTemplate.
 type ParseTemplateRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The name of the service template among the files.
+	// The name of the service template among the files. It is TOSCA 1.0 to 1.3; 2.0 is refused.
 	Entry string `protobuf:"bytes,1,opt,name=entry,proto3" json:"entry,omitempty"`
 	// The template and all that it imports, by name.
 	Files map[string]string `protobuf:"bytes,2,rep,name=files,proto3" json:"files,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`

@@ -26,11 +26,11 @@ type Operation struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The plugin that runs it; empty for the built-in execution plugin.
 	Plugin string `protobuf:"bytes,1,opt,name=plugin,proto3" json:"plugin,omitempty"`
-	// The script, or the plugin's function.
+	// The script, or the plugin's function. An artifact is given as its file.
 	Implementation string `protobuf:"bytes,2,opt,name=implementation,proto3" json:"implementation,omitempty"`
 	// The mapping built from "key > value" dependencies, with overrides merged in.
 	Configuration *Value `protobuf:"bytes,3,opt,name=configuration,proto3" json:"configuration,omitempty"`
-	// The dependencies that are not configuration, in order.
+	// The dependencies that are not configuration, in order. An artifact is given as its file.
 	Dependencies []string `protobuf:"bytes,4,rep,name=dependencies,proto3" json:"dependencies,omitempty"`
 	// The mapping of inputs, with overrides merged in.
 	Inputs *Value `protobuf:"bytes,5,opt,name=inputs,proto3" json:"inputs,omitempty"`

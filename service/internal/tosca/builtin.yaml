@@ -22,6 +22,8 @@ capability_types:
   tosca.capabilities.Node: {derived_from: Root}
   tosca.capabilities.Container: {derived_from: Root}
   tosca.capabilities.Compute: {derived_from: Container}
+  tosca.capabilities.Network: {derived_from: Root}
+  tosca.capabilities.Storage: {derived_from: Root}
   tosca.capabilities.Attachment: {derived_from: Root}
   tosca.capabilities.OperatingSystem: {derived_from: Root}
   tosca.capabilities.Scalable:
@@ -29,8 +31,10 @@ capability_types:
     properties: {min_instances: {default: 1}, max_instances: {default: 1}}
   tosca.capabilities.Endpoint:
     derived_from: Root
-    properties: {protocol: {default: tcp}, secure: {default: false}}
-  tosca.capabilities.Endpoint.Public: {derived_from: Endpoint}
+    properties: {protocol: {default: tcp}, secure: {default: false}, network_name: {default: PRIVATE}, initiator: {default: source}}
+  tosca.capabilities.Endpoint.Public:
+    derived_from: Endpoint
+    properties: {network_name: {default: PUBLIC}, floating: {default: false}}
   tosca.capabilities.Endpoint.Admin:
     derived_from: Endpoint
     properties: {secure: {default: true}}
@@ -55,8 +59,11 @@ node_types:
     capabilities: {feature: Node}
     requirements:
     - dependency: {capability: Node, node: Root, relationship: DependsOn, occurrences: [0, UNBOUNDED]}
-  tosca.nodes.Compute:
+  tosca.nodes.Abstract.Compute:
     derived_from: Root
+    capabilities: {host: Compute}
+  tosca.nodes.Compute:
+    derived_from: Abstract.Compute
     capabilities:
       host: {type: Compute, valid_source_types: [SoftwareComponent]}
       os: OperatingSystem
@@ -96,22 +103,28 @@ node_types:
     derived_from: Root
     requirements:
     - host: {capability: Container, relationship: HostedOn}
+    # Early versions lack these two, so they are not added to a template that omits them.
+    - storage: {capability: Storage, occurrences: [0, 1]}
+    - network: {capability: Endpoint, occurrences: [0, 1]}
   tosca.nodes.LoadBalancer:
     derived_from: Root
     capabilities: {client: Endpoint.Public}
     requirements:
     - application: {capability: Endpoint, relationship: RoutesTo, occurrences: [0, UNBOUNDED]}
+  tosca.nodes.Abstract.Storage: {derived_from: Root}
   tosca.nodes.BlockStorage:
-    derived_from: Root
+    derived_from: Abstract.Storage
     capabilities: {attachment: Attachment}
   tosca.nodes.ObjectStorage:
-    derived_from: Root
+    derived_from: Abstract.Storage
     capabilities: {storage_endpoint: Endpoint}
   tosca.nodes.network.Network:
     derived_from: Root
+    properties: {ip_version: {default: 4}, dhcp_enabled: {default: true}}
     capabilities: {link: Linkable}
   tosca.nodes.network.Port:
     derived_from: Root
+    properties: {order: {default: 0}, is_default: {default: false}}
     requirements:
     - link: {capability: Linkable, relationship: LinksTo}
     - binding: {capability: Bindable, relationship: BindsTo}

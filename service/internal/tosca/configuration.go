@@ -1,6 +1,7 @@
 package tosca
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -84,9 +85,13 @@ func (p *planner) readDependencies(op *krmdv1.Operation, given implementation, c
 		configuration.assign([]string{edgeKey}, tree.String(edge))
 	}
 	for i, dependency := range tree.Elements(given.field("dependencies").Node) {
+		file, err := p.artifacts.fileOf(dependency)
+		if err != nil {
+			return nil, err
+		}
 		key, text, configured := split(tree.Text(dependency))
-		if !configured {
-			op.Dependencies = append(op.Dependencies, text+artifactFile(dependency))
+		if file != "" || !configured {
+			op.Dependencies = append(op.Dependencies, cmp.Or(file, text))
 			continue
 		}
 		depth := strings.Count(key, ".") + 1

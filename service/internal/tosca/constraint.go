@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -198,32 +197,4 @@ func canonical(value *yaml.Node) string {
 		return strconv.FormatBool(tree.IsTrue(value))
 	}
 	return tree.Spelling(value)
-}
-
-// quantity returns a number, or a scalar-unit in its base unit.
-func quantity(value *yaml.Node) (amount float64, base string, ok bool) {
-	if tree.TypeOf(value) == tree.NumberType {
-		return tree.Float(value), "", true
-	}
-	text := tree.Text(value)
-	number := strings.TrimRightFunc(text, unicode.IsLetter)
-	amount, err := strconv.ParseFloat(strings.TrimSpace(number), 64)
-	if err != nil {
-		return 0, "", false
-	}
-	unit := strings.ToLower(text[len(number):])
-	for _, scale := range []struct {
-		base    string
-		units   []string
-		factors []float64
-	}{
-		{"B", strings.Fields("b kb kib mb mib gb gib tb tib"), []float64{1, 1e3, 1 << 10, 1e6, 1 << 20, 1e9, 1 << 30, 1e12, 1 << 40}},
-		{"ns", strings.Fields("ns us ms s m h d"), []float64{1, 1e3, 1e6, 1e9, 60e9, 3600e9, 86400e9}},
-		{"Hz", strings.Fields("hz khz mhz ghz"), []float64{1, 1e3, 1e6, 1e9}},
-	} {
-		if i := slices.Index(scale.units, unit); i >= 0 {
-			return amount * scale.factors[i], scale.base, true
-		}
-	}
-	return 0, "", false
 }

@@ -24,6 +24,8 @@ var builtinText string
 // ariaProfile is an import that needs no file.
 const ariaProfile = "aria-1.0"
 
+const versionKey = "tosca_definitions_version"
+
 // file is a parsed service template or import.
 type file struct {
 	name  string
@@ -42,6 +44,11 @@ type written struct {
 func (w written) get(keys ...string) written { return written{tree.Get(w.Node, keys...), w.file} }
 
 func (w written) isSet() bool { return !tree.IsUnset(w.Node) }
+
+// isBlank reports whether nothing stands where a mapping could. ETSI's templates write that as an empty list.
+func (w written) isBlank() bool {
+	return !w.isSet() || tree.IsList(w.Node) && len(tree.Elements(w.Node)) == 0
+}
 
 func (w written) text() string { return tree.Spelling(w.Node) }
 
@@ -72,7 +79,7 @@ func (w written) entries() iter.Seq2[string, written] {
 
 // checkMapping refuses anything but a mapping with distinct keys, or nothing.
 func (w written) checkMapping(what string) error {
-	if !w.isSet() {
+	if w.isBlank() {
 		return nil
 	}
 	if !tree.IsMap(w.Node) {
@@ -185,6 +192,10 @@ func (l *loader) parse(name, text string) (*file, error) {
 	if err := whole.checkMapping("the file"); err != nil {
 		return nil, err
 	}
+	// This comes first, since the rest of such a file would be refused for lesser reasons, or misread.
+	if version := whole.get(versionKey); strings.HasPrefix(version.text(), "tosca_2_") {
+		return nil, version.errorf("%s names TOSCA 2, whose grammar is not supported; only TOSCA 1.0 to 1.3 can be read", versionKey)
+	}
 	for _, kind := range []typeKind{nodeKind, relationshipKind, interfaceKind, capabilityKind, groupKind, policyKind} {
 		section := whole.get(string(kind) + "_types")
 		if err := section.checkMapping(string(kind) + "_types"); err != nil {
@@ -295,15 +306,19 @@ func (l *loader) loadBuiltins() error {
 	f.home, l.order = l.builtin, append(l.order, f)
 	for _, t := range f.types {
 		profile, rest, _ := strings.Cut(t.name, ".")
-		family := ""
 		if profile == "tosca" {
-			family, rest, _ = strings.Cut(rest, ".")
+			_, rest, _ = strings.Cut(rest, ".")
 		}
 		// The short name drops the lower-case parts, as in network.Port and node.lifecycle.Standard.
 		spellings := []string{rest, strings.TrimLeft(rest, "abcdefghijklmnopqrstuvwxyz.")}
 		names := []string{t.name}
-		if t.kind == nodeKind && strings.HasSuffix(rest, "Storage") {
-			spellings, names = append(spellings, "Storage."+rest), append(names, profile+"."+family+".Storage."+rest)
+		switch t.name {
+		case "tosca.nodes.BlockStorage", "tosca.nodes.ObjectStorage":
+			// TOSCA 1.3 renamed these two.
+			spellings = append(spellings, "Storage."+rest)
+			names = append(names, "tosca.nodes.Storage."+rest)
+		case "tosca.nodes.Abstract.Storage":
+			spellings = append(spellings, "AbstractStorage")
 		}
 		for _, short := range spellings {
 			names = append(names, short, profile+":"+short)

@@ -45,7 +45,7 @@ func (g *byName[T]) add(name string, thing T) {
 
 // withInputs lays a layer's inputs over earlier ones.
 func (l layer) withInputs(earlier, inputs *yaml.Node) (*yaml.Node, error) {
-	if inputs == nil {
+	if !tree.IsMap(inputs) {
 		return earlier, nil
 	}
 	err := checkUnique(inputs, "inputs")

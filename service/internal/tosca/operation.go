@@ -115,14 +115,17 @@ func longForm(operation written) (d definition, err error) {
 			return d, err
 		}
 		given = operation.get("implementation")
-		d.inputs = operation.get("inputs").Node
-		if !tree.IsUnset(d.inputs) && !tree.IsMap(d.inputs) {
+		if inputs := operation.get("inputs"); !inputs.isBlank() {
+			d.inputs = inputs.Node
+		}
+		if d.inputs != nil && !tree.IsMap(d.inputs) {
 			return d, invalid(d.inputs, "inputs is %s; it must be a mapping", tree.TypeOf(d.inputs))
 		}
 	}
-	switch kind := tree.TypeOf(given.Node); kind {
-	case tree.NullType:
+	if given.isBlank() {
 		return d, nil
+	}
+	switch kind := tree.TypeOf(given.Node); kind {
 	case tree.StringType:
 		given.Node = tree.InPlaceOf(given.Node, tree.Map(tree.F("primary", given.Node)))
 	case tree.MapType:
@@ -186,6 +189,8 @@ type planner struct {
 	plugins map[string]bool
 	// configuration and inputs are the caller's overrides, or nil.
 	configuration, inputs *yaml.Node
+	// artifacts are those that the operation at hand may name.
+	artifacts artifacts
 	// resource and place name the operation at hand in warnings. Either may be empty.
 	resource, place string
 }
@@ -239,9 +244,10 @@ func (p *planner) value(n *yaml.Node) (*krmdv1.Value, error) {
 }
 
 func (p *planner) readPrimary(op *krmdv1.Operation, primary *yaml.Node) error {
-	if tree.IsMap(primary) {
-		op.Implementation = artifactFile(primary)
-		return nil
+	file, err := p.artifacts.fileOf(primary)
+	if err != nil || file != "" {
+		op.Implementation = file
+		return err
 	}
 	var prefixed bool
 	op.Plugin, op.Implementation, prefixed = split(tree.Text(primary))

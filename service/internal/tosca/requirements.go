@@ -186,7 +186,7 @@ func (t *template) fill(source *node, name string, definition, assignment writte
 // checkRequirement refuses shapes that would be read as no wish at all, and so be filled by the wrong node.
 func checkRequirement(requirement written) error {
 	for _, part := range []written{requirement, requirement.get("relationship")} {
-		if tree.IsList(part.Node) {
+		if tree.IsList(part.Node) && !part.isBlank() {
 			return part.errorf("a list stands where a name or a mapping belongs")
 		}
 	}

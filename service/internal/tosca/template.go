@@ -3,6 +3,7 @@ package tosca
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
@@ -64,10 +65,11 @@ func load(b *budget.Budget, log *fault.Log, req *krmdv1.ParseTemplateRequest) (*
 	whole := written{entry.root, entry}
 	versions := []string{
 		"tosca_simple_yaml_1_0", "tosca_simple_yaml_1_1", "tosca_simple_yaml_1_2", "tosca_simple_yaml_1_3",
-		"tosca_simple_profile_for_nfv_1_0",
+		// ARIA spells the NFV profile in the first way, and OpenStack's tosca-parser in the second.
+		"tosca_simple_profile_for_nfv_1_0", "tosca_simple_profile_for_nfv_1_0_0",
 	}
-	if version := whole.get("tosca_definitions_version"); !slices.Contains(versions, version.text()) {
-		return nil, version.errorf("tosca_definitions_version must be one of %s to %s, or %s", versions[0], versions[3], versions[4])
+	if version := whole.get(versionKey); !slices.Contains(versions, version.text()) {
+		return nil, version.errorf("%s must be one of %s", versionKey, strings.Join(versions, ", "))
 	}
 	t := &template{
 		planner:     planner{budget: b, log: log, parser: syntax.NewParser(b), yamlValues: req.GetYamlValues(), plugins: map[string]bool{}},
@@ -203,7 +205,12 @@ func interfaceLayers(kind *entityType, body written) []layer {
 }
 
 func (t *template) listNodes() error {
+	index := artifactIndex{}
 	for _, n := range t.nodes {
+		var err error
+		if t.artifacts, err = index.artifactsOf(t.budget, n); err != nil {
+			return err
+		}
 		actor := &krmdv1.Actor{Role: &krmdv1.Actor_Node{Node: &krmdv1.NodeActor{Name: n.name, Host: n.host}}}
 		if err := cmp.Or(t.budget.Err(), t.listOperations(actor, "node "+n.name, interfaceLayers(n.kind, n.written))); err != nil {
 			return err
@@ -221,6 +228,7 @@ func (t *template) listNodes() error {
 }
 
 func (t *template) listGroups() error {
+	t.artifacts = nil
 	for name, group := range t.topology.get("groups").entries() {
 		kind, err := t.typeOf(groupKind, name, group)
 		if err == nil {
