@@ -16,7 +16,8 @@ import (
 )
 
 // mostBytes bounds all that is read of one archive, since a few kilobytes of zip can unpack to gigabytes.
-const mostBytes = 8 << 20
+// Dense YAML then takes over a hundred times its size as a tree.
+const mostBytes = 4 << 20
 
 var errTooLarge = fmt.Errorf("the templates of a CSAR may be at most %d MiB in all", mostBytes>>20)
 

@@ -112,7 +112,7 @@ func TestTheEntryIsTheSameZippedOrUnpacked(t *testing.T) {
 		{[]member{{"a.YML", "lone"}, {"._a.YML", ""}, {"a.mf", ""}, {"d.yaml/b.yaml", ""}}, "lone"},
 		{[]member{{"a.yaml", ""}, {"b.yml", ""}}, "p: a CSAR needs Entry-Definitions in " + metaFile + ", or else exactly one YAML file at its root, where this has 2"},
 		{[]member{{"d/a.yaml", ""}}, "p: a CSAR needs"},
-		{[]member{{"a.yaml", strings.Repeat("#", mostBytes+1)}}, "p/a.yaml: the templates of a CSAR may be at most 8 MiB in all"},
+		{[]member{{"a.yaml", strings.Repeat("#", mostBytes+1)}}, "p/a.yaml: the templates of a CSAR may be at most 4 MiB in all"},
 		{[]member{{"a.yaml", "lone"}, {"disk.img", strings.Repeat("#", mostBytes+1)}}, "lone"},
 	} {
 		wantEntry(t, pack(t, c.members...), c.want)
