@@ -72,7 +72,7 @@ func settleSharedAnchors(list *document.List, reports []report) {
 		if len(r.anchors) > 0 && targets == nil {
 			targets = list.SharedAliasTargets()
 		}
-		reports[i].findings = append(r.findings, detached(r.anchors, targets)...)
+		reports[i].findings = append(reports[i].findings, detached(r.anchors, targets)...)
 		for _, write := range r.anchors {
 			if write.follow {
 				followed = append(followed, write.Rewritten)

@@ -83,12 +83,9 @@ func (p *Plan) index(b *budget.Budget) error {
 	p.outcomes = make(map[address]outcome, 2*len(p.resources))
 	p.inhabited = map[string]bool{}
 	for i, r := range p.resources {
-		if err := b.Err(); err != nil {
-			return err
-		}
 		kind := kindOf(r.ID)
-		if _, known := p.inKinds[kind]; !known {
-			p.inKinds[kind] = newPlaces(referencesOf(kind))
+		if err := cmp.Or(p.learn(b, kind), b.Err()); err != nil {
+			return err
 		}
 		p.record(address{kind, r.home(), r.Name, ""}, p.changes[i])
 		if r.isNamespaced() && r.Namespace != "" && p.changes[i].namespace == "" {
@@ -108,6 +105,17 @@ func (p *Plan) index(b *budget.Budget) error {
 		}
 	}
 	return b.Err()
+}
+
+// learn looks up the references of a kind, once.
+func (p *Plan) learn(b *budget.Budget, kind groupKind) error {
+	const bytesPerReference = 2000
+	if _, known := p.inKinds[kind]; known {
+		return nil
+	}
+	references := referencesOf(kind)
+	p.inKinds[kind] = newPlaces(references)
+	return b.Reserve(len(references) * bytesPerReference)
 }
 
 func (p *Plan) record(at address, c change) {
