@@ -15,6 +15,7 @@ import (
 	"github.com/krmd/krmd/service/internal/expr"
 	"github.com/krmd/krmd/service/internal/fault"
 	"github.com/krmd/krmd/service/internal/pipeline"
+	"github.com/krmd/krmd/service/internal/schema"
 )
 
 // workContext has a deadline in work instead of time, so that a busy machine changes nothing.
@@ -63,7 +64,7 @@ func runUntil(t *testing.T, deadline int, text string, step *krmdv1.Step) *workC
 	const plenty = 1 << 30
 	limits := budget.Limits{ResultBytes: plenty, Depth: 256, AliasNodes: plenty, Edits: plenty, ExpressionCost: plenty}
 	ctx := newWorkContext(t.Context(), deadline)
-	call := &pipeline.Call{Budget: budget.New(ctx, limits, nil), Log: &fault.Log{}, Expressions: expr.NewCompiler()}
+	call := &pipeline.Call{Budget: budget.New(ctx, limits, nil), Log: &fault.Log{}, Expressions: expr.NewCompiler(), Table: &schema.Table{}}
 	err := func() error {
 		compiled, err := call.Sequence([]*krmdv1.Step{step})
 		if err != nil {

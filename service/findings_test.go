@@ -66,13 +66,17 @@ func TestTwentyFindingsOfACodeAreListedAndTheRestCounted(t *testing.T) {
 
 func TestAMisfitNamesTheEditThatWroteItAndTheNearestLine(t *testing.T) {
 	const text = "apiVersion: v1\nkind: Pod\nspec:\n  priority: 1\n  os:\n    name: linux\n"
-	response, err := try(text, patchStep(
-		client.Upsert("spec.os.nam", "a"), client.Upsert("spec.hostname", "a"), client.Upsert("spec.priority", "hunter2"), client.Upsert("spec.os.nam", "b")))
+	edits := []*krmdv1.Edit{client.Upsert("spec.os.nam", "a"), client.Upsert("spec.os.nam", "b"), client.Upsert("spec.priority", "a")}
+	// These are more writes than a visit keeps the trees of.
+	for i := range 40 {
+		edits = append(edits, client.Upsert("spec.priority", i))
+	}
+	response, err := try(text, patchStep(append(edits, client.Upsert("spec.priority", "b"), client.Upsert("spec.hostname", "a"))...))
 	var got []string
 	for _, f := range response.GetFindings() {
 		got = append(got, fmt.Sprintf("%s edit %d at %s:%d", f.GetCode(), f.GetEdit(), f.GetPath(), f.GetLine()))
 	}
-	if want := []string{"UNKNOWN_FIELD edit 0 at spec.os.nam:5", "WRONG_TYPE edit 2 at spec.priority:4"}; err != nil || !slices.Equal(got, want) {
+	if want := []string{"UNKNOWN_FIELD edit 0 at spec.os.nam:5", "WRONG_TYPE edit 43 at spec.priority:4"}; err != nil || !slices.Equal(got, want) {
 		t.Errorf("got %q, %v", got, err)
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/krmd/krmd/service/internal/expr"
 	"github.com/krmd/krmd/service/internal/fault"
 	"github.com/krmd/krmd/service/internal/pipeline"
+	"github.com/krmd/krmd/service/internal/schema"
 )
 
 // Limits bound what one call may do. A zero field takes its default.
@@ -49,6 +50,7 @@ type Service struct {
 	limits      budget.Limits
 	timeout     time.Duration
 	expressions *expr.Compiler
+	kinds       *schema.Table
 }
 
 // New returns a Service.
@@ -64,6 +66,7 @@ func New(limits Limits) *Service {
 		},
 		timeout:     cmp.Or(limits.Timeout, defaults.Timeout),
 		expressions: expr.NewCompiler(),
+		kinds:       &schema.Table{},
 	}
 }
 
@@ -81,7 +84,7 @@ func call[T any](ctx context.Context, s *Service, work func(*pipeline.Call) (T, 
 	limited, cancel := context.WithTimeout(ctx, s.timeout)
 	defer cancel()
 	reserve, _ := ctx.Value(reserveKey{}).(func(int) error)
-	result, err := work(&pipeline.Call{Budget: budget.New(limited, s.limits, reserve), Log: &fault.Log{}, Expressions: s.expressions})
+	result, err := work(&pipeline.Call{Budget: budget.New(limited, s.limits, reserve), Log: &fault.Log{}, Expressions: s.expressions, Table: s.kinds})
 	var none T
 	// Some loops just stop when they are cancelled, so what work returns then must not be used.
 	switch {

@@ -9,28 +9,68 @@ import (
 	"github.com/krmd/krmd/service/internal/schema"
 )
 
-// misfits holds the unknown fields and wrong types that the actions of a visit have written.
-// They are reported when the visit ends, since a later edit may remove the field or change the resource's version.
-type misfits struct {
-	checker  schema.Checker
-	findings []fault.Finding
-	// outdated is whether the resource has changed since one of them was found.
-	outdated bool
+// maxRecentWrites bounds the old trees that a visit keeps in memory.
+const maxRecentWrites = 16
+
+// history is what the actions of a visit have written. The resource is checked once, when the visit ends,
+// since a later edit may mend what an earlier one wrote. Only if that finds a fault are the writes checked one by one, to name the edit.
+type history struct {
+	recent []write
+	// authors holds the last write that drew each finding, among those that are no longer recent.
+	authors map[misfit]author
+	counted int
+	// fitted is whether any write was made under fitType.
+	fitted bool
 }
 
-// checkWritten judges what the running action has written.
-func (v *visit) checkWritten(before, after *yaml.Node) error {
-	findings, err := v.check(before, after, v.env.FitType)
-	v.misfits.outdated = len(v.misfits.findings) > 0
-	for _, finding := range findings {
-		finding.Edit = v.edit
-		if finding.Code == fault.TypeChanged {
-			v.env.Report(finding)
-		} else {
-			v.misfits.findings = append(v.misfits.findings, finding)
+// write is an action that changed a resource.
+type write struct {
+	before, after *yaml.Node
+	edit          *int
+	fitType       bool
+}
+
+type misfit struct {
+	code fault.Code
+	path string
+}
+
+type author struct {
+	edit *int
+	// order counts from 1, as the findings were made.
+	order int
+}
+
+// remember adds the running action to the history.
+func (v *visit) remember(before, after *yaml.Node) error {
+	h := &v.history
+	h.recent = append(h.recent, write{before, after, v.edit, v.env.FitType})
+	h.fitted = h.fitted || v.env.FitType
+	if len(h.recent) < maxRecentWrites {
+		return nil
+	}
+	return v.findAuthors()
+}
+
+// findAuthors checks each recent write by itself, and forgets its trees.
+func (v *visit) findAuthors() error {
+	h := &v.history
+	for _, w := range h.recent {
+		findings, err := v.check(w.before, w.after, w.fitType)
+		if err != nil {
+			return err
+		}
+		for _, finding := range findings {
+			if h.authors == nil {
+				h.authors = map[misfit]author{}
+			}
+			h.counted++
+			h.authors[misfit{finding.Code, finding.Path}] = author{w.edit, h.counted}
 		}
 	}
-	return err
+	clear(h.recent)
+	h.recent = h.recent[:0]
+	return nil
 }
 
 func (v *visit) check(before, after *yaml.Node, typeChanges bool) ([]fault.Finding, error) {
@@ -38,29 +78,29 @@ func (v *visit) check(before, after *yaml.Node, typeChanges bool) ([]fault.Findi
 	if err != nil {
 		return nil, err
 	}
-	checker := &v.misfits.checker
-	checker.Budget, checker.TypeChanges = v.call.Budget, typeChanges
+	checker := schema.Checker{Budget: v.call.Budget, TypeChanges: typeChanges}
 	return checker.Check(kind.Type, before, after)
 }
 
-// reportMisfits reports those that are still in the resource, each with the edit that wrote it.
-func (v *visit) reportMisfits(stored *yaml.Node) error {
-	if !v.misfits.outdated {
-		v.env.Findings = append(v.env.Findings, v.misfits.findings...)
-		return nil
+// checkWritten reports what the actions have written that does not fit the resource's kind, in the order of the edits.
+func (v *visit) checkWritten(stored *yaml.Node) error {
+	findings, err := v.check(stored, v.root, v.history.fitted)
+	if err != nil || len(findings) == 0 {
+		return err
 	}
-	// A finding takes the edit and the position of the last one that was made at its path.
-	positions := make(map[string]int, len(v.misfits.findings))
-	for i, finding := range v.misfits.findings {
-		positions[finding.Path] = i
+	if err := v.findAuthors(); err != nil {
+		return err
 	}
-	findings, err := v.check(stored, v.root, false)
-	slices.SortStableFunc(findings, func(a, b fault.Finding) int { return positions[a.Path] - positions[b.Path] })
+	authorOf := func(f fault.Finding) author { return v.history.authors[misfit{f.Code, f.Path}] }
+	slices.SortStableFunc(findings, func(a, b fault.Finding) int { return authorOf(a).order - authorOf(b).order })
 	for _, finding := range findings {
-		if i, found := positions[finding.Path]; found {
-			finding.Edit = v.misfits.findings[i].Edit
+		by := authorOf(finding)
+		// An edit without fitType changes a type on purpose.
+		if finding.Code == fault.TypeChanged && by.order == 0 {
+			continue
 		}
+		finding.Edit = by.edit
 		v.env.Report(finding)
 	}
-	return err
+	return nil
 }

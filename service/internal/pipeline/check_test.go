@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -11,6 +12,7 @@ import (
 	"github.com/krmd/krmd/service/internal/budget"
 	"github.com/krmd/krmd/service/internal/document"
 	"github.com/krmd/krmd/service/internal/fault"
+	"github.com/krmd/krmd/service/internal/schema"
 )
 
 const deployment = `---
@@ -61,10 +63,10 @@ func tenEdits() []*krmdv1.Edit {
 	}
 }
 
-// patchText is a whole call, from text to text. Without kinds, nothing is checked.
-func patchText(b *testing.B, text string, edits []*krmdv1.Edit, withKinds bool) {
+// patchText is a whole call, from text to text. Without a table, nothing is checked.
+func patchText(b *testing.B, text string, edits []*krmdv1.Edit, table *schema.Table) {
 	limits := budget.Limits{ResultBytes: 1 << 30, Depth: 100}
-	c := &Call{Budget: budget.New(b.Context(), limits, nil), Log: &fault.Log{}}
+	c := &Call{Budget: budget.New(b.Context(), limits, nil), Log: &fault.Log{}, Table: table}
 	must := func(err error) {
 		if err != nil {
 			b.Fatal(err)
@@ -78,7 +80,7 @@ func patchText(b *testing.B, text string, edits []*krmdv1.Edit, withKinds bool) 
 		must(err)
 		p.actions = append(p.actions, a)
 	}
-	if withKinds {
+	if table != nil {
 		p.kinds = c.kindsOf(list)
 	}
 	must(p.run())
@@ -87,21 +89,27 @@ func patchText(b *testing.B, text string, edits []*krmdv1.Edit, withKinds bool) 
 	must(err)
 }
 
-// BenchmarkCheck makes each call with the check and without it in turn, and reports the ratio of their least times.
+// BenchmarkCheck makes each call with the check and without it in turn, and reports the median ratio of their times.
 func BenchmarkCheck(b *testing.B) {
 	edits := tenEdits()
+	table := &schema.Table{}
 	for _, count := range []int{1, 20, 1000} {
 		text := strings.Repeat(deployment, count)
 		b.Run(fmt.Sprint(count), func(b *testing.B) {
-			least := map[bool]time.Duration{false: time.Hour, true: time.Hour}
-			for b.Loop() {
-				for _, withKinds := range []bool{false, true} {
-					start := time.Now()
-					patchText(b, text, edits, withKinds)
-					least[withKinds] = min(least[withKinds], time.Since(start))
-				}
+			seconds := func(table *schema.Table) float64 {
+				start := time.Now()
+				patchText(b, text, edits, table)
+				return time.Since(start).Seconds()
 			}
-			b.ReportMetric(float64(least[true])/float64(least[false]), "with/without")
+			var ratios []float64
+			for b.Loop() {
+				// The two take turns at going first.
+				with, without := seconds(table), seconds(nil)
+				withoutAgain, withAgain := seconds(nil), seconds(table)
+				ratios = append(ratios, with/without, withAgain/withoutAgain)
+			}
+			slices.Sort(ratios)
+			b.ReportMetric(ratios[len(ratios)/2], "with/without")
 		})
 	}
 }

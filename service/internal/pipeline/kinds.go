@@ -41,7 +41,7 @@ func (c *Call) kindsOf(list *document.List) *schema.Kinds {
 		definitions = append(definitions, listed.definition)
 	}
 	if c.known.kinds == nil {
-		c.known.kinds = schema.NewKinds(c.Budget)
+		c.known.kinds = schema.NewKinds(c.Budget, c.Table)
 	}
 	if !slices.Equal(definitions, c.known.definitions) {
 		c.known = knownKinds{c.known.kinds.With(definitions), definitions, byResource}

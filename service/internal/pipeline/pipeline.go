@@ -9,6 +9,7 @@ import (
 	"github.com/krmd/krmd/service/internal/document"
 	"github.com/krmd/krmd/service/internal/expr"
 	"github.com/krmd/krmd/service/internal/fault"
+	"github.com/krmd/krmd/service/internal/schema"
 	"github.com/krmd/krmd/service/internal/selector"
 )
 
@@ -25,6 +26,7 @@ type Call struct {
 	Budget      *budget.Budget
 	Log         *fault.Log
 	Expressions *expr.Compiler
+	Table       *schema.Table
 	// ForAdmission refuses the steps that an admission webhook cannot run.
 	ForAdmission bool
 

@@ -25,7 +25,7 @@ type visit struct {
 	// known is the kind that was last looked up, and knownFor has its apiVersion and name.
 	known    schema.Kind
 	knownFor krm.ID
-	misfits  misfits
+	history  history
 	// action is the index of the running action in its tally.
 	action int
 	// edit is the index of the running edit, or nil if the step has no edits.
@@ -90,7 +90,7 @@ func (v *visit) run(action edit.Action) (changed bool, err error) {
 		return false, err
 	}
 	v.root, v.id = after, v.cursor.HeaderOf(after).ID
-	return true, v.checkWritten(before, after)
+	return true, v.remember(before, after)
 }
 
 // store reviews what the actions have made of the resource, and splices it into its text.
@@ -105,7 +105,7 @@ func (v *visit) store() error {
 	if !v.list.IsPlain() {
 		krm.Review(&v.env, stored, v.root)
 	}
-	if err := v.reportMisfits(stored); err != nil {
+	if err := v.checkWritten(stored); err != nil {
 		return err
 	}
 	v.reportDetachedAliases()

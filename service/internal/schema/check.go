@@ -2,6 +2,7 @@ package schema
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -26,6 +27,8 @@ type Checker struct {
 
 // Check returns the findings about what after has and before has not. t is their type.
 func (c *Checker) Check(t *Type, before, after *yaml.Node) ([]fault.Finding, error) {
+	// This is room for the depth of most resources.
+	c.Trail = slices.Grow(c.Trail, 10)
 	c.findings, c.err = nil, nil
 	c.value(t, before, after)
 	return c.findings, c.err

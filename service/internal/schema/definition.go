@@ -67,7 +67,7 @@ func (g *definedGroup) kind(k *Kinds, name string) (*definedKind, error) {
 // definitionReader turns OpenAPI schemas into types. What it cannot make sense of takes anything.
 type definitionReader struct {
 	budget *budget.Budget
-	table  *table
+	table  *Table
 	err    error
 }
 

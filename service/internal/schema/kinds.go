@@ -31,7 +31,7 @@ type Kind struct {
 // A nil Kinds knows nothing, not even metadata, as befits plain documents.
 type Kinds struct {
 	budget *budget.Budget
-	table  *table
+	table  *Table
 	// groups holds the list's definitions by their API group.
 	groups map[string]*definedGroup
 
@@ -41,8 +41,8 @@ type Kinds struct {
 
 type kindName struct{ apiVersion, kind string }
 
-// NewKinds returns the kinds of the table. It reads none of them yet.
-func NewKinds(b *budget.Budget) *Kinds { return &Kinds{budget: b, table: &table{}} }
+// NewKinds returns the kinds of a table. It reads none of them yet.
+func NewKinds(b *budget.Budget, table *Table) *Kinds { return &Kinds{budget: b, table: table} }
 
 // With returns the kinds of the table and those of the definitions, in place of any that k has.
 func (k *Kinds) With(definitions []*Definition) *Kinds {

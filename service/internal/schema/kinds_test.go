@@ -10,7 +10,9 @@ import (
 	"github.com/krmd/krmd/service/internal/budget"
 )
 
-func newKinds(t *testing.T) *Kinds { return NewKinds(budget.New(t.Context(), budget.Limits{}, nil)) }
+func newKinds(t *testing.T) *Kinds {
+	return NewKinds(budget.New(t.Context(), budget.Limits{}, nil), &Table{})
+}
 
 // fieldAt follows a dotted path from the root of a kind, and passes through lists.
 func fieldAt(t *testing.T, kinds *Kinds, apiVersion, kind, path string) (field Field, allowed bool) {
@@ -34,7 +36,7 @@ func TestEveryRowIsFoundAndRefersToRows(t *testing.T) {
 	if !slices.IsSorted(lines) {
 		t.Fatal("the table is not sorted")
 	}
-	var all table
+	var all Table
 	for _, line := range lines {
 		words := strings.Fields(line)
 		switch words[0] {

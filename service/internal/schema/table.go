@@ -35,20 +35,22 @@ func findRow(prefix string) (rest string, found bool) {
 	return "", false
 }
 
-// table holds the types that one call has read from the rows, by their spelling.
-type table struct {
-	mu    sync.Mutex
+// Table holds the types that have been read from the rows, so that calls can share them.
+// It never outgrows the rows. The zero Table has read none, and is safe for concurrent use.
+type Table struct {
+	mu sync.Mutex
+	// types holds them by their spelling.
 	types map[string]*Type
 }
 
 // typeOf returns the type that the table spells so.
-func (t *table) typeOf(spelling string) *Type {
+func (t *Table) typeOf(spelling string) *Type {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	return t.typeOfLocked(spelling)
 }
 
-func (t *table) typeOfLocked(spelling string) *Type {
+func (t *Table) typeOfLocked(spelling string) *Type {
 	if known := t.types[spelling]; known != nil || spelling == "any" {
 		return known
 	}
@@ -88,7 +90,7 @@ func scalarShape(name string) Shape {
 }
 
 // fieldsOf reads the row of a type.
-func (t *table) fieldsOf(name string) []Field {
+func (t *Table) fieldsOf(name string) []Field {
 	row, _ := findRow("type " + name + " ")
 	fields := make([]Field, 0, strings.Count(row, "="))
 	t.mu.Lock()
@@ -108,7 +110,7 @@ func (t *table) fieldsOf(name string) []Field {
 }
 
 // kind returns a kind of the table. In a version that the table lacks, it has a scope but no type.
-func (t *table) kind(group, version, name string) (kind Kind, found bool) {
+func (t *Table) kind(group, version, name string) (kind Kind, found bool) {
 	if strings.Contains(group+name, " ") {
 		return Kind{}, false
 	}
@@ -131,7 +133,7 @@ func (t *table) kind(group, version, name string) (kind Kind, found bool) {
 }
 
 // asResource returns a mapping with the fields of own, which may be nil, and those that every resource has.
-func (t *table) asResource(own *Type) *Type {
+func (t *Table) asResource(own *Type) *Type {
 	text := t.typeOf("string")
 	fields := []Field{{Name: "apiVersion", Type: text}, {Name: "kind", Type: text}, {Name: "metadata", Type: t.typeOf("meta/v1.ObjectMeta")}}
 	if own.Shape() != Mapping {

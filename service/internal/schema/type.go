@@ -2,7 +2,7 @@
 package schema
 
 import (
-	"slices"
+	"sort"
 	"strings"
 	"sync"
 )
@@ -35,7 +35,7 @@ type Type struct {
 	fields []Field
 
 	// A type of the table has the name of its row, from which its fields are read when they are first needed.
-	table *table
+	table *Table
 	name  string
 	read  sync.Once
 }
@@ -75,7 +75,7 @@ func (t *Type) Field(name string) (field Field, allowed bool) {
 		return Field{Name: name}, true
 	}
 	fields := t.Fields()
-	i, found := slices.BinarySearchFunc(fields, name, func(f Field, name string) int { return strings.Compare(f.Name, name) })
+	i, found := sort.Find(len(fields), func(i int) int { return strings.Compare(name, fields[i].Name) })
 	if found {
 		return fields[i], true
 	}
