@@ -12,7 +12,7 @@ func TestConformance(t *testing.T) {
 	needShared(t)
 	run := `python3 "$SHARED/conformance/run" http://` + programs.Serve(t).HTTP
 	// Without a name, the runner takes the suites of the first release.
-	for _, suites := range []string{"", "exact", "apps", "anywhere", "flux", "current"} {
+	for _, suites := range []string{"", "exact", "apps", "anywhere", "flux", "current", "kubernetes"} {
 		t.Log(newShell(t).run(run + " " + suites))
 	}
 }
