@@ -12,11 +12,13 @@ BUILD    := CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X main.version=$(V
 BUF      := go tool -modfile=proto/tools/go.mod buf
 LINT     := go tool -modfile=.ci/lint/go.mod golangci-lint
 KINDS    := service/internal/schema/generate
+BROWSER  := tests/browser
+NPM_DONE := $(BROWSER)/node_modules/.package-lock.json
 TAGS     := e2e,load
 
 export PATH := $(CURDIR)/.tools/bin:$(PATH)
 
-.PHONY: help run build test race lint generate breaking tools e2e load conformance bench fuzz image dist clean
+.PHONY: help run build test race lint jslint generate breaking tools e2e load conformance bench fuzz image dist clean
 
 help: ## List the targets
 	@sed -n 's/^\([a-z0-9]*\):.*## /\1\t/p' Makefile | expand -t 14
@@ -42,6 +44,14 @@ lint: ## Check the Go code and the protos
 	$(BUF) lint
 	$(BUF) format --diff --exit-code
 
+jslint: $(NPM_DONE) ## Check the playground's JavaScript and its types, with Node.js
+	$(BROWSER)/node_modules/.bin/eslint --config $(BROWSER)/eslint.config.js server/internal/playground $(BROWSER)
+	$(BROWSER)/node_modules/.bin/tsc --project $(BROWSER)/tsconfig.page.json
+	$(BROWSER)/node_modules/.bin/tsc --project $(BROWSER)/tsconfig.json
+
+$(NPM_DONE): $(BROWSER)/package-lock.json
+	cd $(BROWSER) && npm ci --no-audit --no-fund
+
 generate: ## Regenerate the stubs, the gateway, the OpenAPI file and the table of kinds
 	$(BUF) generate --template proto/buf.gen.yaml
 	go run -C $(KINDS) . ../kinds.txt
@@ -53,7 +63,7 @@ tools: ## Install what e2e and bench need into .tools/, with micromamba and Go
 	micromamba create --yes --quiet --prefix $(CURDIR)/.tools --channel conda-forge \
 		nushell=0.101.0 go-yq kustomize grpcurl jq kubernetes-client kubernetes-server etcd go-sops age kubernetes-helm=4
 
-e2e: ## Test with real programs: those of `make tools`, and curl, git, python3 and buildah
+e2e: $(NPM_DONE) ## Test with real programs: those of `make tools`, and curl, git, python3, buildah, node and chromium
 	SHARED=$(SHARED) go test -count=1 -tags e2e -timeout 30m ./tests/e2e
 
 load: ## Test failover and overload on loopback (Linux, about 4 GB of memory)
@@ -84,4 +94,4 @@ dist: ## Build release archives and their checksums into dist/
 	cd $(DIST) && $(if $(shell command -v sha256sum),sha256sum,shasum -a 256) krmd_$(VERSION)_*.tar.gz > SHA256SUMS
 
 clean: ## Remove what the other targets built
-	rm -rf bin dist .tools
+	rm -rf bin dist .tools $(BROWSER)/node_modules

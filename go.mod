@@ -2,6 +2,9 @@ module github.com/krmd/krmd
 
 go 1.26.0
 
+// Some packages from npm hold Go files.
+ignore ./tests/browser/node_modules
+
 require (
 	cel.dev/cel-go v0.33.4
 	filippo.io/age v1.3.2

@@ -23,6 +23,7 @@ type Config struct {
 	httpAddr, grpcAddr, admissionAddr, pprofAddr string
 	api, admission                               credentials.Files
 	admissionPipeline, admissionProfile          string
+	playground                                   bool
 
 	limits                       service.Limits
 	maxRequestBytes, memoryLimit int
@@ -43,6 +44,7 @@ func (c *Config) flags() *pflag.FlagSet {
 	f.StringVar(&c.pprofAddr, "pprof-addr", "", "where to serve pprof, unauthenticated (off if empty)")
 	f.StringVar(&c.admissionPipeline, "admission-pipeline", "", "a Pipeline `file` to serve at /v1/admit")
 	f.StringVar(&c.admissionProfile, "admission-profile", "aerospike", "the Aerospike webhook's rules: aerospike for operator 3.4.1, or aerospike-4 for 4.5")
+	f.BoolVar(&c.playground, "playground", true, "serve the playground to browsers at /; --playground=false turns it off")
 
 	f.StringVar(&c.api.Cert, "tls-cert", "", "a PEM certificate `file`, for TLS on REST and gRPC")
 	f.StringVar(&c.api.Key, "tls-key", "", "the `file` of its key")

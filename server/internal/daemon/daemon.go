@@ -25,6 +25,7 @@ import (
 	"github.com/krmd/krmd/server/internal/gateway"
 	"github.com/krmd/krmd/server/internal/memory"
 	"github.com/krmd/krmd/server/internal/openapi"
+	"github.com/krmd/krmd/server/internal/playground"
 	"github.com/krmd/krmd/server/internal/telemetry"
 	"github.com/krmd/krmd/server/internal/web"
 	"github.com/krmd/krmd/service"
@@ -107,6 +108,9 @@ func (d *daemon) endpoints(ctx context.Context, metrics http.Handler) ([]*endpoi
 	routes, err := d.routes(guard, metrics)
 	if err != nil {
 		return nil, err
+	}
+	if d.playground {
+		routes = playground.Handler(routes)
 	}
 	all := []*endpoint{d.httpEndpoint("http", d.httpAddr, routes, guard.TLS()), d.grpcEndpoint(guard)}
 	for _, e := range all {
