@@ -87,7 +87,7 @@ job("markup in names and values stays text", async (visit) => {
   };
   await visit.open(markup + ".yaml", Buffer.from(configMap(markup) + `  ${markup}: ${markup}\n`));
   await isText("#manifests-about");
-  await visit.fill({ Steps: upsert("data.size", markup) + upsert("metadata.labels.n", "1") });
+  await visit.fill({ Steps: upsert("data.size", markup) + upsert(`'"${markup}"'`) });
   await isText("#diff .added");
   await isText("#report .remark");
   await visit.fill({ Steps: upsert(`'data."${markup}".x'`) });
@@ -159,6 +159,7 @@ job("without a clipboard, the command is shown", async (visit) => {
   await visit.page.evaluate(() => Object.defineProperty(navigator, "clipboard", { value: undefined }));
   await visit.press("Copy as krmctl");
   assert.equal(await visit.field("Command").inputValue(), command);
+  assert.ok(await visit.page.locator("#command textarea:focus").evaluate((/** @type {HTMLTextAreaElement} */ area) => area.selectionEnd > area.selectionStart));
 });
 
 job("a token is asked for, and kept in memory only", async (visit) => {

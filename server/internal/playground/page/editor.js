@@ -87,6 +87,11 @@ export class Editor {
     this.#area.focus();
   }
 
+  selectAll() {
+    this.#area.focus();
+    this.#area.select();
+  }
+
   /**
    * Colours the line of an error.
    * @param {number | undefined} line

@@ -54,19 +54,29 @@ metadata:
 /** @type {{title: string, manifests: string, steps: string, path: string, plain?: boolean}[]} */
 export const examples = [
   {
-    title: "Scale and set an image",
+    title: "Release a new version",
     manifests: shop,
     path: "..image",
     steps: `- patch:
     edits:
       - selector: {kind: Deployment}
         upsert: {path: spec.replicas, value: 3}
-      - update:
-          path: ..containers[name=app].image
-          value: ghcr.io/shop/web:1.10
+      - setImage: {name: ghcr.io/shop/web, tag: "1.10"}
+- rename:
+    selector: {kind: ConfigMap}
+    suffix: -v2
+`,
+  },
+  {
+    title: "Make a staging copy",
+    manifests: shop,
+    path: "..configMapRef.name",
+    steps: `# References follow the resources that they name.
+- rename: {prefix: staging-}
+- setNamespace: {namespace: staging}
 - patch:
     edits:
-      - upsert: {path: metadata.labels.team, value: shop}
+      - setLabels: {labels: {stage: staging}}
 `,
   },
   {

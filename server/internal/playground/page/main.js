@@ -4,6 +4,7 @@ import { AnswerPane } from "./answer.js";
 import { Api, Problem } from "./api.js";
 import { curlCommand, krmctlCommand, requestOf } from "./calls.js";
 import { byId } from "./dom.js";
+import { Editor } from "./editor.js";
 import { examples } from "./examples.js";
 import { download } from "./file.js";
 import { readPipeline } from "./pipeline.js";
@@ -24,6 +25,7 @@ class Playground {
   #menu = byId("examples", HTMLSelectElement);
   #plain = byId("plain", HTMLInputElement);
   #notice = byId("notice", HTMLElement);
+  #command = new Editor(byId("command", HTMLElement));
   #tokenForm = byId("token-form", HTMLFormElement);
   #token = byId("token", HTMLInputElement);
 
@@ -229,10 +231,9 @@ class Playground {
       this.#notice.textContent = `Copied the ${program} command.`;
     } catch {
       // A page has no clipboard over plain HTTP, except on localhost.
-      const area = byId("command", HTMLTextAreaElement);
-      area.value = command;
+      this.#command.text = command;
       byId("command-dialog", HTMLDialogElement).showModal();
-      area.select();
+      this.#command.selectAll();
     }
   }
 }
