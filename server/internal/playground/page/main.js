@@ -6,7 +6,7 @@ import { curlCommand, krmctlCommand, requestOf } from "./calls.js";
 import { byId } from "./dom.js";
 import { Editor } from "./editor.js";
 import { examples } from "./examples.js";
-import { download } from "./file.js";
+import { byteOrderMark, download } from "./file.js";
 import { readPipeline } from "./pipeline.js";
 import { Source } from "./source.js";
 
@@ -210,7 +210,7 @@ class Playground {
     const { result } = await this.#settled();
     if (result !== undefined) {
       const name = /^\s*[[{]/.test(result) ? "result.json" : "result.yaml";
-      download(result, this.#manifests.origin ?? { name, encoding: "UTF-8", hasMark: false });
+      download(result, this.#manifests.origin ?? { name, encoding: "UTF-8", hasMark: result.startsWith(byteOrderMark) });
     }
   }
 
