@@ -231,7 +231,7 @@ func TestNamesReachTheTerminalAsText(t *testing.T) {
 		"a resource in an error":    {"patch", "--update", "a.b=1", "names"},
 		"a file in an error":        {"sort", "unparsed"},
 		"a file in a warning":       {"sort", "--check", "skipped"},
-		"a file that --check lists": {"patch", "--upsert", "a=1", "--check", "files"},
+		"a file that --check lists": {"patch", "--upsert", "data.a=1", "--check", "files"},
 		"a file that is missing":    {"sort", raw},
 		"a file that is refused":    {"patch", "--set-filename", raw + strings.Repeat("n", 258), "-i", "files"},
 	} {

@@ -88,7 +88,7 @@ func (k *Kinds) find(name kindName) (Kind, error) {
 	if !hasGroup {
 		group, version = "", group
 	}
-	kind, _ := k.table.kind(group, version, name.kind)
+	kind := k.table.kind(group, version, name.kind)
 	if definitions := k.groups[group]; definitions != nil && !kind.BuiltIn {
 		defined, err := definitions.kind(k, name.kind)
 		if err != nil {

@@ -43,7 +43,7 @@ func TestEveryRowIsFoundAndRefersToRows(t *testing.T) {
 		case "kind":
 			group, name, _ := strings.Cut(words[1], "/")
 			version, _, _ := strings.Cut(words[len(words)-1], "=")
-			kind, _ := all.kind(group, version, name)
+			kind := all.kind(group, version, name)
 			if metadata, _ := kind.Type.Field("metadata"); metadata.Type != all.typeOf("meta/v1.ObjectMeta") {
 				t.Errorf("%s has no metadata", words[1])
 			}

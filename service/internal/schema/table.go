@@ -109,14 +109,14 @@ func (t *Table) fieldsOf(name string) []Field {
 	return fields
 }
 
-// kind returns a kind of the table. In a version that the table lacks, it has a scope but no type.
-func (t *Table) kind(group, version, name string) (kind Kind, found bool) {
+// kind returns a kind of the table, or the zero Kind. In a version that the table lacks, it has a scope but no type.
+func (t *Table) kind(group, version, name string) (kind Kind) {
 	if strings.Contains(group+name, " ") {
-		return Kind{}, false
+		return Kind{}
 	}
 	row, found := findRow("kind " + group + "/" + name + " ")
 	if !found {
-		return Kind{}, false
+		return Kind{}
 	}
 	project, row, _ := strings.Cut(row, " ")
 	scope, versions, _ := strings.Cut(row, " ")
@@ -129,7 +129,7 @@ func (t *Table) kind(group, version, name string) (kind Kind, found bool) {
 			kind.Type, kind.BuiltIn = t.typeOf(spelling), project == "kubernetes"
 		}
 	}
-	return kind, true
+	return kind
 }
 
 // asResource returns a mapping with the fields of own, which may be nil, and those that every resource has.
