@@ -13,7 +13,7 @@ import (
 // So actions, selectors and profiles cannot come to depend on files.
 func floors() [][]string {
 	return [][]string{
-		{"tree", "fault", "budget", "yamltest"},
+		{"tree", "fault", "budget", "slab", "yamltest"},
 		{"keypath", "expr", "syntax", "emit", "schema"},
 		{"source", "mask", "diff"},
 		{"edit"},

@@ -11,17 +11,21 @@ import (
 // member is an entry of a collection: a key and its value, or an element, whose key is nil.
 type member struct{ key, value *yaml.Node }
 
-func members(collection *yaml.Node) []member {
-	if collection.Kind == yaml.SequenceNode {
-		all := make([]member, len(collection.Content))
-		for i, element := range collection.Content {
-			all[i].value = element
-		}
-		return all
+func (w *writer) members(collection *yaml.Node) []member {
+	if collection.Kind != yaml.SequenceNode {
+		return w.pairs(collection.Content)
 	}
-	all := make([]member, len(collection.Content)/2)
+	all := w.Workspace.members.Take(len(collection.Content))
+	for i, element := range collection.Content {
+		all[i].value = element
+	}
+	return all
+}
+
+func (w *writer) pairs(keysAndValues []*yaml.Node) []member {
+	all := w.Workspace.members.Take(len(keysAndValues) / 2)
 	for i := range all {
-		all[i] = member{collection.Content[2*i], collection.Content[2*i+1]}
+		all[i] = member{keysAndValues[2*i], keysAndValues[2*i+1]}
 	}
 	return all
 }
@@ -35,8 +39,8 @@ func (m member) origin() int {
 
 // trace returns, for each member after a change, its index before or -1, and
 // for each member before, whether it is still there.
-func trace(before, after []member) (sources []int, kept []bool) {
-	sources, kept = make([]int, len(after)), make([]bool, len(before))
+func (w *writer) trace(before, after []member) (sources []int, kept []bool) {
+	sources, kept = w.Workspace.sources.Take(len(after)), w.Workspace.kept.Take(len(before))
 	next := 0
 	for i, m := range after {
 		// Most members follow the one that they followed before, which saves the search.

@@ -23,7 +23,7 @@ func (w *writer) blockRoot(old, root *yaml.Node) {
 		w.renderFlow(root, flowStyle{})
 		w.endLine()
 	}
-	w.arrange(layout, members(old), members(root))
+	w.arrange(layout, w.members(old), w.members(root))
 	w.copy(layout.end(), len(w.Text))
 }
 
@@ -36,7 +36,7 @@ func (w *writer) blockRoot(old, root *yaml.Node) {
 //	b: 2  =>  a: 1
 //	c: 3      b: 2
 func (w *writer) arrange(layout blockLayout, before, after []member) {
-	sources, kept := trace(before, after)
+	sources, kept := w.trace(before, after)
 	vacateRenamed(before, after, sources, kept)
 	if len(after) > 0 && !w.atLineStart() && !layout.inline {
 		w.fail(ErrLayout)
@@ -123,7 +123,7 @@ func (w *writer) spellOutMerge(e blockEntry, m member, siblings []member, column
 	for _, sibling := range siblings {
 		own[tree.Spelling(sibling.key)] = true
 	}
-	supplied := slices.DeleteFunc(content(m.value), func(merged member) bool {
+	supplied := slices.DeleteFunc(w.content(m.value), func(merged member) bool {
 		return merged.key == nil || own[tree.Spelling(merged.key)]
 	})
 	if len(supplied) == 0 {
@@ -188,7 +188,7 @@ func (w *writer) changeInBlock(e blockEntry, value *yaml.Node, column, indicator
 	case sameShape && isBlock(old) && len(value.Content) > 0:
 		layout := w.layOut(old, indicator, e.end)
 		w.copy(indicator, layout.start())
-		w.arrange(layout, members(old), members(value))
+		w.arrange(layout, w.members(old), w.members(value))
 		w.copy(layout.end(), e.end)
 		w.noteAnchor(old, value)
 	case sameShape && isBlock(old):

@@ -36,13 +36,13 @@ func (l blockLayout) end() int   { return l.entries[len(l.entries)-1].end }
 
 // layOut locates the entries of a collection whose lines lie between from and limit.
 func (w *writer) layOut(collection *yaml.Node, from, limit int) blockLayout {
-	all := members(collection)
+	all := w.members(collection)
 	if hasProperties(collection) {
 		from = w.propertiesEnd(collection)
 	}
 	head := w.nextToken(w.body(collection))
 	line := w.lineStart(head)
-	layout := blockLayout{entries: make([]blockEntry, len(all)), column: head - line, inline: line < from}
+	layout := blockLayout{entries: w.Workspace.blockEntries.Take(len(all)), column: head - line, inline: line < from}
 
 	// A comment above the first entry can only be about that entry. So where it is
 	// indented, comments like it are about the entry below them too, not the one above:
@@ -102,7 +102,7 @@ func (w *writer) leadOf(from, line, deepest int) int {
 	lead := line
 	for lead > from {
 		above := w.lineStart(lead - 1)
-		content := strings.TrimLeft(w.Text[above:lead], " \t")
+		_, content := splitIndent(w.Text[above:lead])
 		column := lead - above - len(content)
 		if content[0] != '#' || column > deepest {
 			break

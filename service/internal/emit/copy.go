@@ -50,8 +50,11 @@ func (w *writer) copy(from, to int) {
 
 // splitIndent returns the spaces and tabs that line starts with, and the rest.
 func splitIndent(line string) (indent, content string) {
-	content = strings.TrimLeft(line, " \t")
-	return line[:len(line)-len(content)], content
+	width := 0
+	for width < len(line) && (line[width] == ' ' || line[width] == '\t') {
+		width++
+	}
+	return line[:width], line[width:]
 }
 
 // untabIndent turns the tabs that line starts with into spaces.

@@ -54,6 +54,8 @@ type Original struct {
 	WholeScalars bool
 	// Separate, if set, is a block list in Root whose elements are to share no anchor.
 	Separate *yaml.Node
+	// Workspace, if set, spares most allocations.
+	Workspace *Workspace
 }
 
 // Splice returns the original text changed to say what root says. A block
@@ -63,8 +65,8 @@ type Original struct {
 // the text. An alias stays if its anchor is written with the value that root has in its place.
 func Splice(b *budget.Budget, original Original, root *yaml.Node) (string, error) {
 	w := newWriter(b, original)
-	size := len(w.Text) - original.Removed
-	w.out = make([]byte, 0, size+size/16+256)
+	w.Workspace.reset()
+	w.out = w.Workspace.buffer(len(w.Text) - original.Removed)
 	w.tabbed = !w.JSON && strings.IndexByte(w.Text, '\t') >= 0
 	old := original.Root
 	if isBlock(old) {
@@ -79,7 +81,8 @@ func Splice(b *budget.Budget, original Original, root *yaml.Node) (string, error
 		w.out = bytes.TrimSuffix(w.out, []byte("\n"))
 		w.out = bytes.TrimSuffix(w.out, []byte("\r"))
 	}
-	return w.result()
+	text, err := w.result()
+	return w.Workspace.keep(text, w.out), err
 }
 
 // Terminate returns the original text with a final line break that changes no value.

@@ -75,8 +75,8 @@ func startsLine(space string) bool {
 
 // arrangeFlow writes the members of value between the brackets of old.
 func (w *writer) arrangeFlow(old, value *yaml.Node, style flowStyle) {
-	layout, after := w.layOutFlow(old), members(value)
-	sources, kept := trace(members(old), after)
+	layout, after := w.layOutFlow(old), w.members(value)
+	sources, kept := w.trace(w.members(old), after)
 	w.copy(w.start(old), layout.open)
 	inComment := layout.open > w.body(old)+1
 	// space writes the space before a token, which must not land in a comment.

@@ -44,8 +44,8 @@ func (w *writer) lineComment(offset int) string {
 }
 
 func (w *writer) layOutFlow(collection *yaml.Node) flowLayout {
-	all := members(collection)
-	layout := flowLayout{entries: make([]flowEntry, len(all)), open: w.body(collection) + 1}
+	all := w.members(collection)
+	layout := flowLayout{entries: w.Workspace.flowEntries.Take(len(all)), open: w.body(collection) + 1}
 	layout.open += len(w.lineComment(layout.open))
 	at := layout.open
 	for i, m := range all {

@@ -60,7 +60,7 @@ func (w *writer) indentOf(offset int) string {
 
 // restOfLine returns the text from offset up to its line's break.
 func (w *writer) restOfLine(offset int) string {
-	return strings.TrimRight(w.slice(offset, nextLine(w.Text, offset)), "\r\n")
+	return strings.TrimRight(strings.TrimSuffix(w.slice(offset, nextLine(w.Text, offset)), "\n"), "\r")
 }
 
 // nextToken skips white space and comments.

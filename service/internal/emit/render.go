@@ -11,19 +11,19 @@ import (
 // New text never has anchors, aliases or merge keys: what they stand for is spelled out.
 
 // content returns the members of a collection, with merge keys expanded.
-func content(n *yaml.Node) []member {
+func (w *writer) content(n *yaml.Node) []member {
 	n = tree.Resolve(n)
 	if n.Kind == yaml.MappingNode {
-		return members(&yaml.Node{Kind: n.Kind, Content: tree.Pairs(n)})
+		return w.pairs(tree.Pairs(n))
 	}
-	return members(n)
+	return w.members(n)
 }
 
 func hasEntries(n *yaml.Node) bool { return len(tree.Elements(n)) > 0 || len(tree.Pairs(n)) > 0 }
 
 // renderBlock writes a collection that has entries, from the current position on.
 func (w *writer) renderBlock(collection *yaml.Node, column int) {
-	w.renderMembers(content(collection), column)
+	w.renderMembers(w.content(collection), column)
 }
 
 func (w *writer) renderMembers(all []member, column int) {
@@ -136,7 +136,7 @@ func (w *writer) renderFlow(value *yaml.Node, style flowStyle) {
 		brackets = "{}"
 	}
 	w.write(brackets[:1])
-	all, inner := content(value), style
+	all, inner := w.content(value), style
 	inner.indent += style.step
 	for i, m := range all {
 		if w.stopped() {

@@ -44,7 +44,7 @@ func (w *writer) emptyBlock(e blockEntry, value *yaml.Node, indicator int) {
 			w.copy(from, layout.start())
 		}
 	}
-	w.arrange(layout, members(e.value), nil)
+	w.arrange(layout, w.members(e.value), nil)
 	w.copy(layout.end(), e.end)
 }
 

@@ -38,6 +38,23 @@ func isPrintable(text string, lines bool) bool {
 	return true
 }
 
+// isPathLike reports whether text has only letters, digits and the punctuation of a path, and starts with no marker or dash.
+func isPathLike(text string) bool {
+	for _, c := range []byte(text) {
+		isLetter := c|0x20 >= 'a' && c|0x20 <= 'z'
+		if !isLetter && (c < '-' || c > '9') && c != '_' {
+			return false
+		}
+	}
+	return text[0] != '-' && !strings.HasPrefix(text, "...")
+}
+
+// mayBeTypedElsewhere spares most strings the regular expression.
+func mayBeTypedElsewhere(text string) bool {
+	const afterYear = 4
+	return tree.HasOnlyNumberCharacters(text) || len(text) > afterYear && text[afterYear] == '-'
+}
+
 // canBePlain reports whether every YAML reader takes text, unquoted, for that string.
 func canBePlain(text string, inFlow bool) bool {
 	if tree.PlainTag(text) != tree.StringTag || text == "=" || text == "<<" {
@@ -45,6 +62,8 @@ func canBePlain(text string, inFlow bool) bool {
 	}
 	first, last := text[0], text[len(text)-1]
 	switch {
+	case isPathLike(text):
+		return first > '9' || !mayBeTypedElsewhere(text) || !typedElsewhere.MatchString(text)
 	case strings.IndexByte(" ?:,[]{}#&*!|>'\"%@`", first) >= 0, last == ' ', last == ':',
 		first == '-' && (len(text) == 1 || text[1] == ' '),
 		strings.HasPrefix(text, "---"), strings.HasPrefix(text, "..."),

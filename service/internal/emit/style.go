@@ -37,7 +37,9 @@ func DetectStyle(text string) Style {
 	for line := range strings.Lines(text) {
 		content := strings.TrimLeft(line, " ")
 		column := len(line) - len(content)
-		content, _, _ = strings.Cut(content, " #")
+		if strings.IndexByte(content, '#') > 0 {
+			content, _, _ = strings.Cut(content, " #")
+		}
 		content = strings.TrimSpace(content)
 		if content == "" || content[0] == '#' || scalarOwner >= 0 && column > scalarOwner {
 			continue
@@ -58,14 +60,22 @@ func DetectStyle(text string) Style {
 			break
 		}
 		openKey, scalarOwner = -1, -1
-		header := strings.TrimRight(content, "+-123456789")
-		if strings.HasSuffix(header, " |") || strings.HasSuffix(header, " >") {
-			scalarOwner = column + width
-		} else if strings.HasSuffix(content, ":") {
+		if strings.HasSuffix(content, ":") {
 			openKey = column + width
+		} else if endsInHeader(content) {
+			scalarOwner = column + width
 		}
 	}
 	return style
+}
+
+// endsInHeader reports whether a line ends in the header of a block scalar, such as "|2-".
+func endsInHeader(line string) bool {
+	end := len(line)
+	for end > 0 && (line[end-1] == '+' || line[end-1] == '-' || line[end-1] >= '1' && line[end-1] <= '9') {
+		end--
+	}
+	return strings.HasSuffix(line[:end], " |") || strings.HasSuffix(line[:end], " >")
 }
 
 // Or fills in what s does not know from other.
@@ -78,12 +88,12 @@ func (s Style) Or(other Style) Style {
 
 // fileStyle takes each habit from the text, or else from its file, or else from kubectl.
 func (w *writer) fileStyle() Style {
-	if w.style == nil {
+	if w.style.EOL == "" {
 		style := DetectStyle(w.Text)
 		if w.Style != nil {
 			style = style.Or(w.Style())
 		}
-		w.style = new(style.Or(Style{EOL: "\n", indent: 2, listIndent: 1, dashWidth: 2}))
+		w.style = style.Or(Style{EOL: "\n", indent: 2, listIndent: 1, dashWidth: 2})
 	}
-	return *w.style
+	return w.style
 }

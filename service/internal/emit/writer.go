@@ -18,7 +18,8 @@ type writer struct {
 	out    []byte
 	err    error
 	eol    string
-	style  *Style
+	// style is the zero Style until it is needed.
+	style Style
 	// copiedTo is where in Text the output ends, or -1 after new text.
 	copiedTo int
 	open     openScalar
@@ -34,6 +35,9 @@ type writer struct {
 
 func newWriter(b *budget.Budget, original Original) *writer {
 	w := &writer{Original: original, budget: b}
+	if w.Workspace == nil {
+		w.Workspace = &Workspace{}
+	}
 	if original.Aliased {
 		w.anchors = map[string]*yaml.Node{}
 	}

@@ -40,6 +40,8 @@ type Options struct {
 	Respell func(text string) string
 	// Separate is a block list in the tree whose elements are to share no anchor.
 	Separate *yaml.Node
+	// Workspace spares the splice most allocations.
+	Workspace *emit.Workspace
 
 	// wholeScalars is set for a second try, since a change within a scalar's text can make it read differently.
 	wholeScalars bool
@@ -86,6 +88,7 @@ func (v Value) Splice(root *yaml.Node, options Options) (Written, error) {
 	original := emit.Original{
 		Text: v.Text, Root: v.Root, JSON: v.JSON, Aliased: v.Aliased > 0,
 		Style: options.Style, Respell: options.Respell, Separate: options.Separate, WholeScalars: options.wholeScalars,
+		Workspace: options.Workspace,
 	}
 	text, err := emit.Splice(v.parser.Budget(), original, root)
 	if err != nil {

@@ -76,7 +76,7 @@ func changedElements(before, after []*yaml.Node, yield func(Change) bool) {
 		inPlace := i < len(before) && Origin(before[i]) == Origin(element)
 		if inPlace && (Origin(element) >= 0 || len(before) == len(after) || before[i] == element) {
 			old = before[i]
-		} else {
+		} else if len(before) > 0 {
 			if byOrigin == nil {
 				byOrigin, present = make(map[int]*yaml.Node, len(before)), make(map[*yaml.Node]bool, len(before))
 				for _, n := range before {

@@ -14,10 +14,17 @@ func Equal(a, b *yaml.Node) bool {
 	if a == b {
 		return true
 	}
-	if a == nil || b == nil || TypeOf(a) != TypeOf(b) {
+	if a == nil || b == nil {
 		return false
 	}
-	switch TypeOf(a) {
+	if isSameScalar(a, b) {
+		return true
+	}
+	kind := TypeOf(a)
+	if kind != TypeOf(b) {
+		return false
+	}
+	switch kind {
 	case NullType:
 		return true
 	case BoolType:
@@ -33,6 +40,10 @@ func Equal(a, b *yaml.Node) bool {
 	}
 }
 
+func isSameScalar(a, b *yaml.Node) bool {
+	return a.Kind == yaml.ScalarNode && b.Kind == yaml.ScalarNode && a.Value == b.Value && a.Tag == b.Tag
+}
+
 func equalMappings(a, b *yaml.Node) bool {
 	left, right := Pairs(a), Pairs(b)
 	aligned := len(left) == len(right)
@@ -43,7 +54,7 @@ func equalMappings(a, b *yaml.Node) bool {
 		return maps.EqualFunc(Index(a), Index(b), Equal)
 	}
 	for i := 1; i < len(left); i += 2 {
-		if !Equal(left[i], right[i]) {
+		if !isSameScalar(left[i], right[i]) && !Equal(left[i], right[i]) {
 			return false
 		}
 	}

@@ -113,8 +113,16 @@ func find(pairs []*yaml.Node, key string) int {
 // Get returns the value under a chain of keys, or nil.
 func Get(n *yaml.Node, keys ...string) *yaml.Node {
 	for _, key := range keys {
-		pairs := Pairs(n)
+		if !IsMap(n) {
+			return nil
+		}
+		// A mapping's own key comes before any that a merge key supplies.
+		pairs := Resolve(n).Content
 		i := find(pairs, key)
+		if i < 0 && hasMerge(Resolve(n)) {
+			pairs = Pairs(n)
+			i = find(pairs, key)
+		}
 		if i < 0 {
 			return nil
 		}
@@ -179,51 +187,16 @@ func WithoutRepeats(n *yaml.Node) *yaml.Node {
 
 // WithContent returns a collection like n, in its place, with other content.
 func WithContent(n *yaml.Node, content []*yaml.Node) *yaml.Node {
-	target := Resolve(n)
-	return &yaml.Node{Kind: target.Kind, Tag: target.Tag, Content: content, Line: n.Line, Column: n.Column}
+	return (*Arena)(nil).WithContent(n, content)
 }
 
 // InPlaceOf returns n with the origin of old, which may be nil.
-func InPlaceOf(old, n *yaml.Node) *yaml.Node {
-	if old == nil || old.Column == n.Column {
-		return n
-	}
-	placed := *n
-	placed.Line, placed.Column = old.Line, old.Column
-	return &placed
-}
+func InPlaceOf(old, n *yaml.Node) *yaml.Node { return (*Arena)(nil).InPlaceOf(old, n) }
 
 // Put returns the mapping m with key set to value, or removed if value is nil.
 // A new key goes last.
 func Put(m *yaml.Node, key string, value *yaml.Node) *yaml.Node {
-	if value == nil {
-		return without(m, key)
-	}
-	own := Resolve(m).Content
-	i := find(own, key)
-	switch {
-	case i < 0:
-		return WithContent(m, slices.Concat(own, []*yaml.Node{String(key), value}))
-	case own[i+1] == value:
-		return m
-	}
-	pairs := slices.Clone(own)
-	pairs[i+1] = InPlaceOf(own[i+1], value)
-	return WithContent(m, pairs)
-}
-
-func without(m *yaml.Node, key string) *yaml.Node {
-	if Get(m, key) == nil {
-		return m
-	}
-	pairs := removablePairs(m, func(merged string) bool { return merged == key })
-	content := make([]*yaml.Node, 0, len(pairs)-2)
-	for i := 0; i < len(pairs); i += 2 {
-		if Spelling(pairs[i]) != key || isMerge(pairs[i]) {
-			content = append(content, pairs[i], pairs[i+1])
-		}
-	}
-	return WithContent(m, content)
+	return (*Arena)(nil).Put(m, key, value)
 }
 
 // removablePairs returns a mapping's own pairs or, if a merge key would bring

@@ -95,6 +95,18 @@ func PlainTag(text string) string {
 	return StringTag
 }
 
+// HasOnlyNumberCharacters reports whether each character of text can be part of a number in some base.
+func HasOnlyNumberCharacters(text string) bool {
+	for _, c := range []byte(text) {
+		switch lower := c | 0x20; {
+		case c >= '0' && c <= '9', lower >= 'a' && lower <= 'f', lower == 'x', lower == 'o', c == '_', c == '+', c == '-', c == '.':
+		default:
+			return false
+		}
+	}
+	return true
+}
+
 func numberTag(text string) string {
 	if _, ok := nonFinite(text); ok {
 		return FloatTag
@@ -102,7 +114,7 @@ func numberTag(text string) string {
 	if IsDigits(text) && text[0] != '0' && len(text) < 19 {
 		return IntTag
 	}
-	if strings.Trim(text, "0123456789abcdefABCDEFxXoO_+-.") != "" {
+	if !HasOnlyNumberCharacters(text) {
 		return StringTag
 	}
 	digits := strings.ReplaceAll(text, "_", "")
