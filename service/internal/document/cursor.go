@@ -9,7 +9,6 @@ import (
 	"github.com/krmd/krmd/service/internal/fault"
 	"github.com/krmd/krmd/service/internal/krm"
 	"github.com/krmd/krmd/service/internal/source"
-	"github.com/krmd/krmd/service/internal/syntax"
 	"github.com/krmd/krmd/service/internal/tree"
 )
 
@@ -20,28 +19,53 @@ type Cursor struct {
 	Index int
 
 	list   *List
-	parser *syntax.Parser
+	worker *worker
 	value  source.Value
 	root   *yaml.Node
 }
 
 // Each visits every resource, several at once. It returns the error of the first that fails.
 func (l *List) Each(visit func(*Cursor) error) error {
+	return l.EachWith(func() func(*Cursor) error { return visit })
+}
+
+// EachWith is Each with a visitor for each goroutine, which can then keep what it likes without a lock.
+func (l *List) EachWith(newVisitor func() func(*Cursor) error) error {
 	resources, bytes := l.Resources(), 0
 	for _, r := range resources {
 		bytes += len(r.src.Text)
 	}
-	return l.each(resources, bytes, visit)
+	return l.each(resources, bytes, newVisitor)
 }
 
 // EachInOrder is Each for visits that must happen one after another.
-func (l *List) EachInOrder(visit func(*Cursor) error) error { return l.each(l.Resources(), 0, visit) }
+func (l *List) EachInOrder(visit func(*Cursor) error) error {
+	return l.each(l.Resources(), 0, func() func(*Cursor) error { return visit })
+}
 
-func (l *List) each(resources []*Resource, bytes int, visit func(*Cursor) error) error {
+func (l *List) each(resources []*Resource, bytes int, newVisitor func() func(*Cursor) error) error {
+	for _, w := range l.workers {
+		w.visit = nil
+	}
 	return l.inParallel(len(resources), bytes, func(w *worker, i int) error {
-		w.cursor = Cursor{Resource: resources[i], Index: i, list: l, parser: w.Parser}
-		return visit(&w.cursor)
+		if w.visit == nil {
+			w.visit = newVisitor()
+		}
+		if w.cursor.root != nil {
+			w.arena.Reset()
+			w.cursor = Cursor{}
+		}
+		w.cursor.Resource, w.cursor.Index, w.cursor.list, w.cursor.worker = resources[i], i, l, w
+		return w.visit(&w.cursor)
 	})
+}
+
+// Arena makes nodes that live as long as the resource's tree.
+func (c *Cursor) Arena() *tree.Arena {
+	if c.form == asNode {
+		return nil
+	}
+	return &c.worker.arena
 }
 
 // Identity returns the identity of the resource as it is stored.
@@ -53,7 +77,7 @@ func (c *Cursor) Root() (*yaml.Node, error) {
 		return c.root, nil
 	}
 	var err error
-	c.value, c.root, err = c.open(c.parser)
+	c.value, c.root, err = c.open(c.worker.Parser)
 	return c.root, err
 }
 
@@ -73,7 +97,7 @@ func (c *Cursor) Memory() budget.Reserver {
 	if c.form == asNode {
 		return c.list.budget
 	}
-	return &c.parser.Memory
+	return &c.worker.Memory
 }
 
 // Store makes root, which is derived from Root, the resource's content. It ends
@@ -87,9 +111,9 @@ func (c *Cursor) Store(root *yaml.Node, respell func(text string) string) (afres
 		c.node = root
 		return false, nil
 	case asItem:
-		root = tree.WithContent(c.value.Root, []*yaml.Node{root})
+		root = c.Arena().WithContent(c.value.Root, append(c.Arena().Content(1)[:0], root))
 	}
-	written, err := c.value.Write(root, source.Options{Style: c.from.fileStyle, Respell: respell})
+	written, err := c.value.Write(root, source.Options{Style: c.from.fileStyle, Respell: respell, Workspace: &c.worker.workspace})
 	if err != nil {
 		return false, err
 	}

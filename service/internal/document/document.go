@@ -7,6 +7,7 @@
 package document
 
 import (
+	"iter"
 	"slices"
 	"sync"
 
@@ -33,13 +34,15 @@ type List struct {
 	unplaced *file
 	// lasting parses the trees that live as long as the list.
 	lasting *syntax.Parser
-	workers []*worker
+	// envelopes parses the JSON objects whose items the workers read.
+	envelopes *syntax.Parser
+	workers   []*worker
 	// tracksLines is whether a changed resource remembers the lines that it had in the input.
 	tracksLines bool
 }
 
 func newList(b *budget.Budget, log *fault.Log) *List {
-	return &List{budget: b, log: log, lasting: syntax.NewParser(b)}
+	return &List{budget: b, log: log, lasting: syntax.NewParser(b), envelopes: syntax.NewParser(b)}
 }
 
 // InFolder reports whether filenames move resources, instead of annotating them.
@@ -143,6 +146,17 @@ func (d *doc) resources() []*Resource {
 	return nil
 }
 
+// count returns the number of resources in the document.
+func (d *doc) count() int {
+	switch {
+	case d.list != nil:
+		return len(d.list.items)
+	case d.resource != nil:
+		return 1
+	}
+	return 0
+}
+
 func (d *doc) isEmpty() bool { return d.list == nil && d.resource == nil }
 
 func (f *file) resources(all []*Resource) []*Resource {
@@ -168,15 +182,33 @@ func (l *List) HasEncrypted() bool {
 	return false
 }
 
-// Resources returns the resources in order.
-func (l *List) Resources() []*Resource {
+// Len returns the number of resources.
+func (l *List) Len() int {
 	count := 0
 	for _, f := range l.files {
 		for _, d := range f.docs {
-			count += len(d.resources())
+			count += d.count()
 		}
 	}
-	all := make([]*Resource, 0, count)
+	return count
+}
+
+// All iterates over the resources in order. The list must not be rearranged meanwhile.
+func (l *List) All() iter.Seq[*Resource] {
+	return func(yield func(*Resource) bool) {
+		for _, f := range l.files {
+			for _, d := range f.docs {
+				if slices.ContainsFunc(d.resources(), func(r *Resource) bool { return !yield(r) }) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Resources returns the resources in order.
+func (l *List) Resources() []*Resource {
+	all := make([]*Resource, 0, l.Len())
 	for _, f := range l.files {
 		all = f.resources(all)
 	}

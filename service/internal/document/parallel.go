@@ -5,16 +5,24 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/krmd/krmd/service/internal/emit"
 	"github.com/krmd/krmd/service/internal/syntax"
+	"github.com/krmd/krmd/service/internal/tree"
 )
 
 // bytesPerWorker is the least text for which another goroutine pays.
 const bytesPerWorker = 48 << 10
 
+func workersFor(bytes int) int { return max(1, min(runtime.GOMAXPROCS(0), bytes/bytesPerWorker)) }
+
 // worker is what one goroutine reuses from resource to resource.
 type worker struct {
 	*syntax.Parser
-	cursor Cursor
+	arena     tree.Arena
+	workspace emit.Workspace
+	cursor    Cursor
+	// visit is nil until the worker has its first resource of a round.
+	visit func(*Cursor) error
 }
 
 // scratch returns a parser whose trees last until the next use of any worker.
@@ -43,7 +51,7 @@ func (l *List) worker(i int) *worker {
 // inParallel calls work for 0 to count-1, each time with a parser that was just
 // reset. It returns the error of the lowest index, as a plain loop would.
 func (l *List) inParallel(count, bytes int, work func(w *worker, i int) error) error {
-	workers := max(1, min(runtime.GOMAXPROCS(0), count, bytes/bytesPerWorker))
+	workers := max(1, min(workersFor(bytes), count))
 	batch := max(1, min(count/(8*workers), 64))
 	var (
 		next     atomic.Int64

@@ -82,15 +82,18 @@ func (f *file) whySkipped(err error) string {
 
 func (l *List) reserveResources(count int) error { return l.budget.Reserve(count * resourceBytes) }
 
-// part is a document or an item, and what checking it found.
+// part is what the check of a document or an item has found.
 type part struct {
-	resource *Resource
-	role     krm.Role
-	aliased  int
+	role    krm.Role
+	aliased int
 	// needsDocument is whether an item has to be read as part of its document:
 	// it may have line breaks that the cutting did not see, or aliases of other items.
 	needsDocument bool
 	err           error
+}
+
+func (p part) isUsual() bool {
+	return p.role == krm.ResourceRole && p.aliased == 0 && !p.needsDocument && p.err == nil
 }
 
 func (l *List) readYAML(f *file, keepHeader bool) error {
@@ -104,56 +107,69 @@ func (l *List) readYAML(f *file, keepHeader bool) error {
 	}
 	f.startsMarked = isMarked(rest)
 
-	var parts []part
 	for rest != "" {
-		d := &doc{Source: syntax.Source{Text: rest[:documentLength(rest)], Line: line}, slot: -1}
-		rest = rest[len(d.Text):]
+		d, err := l.cutDocument(f, syntax.Source{Text: rest, Line: line})
+		if err := cmp.Or(l.budget.Err(), err); err != nil {
+			return err
+		}
+		f.docs, rest = append(f.docs, d), rest[len(d.Text):]
 		if rest != "" {
 			line += strings.Count(d.Text, "\n")
 		}
-		f.docs = append(f.docs, d)
-		if err := cmp.Or(l.budget.Err(), l.cut(f, d)); err != nil {
-			return err
-		}
-		parts = slices.Grow(parts, len(d.resources()))
-		for _, r := range d.resources() {
-			parts = append(parts, part{resource: r})
-		}
 	}
-	if err := l.inParallel(len(parts), len(f.text), func(w *worker, i int) error {
-		return parts[i].check(w.Parser)
-	}); err != nil {
-		return err
-	}
-	for _, d := range f.docs {
-		count := len(d.resources())
-		if err := l.settle(f, d, parts[:count]); err != nil {
-			return err
-		}
-		parts = parts[count:]
-	}
-	return nil
+	return l.checkDocuments(f)
 }
 
-// cut gives a document its items if its lines show it to be a list, and else takes it for a resource.
-func (l *List) cut(f *file, d *doc) (err error) {
-	if !f.plain {
-		if d.list, err = cutItems(d.Source, l.reserveResources); err != nil {
-			return err
+// checkDocuments parses the resources that a file has been cut into, and corrects the cuts that prove wrong.
+func (l *List) checkDocuments(f *file) error {
+	resources := f.resources(nil)
+	// Most resources have nothing to report, and leave their entry nil.
+	parts := make([]*part, len(resources))
+	err := l.inParallel(len(parts), len(f.text), func(w *worker, i int) error {
+		checked, err := check(w.Parser, resources[i])
+		if !checked.isUsual() {
+			parts[i] = new(checked)
+		}
+		return err
+	})
+	for _, d := range f.docs {
+		if err != nil {
+			break
+		}
+		count := d.count()
+		err, parts = l.settle(f, d, parts[:count]), parts[count:]
+	}
+	return err
+}
+
+// cutDocument returns the first document of a stream. It gets items if its lines show it to be a list, and else is taken for a resource.
+func (l *List) cutDocument(f *file, stream syntax.Source) (*doc, error) {
+	d := &doc{Source: stream, slot: -1}
+	known, hasKey := findItemsKey(stream.Text)
+	if hasKey && !f.plain {
+		var err error
+		if d.list, err = cutItems(stream, known, l.reserveResources); err != nil {
+			return nil, err
 		}
 	}
+	if d.list != nil {
+		known = d.list.spans[len(d.list.spans)-1].End - 1
+	}
+	d.Text = stream.Text[:documentLength(stream.Text, known)]
 	if d.list == nil || !l.readEnvelope(d) {
 		d.list, d.resource = nil, &Resource{src: d.Source, from: f}
-		return l.reserveResources(1)
+		return d, l.reserveResources(1)
 	}
+	d.list.text = d.Text
 	items := make([]Resource, len(d.list.spans))
-	d.list.text, d.list.items = d.Text, make([]*Resource, len(items))
+	d.list.items = make([]*Resource, len(items))
 	for i, span := range d.list.spans {
-		src := syntax.Source{Text: d.Text[span.Start:span.End], Line: span.Line, Depth: 1}
-		items[i] = Resource{src: src, within: d.list, from: f, form: asItem, slot: i}
-		d.list.items[i] = &items[i]
+		r := &items[i]
+		r.src = syntax.Source{Text: d.Text[span.Start:span.End], Line: span.Line, Depth: 1}
+		r.within, r.from, r.form, r.slot = d.list, f, asItem, i
+		d.list.items[i] = r
 	}
-	return nil
+	return d, nil
 }
 
 // readEnvelope reads a document less what was cut from it, and reports whether that is a valid list with no items.
@@ -177,8 +193,8 @@ func (l *List) readEnvelope(d *doc) bool {
 }
 
 // check returns an error only if no other reading of the document can avoid it.
-func (p *part) check(parser *syntax.Parser) error {
-	r, outline := p.resource, krm.Outline()
+func check(parser *syntax.Parser, r *Resource) (part, error) {
+	p, outline := part{role: krm.ResourceRole}, krm.Outline()
 	if r.form == asItem {
 		// An item's text is a list of one.
 		outline.Levels++
@@ -199,16 +215,18 @@ func (p *part) check(parser *syntax.Parser) error {
 		p.role, p.err = r.classify(parsed.Root)
 	}
 	if fault.Is(p.err, apierror.InvalidDocument) || fault.Is(p.err, apierror.NotAResourceList) {
-		return nil
+		return p, nil
 	}
-	return p.err
+	return p, p.err
 }
 
 // settle makes a document what the checks of its parts showed it to be.
-func (l *List) settle(f *file, d *doc, parts []part) error {
+func (l *List) settle(f *file, d *doc, parts []*part) error {
 	aliased := 0
 	for _, p := range parts {
 		switch {
+		case p == nil:
+			continue
 		case p.needsDocument, p.err == nil && p.role == krm.ListRole:
 			return l.readWhole(f, d)
 		case p.err != nil:

@@ -2,6 +2,7 @@ package document
 
 import (
 	"cmp"
+	"math"
 	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -58,7 +59,9 @@ func (l *List) readObjectStream(f *file) error {
 func (l *List) readJSONArray(f *file) error {
 	f.array = true
 	src := syntax.Source{Text: f.text, Line: 1, JSON: true}
-	return l.lasting.EachElement(src, krm.Outline(), func(span syntax.Span, outline *yaml.Node) error {
+	parser := syntax.NewParser(l.budget)
+	defer parser.Release()
+	readElement := func(span syntax.Span, outline *yaml.Node) error {
 		d := f.addJSONDocument(span, 1)
 		role, header, err := krm.Classify(outline)
 		switch {
@@ -71,29 +74,17 @@ func (l *List) readJSONArray(f *file) error {
 		}
 		d.resource = &Resource{Header: header, src: d.Source, from: f}
 		return l.reserveResources(1)
+	}
+	return l.lasting.OutlineArray(src, krm.Outline(), func(array syntax.Array) (syntax.Position, error) {
+		return parser.Elements(array, array.First, math.MaxInt, readElement)
 	})
 }
 
 func (l *List) readJSONObject(f *file, d *doc) error {
-	list := &itemList{}
-	// A faulty item counts only if the object turns out to be a list.
-	var itemErr error
-	// Resources are allocated in batches, which is faster than one by one.
-	var batch []Resource
-	root, err := l.scratch().OutlineObject(d.Source, krm.Outline(), krm.ItemsField, func(span syntax.Span, outline *yaml.Node) error {
-		header, err := krm.Identify(outline)
-		itemErr = cmp.Or(itemErr, err)
-		if len(batch) == cap(batch) {
-			batch = make([]Resource, 0, min(8+2*len(batch), 256))
-			if err := l.reserveResources(cap(batch)); err != nil {
-				return err
-			}
-		}
-		src := syntax.Source{Text: d.Text[span.Start:span.End], Line: span.Line, Depth: d.Depth + 2, JSON: true}
-		batch = append(batch, Resource{Header: header, src: src, from: f, slot: len(list.spans)})
-		list.items, list.spans = append(list.items, &batch[len(batch)-1]), append(list.spans, span)
-		return nil
-	})
+	items := jsonItems{list: l, from: f}
+	l.envelopes.Reset()
+	root, err := l.envelopes.OutlineObject(d.Source, krm.Outline(), krm.ItemsField, items.read)
+	list := &itemList{items: items.resources, spans: items.spans}
 	if err != nil {
 		return err
 	}
@@ -110,5 +101,5 @@ func (l *List) readJSONObject(f *file, d *doc) error {
 	}
 	list.listAt, list.itemType = tree.Origin(tree.Get(root, krm.ItemsField)), object.ItemType()
 	d.list = list
-	return itemErr
+	return items.firstFault
 }

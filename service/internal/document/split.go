@@ -22,7 +22,9 @@ func firstLine(text string) string {
 // lineBefore returns the start of the line that ends at end.
 func lineBefore(text string, end int) int { return strings.LastIndexByte(text[:end-1], '\n') + 1 }
 
-func isBlank(line string) bool { return strings.Trim(line, " \t\r\n") == "" }
+func isBlank(line string) bool {
+	return !strings.ContainsFunc(line, func(c rune) bool { return c != ' ' && c != '\t' && c != '\r' && c != '\n' })
+}
 
 func isComment(line string) bool { return strings.HasPrefix(strings.TrimLeft(line, " \t"), "#") }
 
@@ -35,12 +37,12 @@ func isDirective(line string) bool {
 // isMarked reports whether a document's text opens with its own "---".
 func isMarked(text string) bool { return isDirective(text) || syntax.IsMarker(text, marker) }
 
-// documentLength returns the length of the first document of a stream.
-func documentLength(text string) int {
+// documentLength returns the length of the first document of a stream, which is known to go on beyond the offset at.
+func documentLength(text string, at int) int {
 	ownMarkerAhead := isDirective(text)
-	for at := 0; ; {
-		at = syntax.NextLineWith(text, at, marker)
-		if at < 0 {
+	for {
+		at = syntax.NextOutdented(text, at, 0)
+		if at == len(text) {
 			return len(text)
 		}
 		if !syntax.IsMarker(text[at:], marker) {
@@ -101,29 +103,32 @@ type itemCutter struct {
 	spans      []syntax.Span
 }
 
-// cutItems finds the block list under a top-level "items" key. It calls reserve as the
-// list grows. It returns nil if there is no such list, or if its lines are not enough to cut it.
-func cutItems(src syntax.Source, reserve func(items int) error) (*itemList, error) {
-	const key, batch = krm.ItemsField + ":", 256
-	text := src.Text
-	keyAt := max(syntax.NextLineWith(text, 0, key), 0)
-	if !strings.HasPrefix(text[keyAt:], key) || isDirective(text) {
-		return nil, nil
+// findItemsKey returns where the first document of a stream has the top-level key "items".
+// If it has none, the offset is one that the document goes on beyond.
+func findItemsKey(text string) (offset int, found bool) {
+	if isDirective(text) {
+		return 0, false
 	}
+	for !strings.HasPrefix(text[offset:], krm.ItemsField+":") {
+		next := syntax.NextOutdented(text, offset, 0)
+		if next == len(text) || syntax.IsMarker(text[next:], marker) {
+			return next - 1, false
+		}
+		offset = next
+	}
+	return offset, true
+}
+
+// cutItems finds the block list under the key at an offset. It calls reserve as the
+// list grows. It returns nil if there is no such list, or if its lines are not enough to cut it.
+func cutItems(src syntax.Source, keyAt int, reserve func(items int) error) (*itemList, error) {
+	const batch = 256
+	text := src.Text
 	c := itemCutter{text: text, column: -1}
 	at := keyAt + len(firstLine(text[keyAt:]))
 	line := src.Line + strings.Count(text[:at], "\n")
 lines:
 	for at < len(text) {
-		if c.column >= 0 {
-			next, skipped := syntax.SkipIndented(text, at, c.column)
-			if skipped > 0 {
-				c.last().End = next
-				at = next
-				line += skipped
-				continue
-			}
-		}
 		current := firstLine(text[at:])
 		indent := 0
 		for indent < len(current)-1 && current[indent] == ' ' {
@@ -133,6 +138,7 @@ lines:
 		blank := first == '\n' || first == '\r' || first == ' '
 		switch {
 		case !blank && c.column >= 0 && (indent > c.column || first == '\t'):
+			current = c.withDeeperLines(at, len(current))
 			c.last().End = at + len(current)
 		case blank || first == '#':
 			// This line may be in no item, and then no parser checks its characters.
@@ -152,6 +158,7 @@ lines:
 					return nil, err
 				}
 			}
+			current = c.withDeeperLines(at, len(current))
 			c.spans = append(c.spans, syntax.Span{Start: at, End: at + len(current), Line: line})
 		case indent > 0:
 			return nil, nil
@@ -159,7 +166,7 @@ lines:
 			break lines
 		}
 		at += len(current)
-		line++
+		line += strings.Count(current, "\n")
 	}
 	if len(c.spans) == 0 {
 		return nil, nil
@@ -169,6 +176,15 @@ lines:
 }
 
 func (c *itemCutter) last() *syntax.Span { return &c.spans[len(c.spans)-1] }
+
+// withDeeperLines returns the line at an offset, and those after it that are indented beyond the dashes, but for blank ones at their end.
+func (c *itemCutter) withDeeperLines(at, length int) string {
+	end := syntax.NextOutdented(c.text, at+length-1, c.column)
+	for end > at+length && (c.text[end-1] == ' ' || c.text[end-1] == '\r' || c.text[end-1] == '\n') {
+		end--
+	}
+	return c.text[at : end-1+len(firstLine(c.text[end-1:]))]
+}
 
 // commentColumn returns the column of the comment that line holds after nothing but spaces, or -1.
 func commentColumn(line string) int {
@@ -221,6 +237,9 @@ func (c *itemCutter) closeItem() {
 		return
 	}
 	item := c.last()
+	if strings.HasPrefix(c.text[item.End:], "-") {
+		return
+	}
 	end, deep := item.End, false
 	for line := range strings.Lines(c.text[end:]) {
 		if !isBlank(line) {

@@ -100,6 +100,9 @@ func (l *List) terminate(f *file, src syntax.Source) (string, error) {
 	return emit.Terminate(l.budget, emit.Original{Text: src.Text, Root: parsed.Root, Style: f.fileStyle})
 }
 
+// placeholderBytes is the memory that an item takes while its list is spliced: two nodes, and its place in the layout.
+const placeholderBytes = 450
+
 // placeholders returns a list whose elements stand for spans of text.
 func placeholders(text string, at int, spans []syntax.Span, style yaml.Style) *yaml.Node {
 	nodes := make([]yaml.Node, len(spans))
@@ -126,18 +129,25 @@ func (d *doc) withChangedItems() (text string, done bool) {
 	if d.list.rearranged {
 		return "", false
 	}
-	var parts []string
-	copied := 0
+	size := len(d.Text)
 	for i, r := range d.list.items {
-		if !r.changed {
-			continue
-		}
-		if !d.JSON && emit.MayKeepBlankLines(r.src.Text) {
+		if r.changed && !d.JSON && emit.MayKeepBlankLines(r.src.Text) {
 			return "", false
 		}
-		parts, copied = append(parts, d.Text[copied:d.list.spans[i].Start], r.src.Text), d.list.spans[i].End
+		size += len(r.src.Text) - (d.list.spans[i].End - d.list.spans[i].Start)
 	}
-	return strings.Join(append(parts, d.Text[copied:]), ""), true
+	var out strings.Builder
+	out.Grow(size)
+	copied := 0
+	for i, r := range d.list.items {
+		if r.changed {
+			out.WriteString(d.Text[copied:d.list.spans[i].Start])
+			out.WriteString(r.src.Text)
+			copied = d.list.spans[i].End
+		}
+	}
+	out.WriteString(d.Text[copied:])
+	return out.String(), true
 }
 
 // withAdjacentItems is the short way for a block list with nothing above or between its items, as programs write them.
@@ -169,6 +179,9 @@ func (l *List) writeItems(f *file, d *doc) (string, error) {
 	}
 	if text, done := d.withAdjacentItems(); done {
 		return text, nil
+	}
+	if err := l.budget.Reserve(placeholderBytes * len(d.list.spans)); err != nil {
+		return "", err
 	}
 	var style yaml.Style
 	if d.JSON {

@@ -16,7 +16,13 @@ import (
 
 // Upsert writes value.
 func Upsert(b *budget.Budget, value *yaml.Node) keypath.Change {
-	return func(old *yaml.Node) (*yaml.Node, error) { return tree.Replace(b, old, value), nil }
+	return func(old *yaml.Node) (*yaml.Node, error) {
+		// The walk gives a new value the place of the old one, and does so more cheaply.
+		if tree.IsScalar(value) && !tree.Equal(old, value) {
+			return value, nil
+		}
+		return tree.Replace(b, old, value), nil
+	}
 }
 
 // Remove removes what is there.
@@ -57,10 +63,11 @@ func notAList(n *yaml.Node) error {
 
 // Append adds elements to a list, which it creates if need be.
 func Append(elements ...*yaml.Node) keypath.Change {
+	created := tree.List(elements...)
 	return func(old *yaml.Node) (*yaml.Node, error) {
 		switch {
 		case tree.IsUnset(old):
-			return tree.List(elements...), nil
+			return created, nil
 		case !tree.IsList(old):
 			return nil, notAList(old)
 		case len(elements) == 0:

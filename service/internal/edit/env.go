@@ -20,6 +20,8 @@ type Env struct {
 	Budget *budget.Budget
 	// Memory lasts as long as the tree does.
 	Memory budget.Reserver
+	// Arena, if set, makes nodes that last as long too.
+	Arena *tree.Arena
 	// Findings are those that the actions have reported so far.
 	Findings []fault.Finding
 	// Respell is set by an action whose changes can be made in the text of a scalar.
@@ -97,19 +99,15 @@ func InTurn(actions ...Action) Action {
 func Along(path keypath.Path, mode keypath.Mode, change keypath.Change, weight tree.Weight) Action {
 	weight = below(weight, path.Len())
 	return func(env *Env, root *yaml.Node) (*yaml.Node, error) {
-		return path.Rewrite(root, env.Walk(mode), func(old *yaml.Node) (*yaml.Node, error) {
-			value, err := change(old)
-			if err != nil || value == old {
-				return value, err
-			}
-			return value, env.Charge(weight)
-		})
+		how := env.Walk(mode)
+		how.Account, how.Weight = env, weight
+		return path.Rewrite(root, how, change)
 	}
 }
 
 // Walk says how an action follows a path.
 func (e *Env) Walk(mode keypath.Mode) keypath.Walk {
-	how := keypath.Walk{Budget: e.Budget, Mode: mode, IfPresent: e.IfPresent, Advice: "use upsert to create it", Strings: e, Reached: &e.Reached}
+	how := keypath.Walk{Budget: e.Budget, Arena: e.Arena, Mode: mode, IfPresent: e.IfPresent, Advice: "use upsert to create it", Strings: e, Reached: &e.Reached}
 	if e.FitType {
 		how.Trail = &e.trail
 	}

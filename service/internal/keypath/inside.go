@@ -41,11 +41,13 @@ func (w *walker) inString(n *yaml.Node, i int) (*yaml.Node, error) {
 		return n, w.mismatch(n, i, "a string")
 	}
 	format := Format(w.members[i].key)
+	// The opener gets a copy, so that only a walk into a string has to put its walker on the heap.
+	inner := *w
 	result, err := w.Strings.Inside(Holder{n, format, w.depth}, func(held *yaml.Node) (*yaml.Node, error) {
-		if held == nil && w.IfPresent {
+		if held == nil && inner.IfPresent {
 			return nil, nil
 		}
-		return w.below(Hop{Format: format}, held, i+1)
+		return inner.below(Hop{Format: format}, held, i+1)
 	})
 	if err != nil || result == n {
 		return n, err

@@ -38,18 +38,26 @@ const (
 type Walk struct {
 	// Budget is asked at each place whether the call has been cancelled.
 	Budget *budget.Budget
-	Mode   Mode
+	// Arena, if set, makes the nodes on the way to a change.
+	Arena *tree.Arena
+	Mode  Mode
 	// IfPresent passes over each place where a part of the path is missing, whatever the Mode.
 	IfPresent bool
 	// Advice is added to the error for a missing key.
 	Advice string
 	// Strings opens the strings that the path enters.
 	Strings Opener
+	// Account, if set, is charged Weight for each place that changes.
+	Account Account
+	Weight  tree.Weight
 	// Reached, if set, counts the places at which the change applied.
 	Reached *int
 	// Trail, if set, leads to the place at hand whenever the change is called. Only Read gives it the positions and lines of keys.
 	Trail *Trail
 }
+
+// Account pays for what is written.
+type Account interface{ Charge(tree.Weight) error }
 
 // Rewrite returns root with change applied at every place that the path names.
 func (p Path) Rewrite(root *yaml.Node, how Walk, change Change) (*yaml.Node, error) {
@@ -140,7 +148,15 @@ func (w *walker) arrive(old *yaml.Node) (*yaml.Node, error) {
 		return w.arriveInSearch(old)
 	}
 	w.countPlace()
-	return w.change(old)
+	return w.changeAndCharge(old)
+}
+
+func (w *walker) changeAndCharge(old *yaml.Node) (*yaml.Node, error) {
+	value, err := w.change(old)
+	if err != nil || value == old || w.Account == nil {
+		return value, err
+	}
+	return value, w.Account.Charge(w.Weight)
 }
 
 func (w *walker) countPlace() {
@@ -191,10 +207,11 @@ func (w *walker) missing(i, length int) error {
 
 // inNothing treats a missing or null parent as an empty one of the kind needed.
 func (w *walker) inNothing(n *yaml.Node, i int) (*yaml.Node, error) {
-	empty := tree.List()
+	kind := tree.ListType
 	if w.members[i].kind == keyMember {
-		empty = tree.Map()
+		kind = tree.MapType
 	}
+	empty := w.Arena.Empty(kind)
 	result, err := w.at(empty, i)
 	if err == nil && result == empty {
 		return n, nil
@@ -223,7 +240,7 @@ func (w *walker) inMapping(m *yaml.Node, i int) (*yaml.Node, error) {
 	if err != nil || value == old {
 		return m, err
 	}
-	return tree.Put(m, key, value), nil
+	return w.Arena.Put(m, key, value), nil
 }
 
 // checkUnique is CheckUnique for an edit. A reader takes the last of repeated keys, as Kubernetes does.

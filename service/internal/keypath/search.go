@@ -151,7 +151,7 @@ func (w *walker) arriveInSearch(old *yaml.Node) (*yaml.Node, error) {
 	if w.search.changed[old] {
 		return old, nil
 	}
-	value, err := w.change(old)
+	value, err := w.changeAndCharge(old)
 	if fault.Is(err, apierror.KeyNotFound) || fault.Is(err, apierror.TypeMismatch) || fault.Is(err, apierror.IndexOutOfRange) {
 		return old, nil
 	}

@@ -38,11 +38,6 @@ func onTree(change edit.Action) action {
 	return action{apply: func(v *visit) (bool, error) { return v.run(change) }}
 }
 
-// mayApplyTo reports whether a resource of this identity can match.
-func (a *action) mayApplyTo(id krm.ID) bool {
-	return (a.accepts == nil || a.accepts(id)) && (a.picks == nil || a.picks.MatchesID(id))
-}
-
 // applyTo tests the resource, and applies the action if it matches.
 func (a *action) applyTo(v *visit) (result effect, err error) {
 	result.matched = true
@@ -59,7 +54,10 @@ func (a *action) applyTo(v *visit) (result effect, err error) {
 			v.env.Findings[i].Edit = a.edit
 		}
 	}
-	return result, cmp.Or(err, v.env.Budget.Err())
+	if err != nil {
+		return result, err
+	}
+	return result, v.env.Budget.Err()
 }
 
 // report is what the visit of a resource left to say. It waits until all visits are over, so that the order is fixed.
@@ -88,7 +86,7 @@ type pass struct {
 
 // applyAll applies actions to a list. A failure of an action is in the tally, and any other is the error.
 func (c *Call) applyAll(list *document.List, actions []action) (*tally, error) {
-	t := newTally(len(actions), len(list.Resources()))
+	t := newTally(len(actions), list.Len())
 	// An alias in one resource can follow an anchor in another only between two passes.
 	shared := slices.ContainsFunc(actions, func(a action) bool { return a.followAliases }) && list.SharesAnchors()
 	kinds := c.kindsOf(list)
@@ -116,7 +114,7 @@ func (c *Call) applyOne(list *document.List, a action) (*tally, error) {
 }
 
 func (p *pass) run() error {
-	if err := p.list.Each(p.visit); err != nil || p.tally.failure != nil {
+	if err := p.list.EachWith(p.newVisitor); err != nil || p.tally.failure != nil {
 		return err
 	}
 	slices.SortFunc(p.reports, func(a, b report) int { return a.index - b.index })
@@ -129,33 +127,44 @@ func (p *pass) run() error {
 	return nil
 }
 
-func (p *pass) visit(cursor *document.Cursor) error {
+// newVisitor returns the function with which one goroutine visits its resources.
+func (p *pass) newVisitor() func(*document.Cursor) error {
+	v, counts := &visit{call: p.call, list: p.list, kinds: p.kinds}, p.tally.newSheet()
+	return func(cursor *document.Cursor) error { return p.visit(v, counts, cursor) }
+}
+
+func (p *pass) visit(v *visit, counts *sheet, cursor *document.Cursor) error {
 	// Most resources match no action, and need no visit.
-	var v *visit
-	id := cursor.ID
+	begun, id := false, &cursor.ID
+	// refusedBy is the last selector that the identity has failed. Edits in a row often share one.
+	var refusedBy *selector.Selector
 	for i := range p.actions {
+		picks := p.actions[i].picks
+		if picks != nil && (picks == refusedBy || !picks.MatchesID(*id)) {
+			refusedBy = picks
+			continue
+		}
+		if accepts := p.actions[i].accepts; accepts != nil && !accepts(*id) {
+			continue
+		}
 		if p.first+i > p.tally.firstFailed() {
 			break
 		}
-		if !p.actions[i].mayApplyTo(id) {
-			continue
+		if !begun {
+			v.begin(cursor)
 		}
-		if v == nil {
-			v = p.call.newVisit(p.list, cursor)
-			v.kinds = p.kinds
-		}
+		begun, id, refusedBy = true, &v.id, nil
 		v.action = p.first + i
 		result, err := p.actions[i].applyTo(v)
 		if err != nil {
 			return p.fail(p.first+i, v, err)
 		}
-		p.tally.count(p.first+i, cursor.Index, result)
-		id = v.id
+		counts.count(p.first+i, cursor.Index, result)
 	}
-	if v == nil || p.tally.hasFailed() {
+	if !begun || p.tally.hasFailed() {
 		return nil
 	}
-	v.countFluxMoves(p.tally)
+	v.countFluxMoves(counts)
 	if err := v.store(); err != nil {
 		return v.blame(err)
 	}

@@ -6,6 +6,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/krmd/krmd/service/internal/fault"
+	"github.com/krmd/krmd/service/internal/keypath"
 	"github.com/krmd/krmd/service/internal/schema"
 )
 
@@ -21,7 +22,12 @@ type history struct {
 	counted int
 	// fitted is whether any write was made under fitType.
 	fitted bool
+	// trail is the checker's, and is kept only for its memory.
+	trail keypath.Trail
 }
+
+// emptied returns the history for the next resource.
+func (h *history) emptied() history { return history{recent: h.recent[:0], trail: h.trail} }
 
 // write is an action that changed a resource.
 type write struct {
@@ -78,8 +84,10 @@ func (v *visit) check(before, after *yaml.Node, typeChanges bool) ([]fault.Findi
 	if err != nil {
 		return nil, err
 	}
-	checker := schema.Checker{Budget: v.call.Budget, TypeChanges: typeChanges}
-	return checker.Check(kind.Type, before, after)
+	checker := schema.Checker{Budget: v.call.Budget, TypeChanges: typeChanges, Trail: v.history.trail}
+	findings, err := checker.Check(kind.Type, before, after)
+	v.history.trail = checker.Trail
+	return findings, err
 }
 
 // checkWritten reports what the actions have written that does not fit the resource's kind, in the order of the edits.

@@ -13,7 +13,13 @@ func (c *Call) setFilename(spec *krmdv1.SetFilename) (action, error) {
 		to.Index = new(int(spec.GetIndex()))
 	}
 	if spec.GetPattern() == "" {
-		return action{apply: func(v *visit) (bool, error) { return v.place(to) }}, to.Check()
+		annotate := to.Annotate(c.Budget)
+		return action{apply: func(v *visit) (bool, error) {
+			if v.list.InFolder() {
+				return v.cursor.MoveTo(to), nil
+			}
+			return v.run(annotate)
+		}}, to.Check()
 	}
 	if to.File != "" {
 		return action{}, fault.Request("give filename or pattern, not both")

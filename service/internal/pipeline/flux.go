@@ -50,7 +50,7 @@ func (c *Call) addToFlux(entries []flux.Entry, err error) (action, error) {
 }
 
 // countFluxMoves counts the actions that only moved an entry as changes, unless all ended where they began.
-func (v *visit) countFluxMoves(t *tally) {
+func (v *visit) countFluxMoves(s *sheet) {
 	if len(v.fluxMoves) == 0 {
 		return
 	}
@@ -60,6 +60,6 @@ func (v *visit) countFluxMoves(t *tally) {
 		return
 	}
 	for _, action := range v.fluxMoves {
-		t.count(action, v.cursor.Index, effect{changed: true})
+		s.count(action, v.cursor.Index, effect{changed: true})
 	}
 }

@@ -49,7 +49,7 @@ func find[T any](q Query, cursor *document.Cursor, visit func(keypath.Place) (T,
 
 // Get returns the values that the query names, in the order of the input.
 func (q Query) Get(list *document.List) ([]*krmdv1.Match, error) {
-	matches := make([][]*krmdv1.Match, len(list.Resources()))
+	matches := make([][]*krmdv1.Match, list.Len())
 	selected := make([]bool, len(matches))
 	err := list.Each(func(cursor *document.Cursor) (err error) {
 		matches[cursor.Index], selected[cursor.Index], err = find(q, cursor, func(place keypath.Place) (*krmdv1.Match, error) {

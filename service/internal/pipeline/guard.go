@@ -206,7 +206,8 @@ func (c *Call) observeFollowedAliases(list *document.List) error {
 		if !cursor.SharesAnchors() || c.guard.watches[cursor.Resource] == nil {
 			return nil
 		}
-		v := c.newVisit(list, cursor)
+		v := &visit{call: c, list: list}
+		v.begin(cursor)
 		root, err := v.Root()
 		if err == nil {
 			err = v.observe(root, root)

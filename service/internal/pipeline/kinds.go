@@ -28,7 +28,7 @@ func (c *Call) kindsOf(list *document.List) *schema.Kinds {
 	}
 	var definitions []*schema.Definition
 	byResource := map[*document.Resource]listedDefinition{}
-	for _, r := range list.Resources() {
+	for r := range list.All() {
 		if r.Kind != "CustomResourceDefinition" || r.Group() != "apiextensions.k8s.io" {
 			continue
 		}
@@ -49,14 +49,20 @@ func (c *Call) kindsOf(list *document.List) *schema.Kinds {
 	return c.known.kinds
 }
 
+// lookedUp is a kind, and the names by which it was found.
+type lookedUp struct {
+	apiVersion, name string
+	kind             schema.Kind
+	isSet            bool
+}
+
 // kind returns what is known of the resource's kind, by the definitions that the list had when the step began.
 // For a plain document that is the zero Kind.
 func (v *visit) kind() (schema.Kind, error) {
-	if v.known.Type != nil && v.knownFor.APIVersion == v.id.APIVersion && v.knownFor.Kind == v.id.Kind {
-		return v.known, nil
+	if last := &v.lastKind; last.isSet && last.name == v.id.Kind && last.apiVersion == v.id.APIVersion {
+		return last.kind, nil
 	}
-	var err error
-	v.known, err = v.kinds.Lookup(v.id.APIVersion, v.id.Kind)
-	v.knownFor = v.id
-	return v.known, err
+	kind, err := v.kinds.Lookup(v.id.APIVersion, v.id.Kind)
+	v.lastKind = lookedUp{v.id.APIVersion, v.id.Kind, kind, err == nil}
+	return kind, err
 }

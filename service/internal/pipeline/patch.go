@@ -3,6 +3,8 @@ package pipeline
 import (
 	"cmp"
 
+	"google.golang.org/protobuf/proto"
+
 	"github.com/krmd/krmd/proto/apierror"
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
 	"github.com/krmd/krmd/service/internal/document"
@@ -27,6 +29,9 @@ func (c *Call) patch(specs []*krmdv1.Edit, outcomes func(*tally) []*krmdv1.Outco
 			return Step{}, fault.InEdit(err, i)
 		}
 		actions[i].edit = new(i)
+		if i > 0 && proto.Equal(spec.GetSelector(), specs[i-1].GetSelector()) {
+			actions[i].picks = actions[i-1].picks
+		}
 	}
 	run := func(list *document.List) ([]*krmdv1.Outcome, error) {
 		t, err := c.applyAll(list, actions)

@@ -11,14 +11,21 @@ import (
 type effect struct{ matched, reached, changed bool }
 
 type counts struct {
-	matched, changed atomic.Int64
-	reached          atomic.Bool
+	matched, changed int
+	reached          bool
+}
+
+// sheet is one goroutine's part of a tally. If they shared their counts, the cores would fight over them.
+type sheet struct {
+	byAction   []counts
+	byResource []effect
 }
 
 // tally is what a series of actions did. Visits of different resources may use it at once.
 type tally struct {
-	byAction   []counts
+	actions    int
 	byResource []effect
+	sheets     []*sheet
 
 	// The failure that counts is that of the earliest action, on the earliest resource.
 	failedAction   atomic.Int64
@@ -28,28 +35,46 @@ type tally struct {
 }
 
 func newTally(actions, resources int) *tally {
-	t := &tally{byAction: make([]counts, actions), byResource: make([]effect, resources)}
+	t := &tally{actions: actions, byResource: make([]effect, resources)}
 	t.failedAction.Store(int64(actions))
 	return t
 }
 
-func (t *tally) count(action, resource int, e effect) {
+func (t *tally) newSheet() *sheet {
+	s := &sheet{make([]counts, t.actions), t.byResource}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.sheets = append(t.sheets, s)
+	return s
+}
+
+func (s *sheet) count(action, resource int, e effect) {
 	if e.matched {
-		t.byAction[action].matched.Add(1)
-		t.byResource[resource].matched = true
+		s.byAction[action].matched++
+		s.byResource[resource].matched = true
 	}
-	if e.reached && !t.reached(action) {
-		t.byAction[action].reached.Store(true)
+	if e.reached {
+		s.byAction[action].reached = true
 	}
 	if e.changed {
-		t.byAction[action].changed.Add(1)
-		t.byResource[resource].changed = true
+		s.byAction[action].changed++
+		s.byResource[resource].changed = true
 	}
 }
 
-func (t *tally) matched(action int) int { return int(t.byAction[action].matched.Load()) }
+// sum adds up the sheets, once the visits are over.
+func (t *tally) sum(action int) counts {
+	var sum counts
+	for _, s := range t.sheets {
+		part := s.byAction[action]
+		sum = counts{sum.matched + part.matched, sum.changed + part.changed, sum.reached || part.reached}
+	}
+	return sum
+}
 
-func (t *tally) reached(action int) bool { return t.byAction[action].reached.Load() }
+func (t *tally) matched(action int) int { return t.sum(action).matched }
+
+func (t *tally) reached(action int) bool { return t.sum(action).reached }
 
 // total returns one outcome, which counts each resource once.
 func (t *tally) total() []*krmdv1.Outcome {
@@ -68,8 +93,9 @@ func (t *tally) total() []*krmdv1.Outcome {
 // each returns an outcome for each action.
 func (t *tally) each() []*krmdv1.Outcome {
 	var all []*krmdv1.Outcome
-	for i := range t.byAction {
-		all = append(all, outcome(t.matched(i), int(t.byAction[i].changed.Load()))...)
+	for i := range t.actions {
+		sum := t.sum(i)
+		all = append(all, outcome(sum.matched, sum.changed)...)
 	}
 	return all
 }
@@ -77,7 +103,7 @@ func (t *tally) each() []*krmdv1.Outcome {
 // firstFailed returns the earliest action that has failed so far, or the number of actions.
 func (t *tally) firstFailed() int { return int(t.failedAction.Load()) }
 
-func (t *tally) hasFailed() bool { return t.firstFailed() < len(t.byAction) }
+func (t *tally) hasFailed() bool { return t.firstFailed() < t.actions }
 
 func (t *tally) fail(action, resource int, err error) {
 	t.mu.Lock()

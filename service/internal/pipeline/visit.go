@@ -18,7 +18,9 @@ type visit struct {
 	list   *document.List
 	cursor *document.Cursor
 	kinds  *schema.Kinds
-	env    edit.Env
+	// lastKind spares the lock of kinds, which all goroutines share.
+	lastKind lookedUp
+	env      edit.Env
 	// id and root are those of the resource as it is now. root is nil until an action needs it.
 	id   krm.ID
 	root *yaml.Node
@@ -37,8 +39,10 @@ type visit struct {
 	fluxMoves []int
 }
 
-func (c *Call) newVisit(list *document.List, cursor *document.Cursor) *visit {
-	return &visit{call: c, list: list, cursor: cursor, id: cursor.ID, env: edit.Env{Budget: c.Budget, Memory: cursor.Memory()}}
+// begin makes the visit that of another resource.
+func (v *visit) begin(cursor *document.Cursor) {
+	*v = visit{call: v.call, list: v.list, kinds: v.kinds, lastKind: v.lastKind, history: v.history.emptied(), cursor: cursor, id: cursor.ID}
+	v.env.Budget, v.env.Memory, v.env.Arena = v.call.Budget, cursor.Memory(), cursor.Arena()
 }
 
 // Identity, File and Root make a visit a selector.Subject.

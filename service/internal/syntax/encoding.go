@@ -22,22 +22,20 @@ func isRareBreak(r rune) bool { return r == 0x85 || r == 0x2028 || r == 0x2029 }
 
 // IsOrdinaryText reports whether text is printable UTF-8 whose lines end in LF or CRLF.
 func IsOrdinaryText(text string) bool {
-	data := bytesOf(text)
-	for i := 0; i < len(data); {
-		for ; i+8 <= len(data); i += 8 {
-			// Eight bytes at once: none is DEL or above, and each is a space or above, or LF.
-			word := wordAt(text, i)
-			visible := word + (0x80-' ')*ones
-			notFeed := (word ^ '\n'*ones) + 0x7F*ones
-			if (word|(word+ones)|notFeed&^visible)&highs != 0 {
-				break
-			}
+	for i := 0; i < len(text); {
+		i = skipPlainASCII(text, i)
+		// The last block overlaps the one before it, which saves going through the rest byte by byte.
+		if last := len(text) - block; last >= 0 && i > last && skipPlainASCII(text, last) == len(text) {
+			return true
 		}
-		for end := min(i+8, len(data)); i < end; {
-			r, size := utf8.DecodeRune(data[i:])
+		for end := min(i+block, len(text)); i < end; {
+			if c := text[i]; c-' ' <= '~'-' ' || c == '\n' {
+				i++
+				continue
+			}
+			r, size := utf8.DecodeRuneInString(text[i:])
 			i += size
-			if r == utf8.RuneError && size == 1 ||
-				!IsPrintable(r) && r != '\n' && (r != '\r' || i == len(data) || data[i] != '\n') {
+			if r == utf8.RuneError && size == 1 || !IsPrintable(r) && (r != '\r' || i == len(text) || text[i] != '\n') {
 				return false
 			}
 		}

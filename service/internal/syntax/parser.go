@@ -47,6 +47,9 @@ type Parser struct {
 	slab, used int
 	links      []*yaml.Node // backs the Content of finished collections
 	pending    []*yaml.Node // the children of unfinished ones
+	// keys holds the keys so far of the open JSON objects, and scratch is where their strings are decoded.
+	keys    []string
+	scratch []byte
 
 	err error
 }
@@ -111,7 +114,7 @@ const everything = 1 << 30
 
 func (p *Parser) parse(src Source, outline Outline) (Tree, error) {
 	if src.JSON {
-		root, err := p.readJSON(src, outline, (*jsonScanner).value)
+		root, err := p.readJSON(src, outline)
 		return Tree{Root: root}, err
 	}
 	root, sure := p.scan(src, outline)
@@ -170,7 +173,7 @@ func (p *Parser) finish(at int) {
 type builder struct {
 	*Parser
 	// depth is the number of collections that are open, and deepest that of the last to get its entries.
-	depth, deepest int
+	depth, deepest, maxDepth int
 	// key names a collection below the deepest that gets its entries too.
 	key string
 	// skipped is how many of the open collections are left empty.
@@ -178,7 +181,7 @@ type builder struct {
 }
 
 func (p *Parser) builder(depth int, outline Outline) builder {
-	return builder{Parser: p, depth: depth, deepest: depth + outline.Levels, key: outline.Key}
+	return builder{Parser: p, depth: depth, deepest: depth + outline.Levels, maxDepth: p.budget.Depth, key: outline.Key}
 }
 
 func (b *builder) building() bool { return b.skipped == 0 }

@@ -137,7 +137,7 @@ func (s *scanner) finishLine() bool {
 
 func (s *scanner) atDash() bool { return s.at(s.pos) == '-' && s.at(s.pos+1) <= ' ' }
 
-func (s *scanner) withinLimits() bool { return s.depth <= s.budget.Depth && s.err == nil }
+func (s *scanner) withinLimits() bool { return s.depth <= s.maxDepth && s.err == nil }
 
 // blockNode reads the node at pos, where a block collection may begin.
 // parent is the column of the collection around it.
@@ -153,6 +153,17 @@ func (s *scanner) blockNode(parent int) bool {
 
 // findKey returns where the key at pos ends and where its colon is, or zeros.
 func (s *scanner) findKey() (end, colon int) {
+	// Nearly every key is a word that its colon follows directly.
+	if src := s.src; byteClass[src[s.pos]]&isIndicator == 0 {
+		colon = toSpecial(bytesOf(src), s.pos, ':', '#')
+		if colon+1 < len(src) && src[colon] == ':' && src[colon+1] <= ' ' && src[colon-1] != ' ' && colon-s.pos <= maxKeyLength {
+			return colon, colon
+		}
+	}
+	return s.findUnusualKey()
+}
+
+func (s *scanner) findUnusualKey() (end, colon int) {
 	if c := s.src[s.pos]; c == '"' || c == '\'' {
 		end = s.quotedEnd()
 		if end == 0 || strings.IndexByte(s.src[s.pos:end], '\n') >= 0 {

@@ -3,7 +3,6 @@ package syntax
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -17,86 +16,59 @@ import (
 // last word on unusual strings and explains what is invalid; FuzzJSON holds the two together.
 type jsonScanner struct {
 	builder
-	src  string
-	pos  int
-	line int
-	// keys holds the keys so far of the open objects that are still narrow.
-	keys    []string
-	scratch []byte
+	src     string
+	pos     int
+	line    int
 	refusal error
 }
 
 // Span is a part of a Source.
 type Span struct{ Start, End, Line int }
 
-func (p *Parser) readJSON(src Source, outline Outline, read func(*jsonScanner) bool) (*yaml.Node, error) {
-	p.pending = p.pending[:0]
-	s := &jsonScanner{builder: p.builder(src.Depth, outline), src: src.Text, line: src.Line}
-	valid := read(s)
+func (p *Parser) readJSON(src Source, outline Outline) (*yaml.Node, error) {
+	s := p.jsonScanner(src, outline)
+	return s.result(src, s.value())
+}
+
+func (p *Parser) jsonScanner(src Source, outline Outline) jsonScanner {
+	p.pending, p.keys = p.pending[:0], p.keys[:0]
+	return jsonScanner{builder: p.builder(src.Depth, outline), src: src.Text, line: src.Line}
+}
+
+// result returns the value that has been read, if it is valid and all that the text holds.
+func (s *jsonScanner) result(src Source, valid bool) (*yaml.Node, error) {
 	s.peek()
-	switch {
-	case s.refusal != nil:
-		return nil, s.refusal
-	case p.err != nil:
-		return nil, p.err
-	case !valid || s.pos < len(s.src):
-		return nil, explainJSON(src)
+	if !valid || s.pos < len(s.src) || s.err != nil {
+		return nil, s.explain(src)
 	}
-	return p.pending[0], nil
+	return s.pending[0], nil
 }
 
-// OutlineObject is ParseOutline for a JSON object. If listKey holds an array, it
-// calls each with the outline of every element, which lives only that long.
-func (p *Parser) OutlineObject(src Source, outline Outline, listKey string, each func(Span, *yaml.Node) error) (*yaml.Node, error) {
-	return p.readJSON(src, outline, func(s *jsonScanner) bool {
-		return s.peek() == '{' && s.object(func(key string) bool {
-			if key == listKey && s.peek() == '[' {
-				return s.outlineElements(outline, each)
-			}
-			return s.value()
-		})
-	})
-}
-
-// EachElement calls each with the outline of every element of a JSON array.
-func (p *Parser) EachElement(src Source, outline Outline, each func(Span, *yaml.Node) error) error {
-	_, err := p.readJSON(src, outline, func(s *jsonScanner) bool { return s.peek() == '[' && s.outlineElements(outline, each) })
-	return err
-}
-
-func (s *jsonScanner) outlineElements(outline Outline, each func(Span, *yaml.Node) error) bool {
-	s.add(yaml.SequenceNode, yaml.FlowStyle, yaml.NodeTagSeq, "", s.line, s.pos)
-	// The elements get a parser of their own, which forgets each after use.
-	outer, inner := s.builder, NewParser(s.budget)
-	s.builder = inner.builder(s.depth+1, outline)
-	valid := s.members(']', func() bool {
-		s.Reset()
-		s.pending = s.pending[:0]
-		s.peek()
-		start, line := s.pos, s.line
-		valid := s.value()
-		switch {
-		case s.err != nil:
-			s.refusal = s.err
-		case valid:
-			s.refusal = cmp.Or(s.budget.Err(), each(Span{start, s.pos, line}, s.pending[0]))
-		}
-		return valid && s.refusal == nil
-	})
-	s.builder = outer
-	inner.Release()
-	return valid
+func (s *jsonScanner) explain(src Source) error {
+	if err := cmp.Or(s.refusal, s.err); err != nil {
+		return err
+	}
+	return explainJSON(src)
 }
 
 // peek moves over white space and returns the next byte, or 0 at the end.
 func (s *jsonScanner) peek() byte {
-	for ; s.pos < len(s.src); s.pos++ {
-		c := s.src[s.pos]
-		if c > ' ' || c != ' ' && c != '\n' && c != '\t' && c != '\r' {
-			return c
-		}
-		if c == '\n' {
+	if s.pos < len(s.src) && s.src[s.pos] > ' ' {
+		return s.src[s.pos]
+	}
+	return s.peekPastSpace()
+}
+
+func (s *jsonScanner) peekPastSpace() byte {
+	for s.pos < len(s.src) {
+		switch c := s.src[s.pos]; c {
+		case '\n':
 			s.line++
+			s.pos = endOfSpaces(s.src, s.pos+1)
+		case ' ', '\t', '\r':
+			s.pos++
+		default:
+			return c
 		}
 	}
 	return 0
@@ -110,74 +82,122 @@ func (s *jsonScanner) value() bool {
 	case '{':
 		return s.object(nil)
 	case '[':
-		at := s.enter(yaml.SequenceNode, yaml.FlowStyle, s.line, s.pos)
-		valid := s.members(']', s.value)
-		s.leave(at)
-		return valid
+		return s.array()
 	}
 	return s.literal()
 }
 
-// members reads from an opening bracket to its closing one.
-func (s *jsonScanner) members(closing byte, member func() bool) bool {
-	if s.depth > s.budget.Depth {
+// open moves past the opening bracket of a collection that has been entered.
+func (s *jsonScanner) open() bool {
+	if s.depth > s.maxDepth {
 		s.refusal = fault.OnLine(s.budget.TooDeep(), s.line)
 		return false
 	}
 	s.pos++
-	if s.peek() == closing {
-		s.pos++
-		return true
+	return true
+}
+
+// accept moves past the next byte if it is c.
+func (s *jsonScanner) accept(c byte) bool {
+	if s.peek() != c {
+		return false
 	}
-	for member() && s.err == nil {
-		c := s.peek()
-		s.pos++
-		if c != ',' {
-			return c == closing
+	s.pos++
+	return true
+}
+
+func (s *jsonScanner) array() bool {
+	at := s.enter(yaml.SequenceNode, yaml.FlowStyle, s.line, s.pos)
+	if !s.open() {
+		return false
+	}
+	for more := s.peek() != ']'; more; more = s.accept(',') {
+		if !s.value() || s.err != nil {
+			return false
 		}
 	}
-	return false
+	s.leave(at)
+	return s.accept(']')
 }
 
 // object reads each value with field, if that is not nil.
 func (s *jsonScanner) object(field func(key string) bool) bool {
-	const narrow = 16
-	at, first := s.enter(yaml.MappingNode, yaml.FlowStyle, s.line, s.pos), len(s.keys)
-	var wide map[string]struct{}
-	valid := s.members('}', func() bool {
+	at := s.enter(yaml.MappingNode, yaml.FlowStyle, s.line, s.pos)
+	if !s.open() {
+		return false
+	}
+	seen := keySet{first: len(s.keys)}
+	for more := s.peek() != '}'; more; more = s.accept(',') {
 		if s.peek() != '"' {
 			return false
 		}
 		key, valid := s.text(true)
-		if !valid || slices.Contains(s.keys[first:], key) || s.peek() != ':' {
+		if !valid || !s.isNewKey(&seen, key) || !s.accept(':') {
 			return false
 		}
-		if len(s.keys)-first < narrow {
-			s.keys = append(s.keys, key)
-		} else if _, repeated := wide[key]; repeated {
-			return false
-		} else if wide == nil {
-			wide = map[string]struct{}{key: {}}
-		} else {
-			wide[key] = struct{}{}
-		}
-		s.pos++
 		if field != nil {
-			return field(key)
+			valid = field(key)
+		} else {
+			valid = s.value()
 		}
-		return s.value()
-	})
-	s.keys = s.keys[:first]
+		if !valid || s.err != nil {
+			return false
+		}
+	}
+	s.keys = s.keys[:seen.first]
 	s.leave(at)
-	return valid
+	return s.accept('}')
+}
+
+// keySet holds the keys of an object: the first few in the scanner's stack from an index on, and the others in a map.
+type keySet struct {
+	first int
+	// hints has a bit for the length and first byte of each key, which spares most searches of the stack.
+	hints uint64
+	wide  map[string]bool
+}
+
+func (s *jsonScanner) isNewKey(seen *keySet, key string) bool {
+	const narrow = 24
+	hint := uint64(1)
+	if key != "" {
+		hint <<= (7*uint(len(key)) + uint(key[0])) % 64
+	}
+	if seen.hints&hint != 0 && (slices.Contains(s.keys[seen.first:], key) || seen.wide[key]) {
+		return false
+	}
+	seen.hints |= hint
+	switch {
+	case len(s.keys)-seen.first < narrow:
+		s.keys = append(s.keys, key)
+	case seen.wide == nil:
+		seen.wide = map[string]bool{key: true}
+	default:
+		seen.wide[key] = true
+	}
+	return true
 }
 
 // text reads a string, and decodes it if wanted.
 func (s *jsonScanner) text(wanted bool) (value string, valid bool) {
-	src, start := s.src, s.pos
-	end, needsDecoding := nextSpecial(src, start+1, '"', '\\'), false
-	for ; end < len(src) && src[end] != '"'; end = nextSpecial(src, end+1, '"', '\\') {
-		simple := src[end] == '\\' && end+1 < len(src) && strings.IndexByte(`"\/bfnrt`, src[end+1]) >= 0
+	start := s.pos
+	end := toSpecial(bytesOf(s.src), start+1, '"', '\\')
+	if end < len(s.src) && s.src[end] == '"' {
+		s.pos, value = end+1, s.src[start+1:end]
+	} else if value, valid = s.unusualText(end, wanted); !valid {
+		return "", false
+	}
+	if s.building() {
+		s.add(yaml.ScalarNode, yaml.DoubleQuotedStyle, tree.StringTag, value, s.line, start)
+	}
+	return value, true
+}
+
+// unusualText reads on in a string from the first byte that may need decoding.
+func (s *jsonScanner) unusualText(end int, wanted bool) (value string, valid bool) {
+	src, start, needsDecoding := s.src, s.pos, false
+	for ; end < len(src) && src[end] != '"'; end = toSpecial(bytesOf(src), end+1, '"', '\\') {
+		simple := src[end] == '\\' && end+1 < len(src) && byteClass[src[end+1]]&isShortEscape != 0
 		needsDecoding = needsDecoding || wanted || !simple
 		if simple {
 			end++
@@ -187,19 +207,15 @@ func (s *jsonScanner) text(wanted bool) (value string, valid bool) {
 		return "", false
 	}
 	s.pos, value = end+1, src[start+1:end]
-	if needsDecoding {
-		var err error
-		if s.scratch, err = jsontext.AppendUnquote(s.scratch[:0], bytesOf(src[start:s.pos])); err != nil {
-			return "", false
-		}
-		if wanted && len(s.scratch) != len(value) {
-			value = string(s.scratch)
-		}
+	if !needsDecoding {
+		return value, true
 	}
-	if s.building() {
-		s.add(yaml.ScalarNode, yaml.DoubleQuotedStyle, tree.StringTag, value, s.line, start)
+	var err error
+	s.scratch, err = jsontext.AppendUnquote(s.scratch[:0], bytesOf(src[start:s.pos]))
+	if wanted && len(s.scratch) != len(value) {
+		value = string(s.scratch)
 	}
-	return value, true
+	return value, err == nil
 }
 
 func (s *jsonScanner) literal() bool {

@@ -50,7 +50,9 @@ func checkJSON(t interface{ Fatalf(string, ...any) }, text string) {
 	valid := jsontext.Value(text).IsValid()
 	outline := Outline{Levels: 1, Key: "metadata"}
 	_, outlineErr := newTestParser().ParseOutline(src, outline)
-	_, objectErr := newTestParser().OutlineObject(src, outline, "items", func(Span, *yaml.Node) error { return nil })
+	_, objectErr := newTestParser().OutlineObject(src, outline, "items", func(a Array) (Position, error) {
+		return newTestParser().Elements(a, a.First, len(text)+1, func(Span, *yaml.Node) error { return nil })
+	})
 	if valid != (err == nil) || valid != (outlineErr == nil) || (valid && jsontext.Value(text).Kind() == '{') != (objectErr == nil) {
 		t.Fatalf("%q is valid: %t, but the scanner says %v, %v and %v", text, valid, err, outlineErr, objectErr)
 	}

@@ -14,12 +14,15 @@ import (
 const (
 	endsFlowPlain = 1 << iota
 	isIndicator
+	// isShortEscape is for what may follow a backslash in JSON, and needs no more after it.
+	isShortEscape
 )
 
 var byteClass = func() (class [256]uint8) {
 	for bit, members := range map[uint8]string{
 		endsFlowPlain: " \t\r\n:,?[]{}",
 		isIndicator:   " \t\r\n-.?:,[]{}#&*!|>'\"%@`",
+		isShortEscape: `"\/bfnrt`,
 	} {
 		for _, c := range []byte(members) {
 			class[c] |= bit
@@ -43,7 +46,7 @@ func (s *scanner) canStartBlockPlain() bool {
 func (s *scanner) blockPlainEnd() (end, stop int) {
 	src := s.src
 	for stop = s.pos; ; stop++ {
-		stop = nextSpecial(src, stop, ':', '#')
+		stop = toSpecial(bytesOf(src), stop, ':', '#')
 		if c := s.at(stop); c < ' ' || c == ':' && s.at(stop+1) <= ' ' || c == '#' && src[stop-1] == ' ' {
 			break
 		}
@@ -85,7 +88,11 @@ func (s *scanner) flowPlainEnd() (end, stop int) {
 func (s *scanner) blockPlain(parent int) bool {
 	start, line := s.pos, s.line
 	for {
-		end, _ := s.blockPlainEnd()
+		// Nearly every line ends in a visible character, with nothing special before it.
+		end := toSpecial(bytesOf(s.src), s.pos, ':', '#')
+		if end == len(s.src) || s.src[end] != '\n' || s.src[end-1] == ' ' {
+			end, _ = s.blockPlainEnd()
+		}
 		s.pos = end
 		if !s.finishLine() {
 			return false

@@ -21,7 +21,7 @@ func wordAt(text string, i int) uint64 { return binary.LittleEndian.Uint64(bytes
 func endOfSpaces(text string, i int) int {
 	for ; i+8 <= len(text); i += 8 {
 		if other := wordAt(text, i) ^ ' '*ones; other != 0 {
-			return i + bits.TrailingZeros64(other)/8
+			return i + bits.TrailingZeros64(other)>>3
 		}
 	}
 	for i < len(text) && text[i] == ' ' {
@@ -30,55 +30,73 @@ func endOfSpaces(text string, i int) int {
 	return i
 }
 
-// nextSpecial returns the first byte from i on that is a, b, a control character or not ASCII, or else the end.
-func nextSpecial(text string, i int, a, b byte) int {
-	allA, allB := uint64(a)*ones, uint64(b)*ones
-	for ; i+8 <= len(text); i += 8 {
-		word := wordAt(text, i)
-		if found := (word | (word - ' '*ones) | ((word ^ allA) - ones) | ((word ^ allB) - ones)) & highs; found != 0 {
-			return i + bits.TrailingZeros64(found)/8
+// specials marks the bytes of word that are a, b, control characters or not ASCII.
+func specials(word uint64, a, b byte) uint64 {
+	return (word | (word - ' '*ones) | ((word ^ uint64(a)*ones) - ones) | ((word ^ uint64(b)*ones) - ones)) & highs
+}
+
+// toSpecial moves towards the first byte from i on that specials marks. It stops short of it only within the last eight bytes.
+// It is small enough to be inlined, which makes a and b constants.
+func toSpecial(data []byte, i int, a, b byte) int {
+	for ; i+8 <= len(data); i += 8 {
+		if found := specials(binary.LittleEndian.Uint64(data[i:]), a, b); found != 0 {
+			return i + bits.TrailingZeros64(found)>>3
 		}
-	}
-	for i < len(text) && text[i] >= ' ' && text[i] < 0x80 && text[i] != a && text[i] != b {
-		i++
 	}
 	return i
 }
 
-// NextLineWith returns the start of the first line that begins after from and starts with prefix, or -1.
-func NextLineWith(text string, from int, prefix string) int {
-	first, second := uint64(prefix[0])*ones, uint64(prefix[1])*ones
-	for ; from+10 <= len(text); from += 8 {
-		differs := (wordAt(text, from) ^ '\n'*ones) | (wordAt(text, from+1) ^ first) | (wordAt(text, from+2) ^ second)
-		if (differs-ones)&^differs&highs == 0 {
-			continue
+// block is as many bytes as the searches below look at between two branches.
+const block = 32
+
+// zeroBytes has the high bit of each byte of word that is zero, and no other bit.
+func zeroBytes(word uint64) uint64 { return ^((word&^highs + 0x7F*ones) | word) & highs }
+
+// NextOutdented returns the start of the first line after the offset from that is not indented by more than column, or the end.
+func NextOutdented(text string, from, column int) int {
+	if column == 0 {
+		from = skipBlocksOfIndented(text, from)
+	}
+	for {
+		length := strings.IndexByte(text[from:], '\n')
+		if length < 0 {
+			return len(text)
 		}
-		for i := from; i < from+8; i++ {
-			if text[i] == '\n' && strings.HasPrefix(text[i+1:], prefix) {
-				return i + 1
-			}
+		from += length + 1
+		if endOfSpaces(text, from) <= from+column {
+			return from
 		}
 	}
-	if i := strings.Index(text[from:], "\n"+prefix); i >= 0 {
-		return from + i + 1
-	}
-	return -1
 }
 
-// SkipIndented moves from the start of a line over those that are indented by
-// more than column and end in a visible character. It also returns their number.
-func SkipIndented(text string, at, column int) (next, lines int) {
-	if column >= 8 {
-		return at, 0
+// skipBlocksOfIndented moves over the blocks in which a space follows every line feed.
+func skipBlocksOfIndented(text string, from int) int {
+	outdents := func(pair *[9]byte) uint64 {
+		return zeroBytes(binary.LittleEndian.Uint64(pair[:8])^'\n'*ones) &^ zeroBytes(binary.LittleEndian.Uint64(pair[1:])^' '*ones)
 	}
-	mask := uint64(1)<<(8*column+8) - 1
-	for at+8 <= len(text) && (wordAt(text, at)^' '*ones)&mask == 0 {
-		length := strings.IndexByte(text[at:], '\n')
-		if length < 0 || text[at+length-1] <= ' ' {
+	for data := bytesOf(text); from+block < len(data); from += block {
+		b := (*[block + 1]byte)(data[from:])
+		if outdents((*[9]byte)(b[0:]))|outdents((*[9]byte)(b[8:]))|outdents((*[9]byte)(b[16:]))|outdents((*[9]byte)(b[24:])) != 0 {
 			break
 		}
-		at += length + 1
-		lines++
 	}
-	return at, lines
+	return from
+}
+
+// skipPlainASCII moves over whole blocks of printable ASCII and line feeds.
+func skipPlainASCII(text string, from int) int {
+	others := func(bytes []byte) uint64 {
+		word := binary.LittleEndian.Uint64(bytes)
+		visible := word + (0x80-' ')*ones
+		notFeed := (word ^ '\n'*ones) + 0x7F*ones
+		// Adding one makes DEL stand out as the bytes beyond ASCII do.
+		return word | (word + ones) | notFeed&^visible
+	}
+	for data := bytesOf(text); from+block <= len(data); from += block {
+		b := (*[block]byte)(data[from:])
+		if (others(b[0:])|others(b[8:])|others(b[16:])|others(b[24:]))&highs != 0 {
+			break
+		}
+	}
+	return from
 }
