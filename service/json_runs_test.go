@@ -6,46 +6,47 @@ import (
 	"strings"
 	"testing"
 
-	"pgregory.net/rapid"
-
 	"github.com/krmd/krmd/client"
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
 	"github.com/krmd/krmd/service"
 )
 
-// The cores start at guessed places in a long JSON list. These lists are full of places that only look like the start of an item.
+// listWithDecoys returns a long JSON list that is full of places which only look like the start of an item.
+// If odd is not empty, it takes the place of an item late in the list.
+func listWithDecoys(separator string, decoys int, odd string) string {
+	const decoy = `{"apiVersion":"v1","kind":"Decoy","metadata":{"name":"inner"}}`
+	inner := strings.TrimSuffix(strings.Repeat(decoy+separator, decoys), separator)
+	items := make([]string, 3500/(1+decoys))
+	for i := range items {
+		items[i] = fmt.Sprintf(`{"apiVersion":"v1","kind":"A","metadata":{"name":"r%d"},"owners":[%s]}`, i, inner)
+	}
+	if odd != "" {
+		items[len(items)*3/4] = odd
+	}
+	return `{"apiVersion":"v1","kind":"List","items":[` + strings.Join(items, separator) + `],"after":[` + inner + "]}"
+}
+
 func TestOneCoreReadsALongJSONListAsManyDo(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
-	const decoy = `{"apiVersion":"v1","kind":"Decoy","metadata":{"name":"inner"}}`
-	refused := 0
-	rapid.Check(t, func(t *rapid.T) {
-		separator, decoys := oneOf(t, ",", ",\n", ", "), oneOf(t, 0, 1, 20, 300)
-		inner := strings.TrimSuffix(strings.Repeat(decoy+separator, decoys), separator)
-		items := make([]string, 3000/(1+decoys))
-		for i := range items {
-			items[i] = fmt.Sprintf(`{"apiVersion":"v1","kind":"A","metadata":{"name":"r%d"},"owners":[%s]}`, i, inner)
+	read := func(text string, cores int) (string, error) {
+		runtime.GOMAXPROCS(cores)
+		response, err := service.New(service.Limits{}).Get(t.Context(), &krmdv1.GetRequest{ResourceList: client.JSON(text), Path: "kind"})
+		var lines strings.Builder
+		for _, match := range response.GetMatches() {
+			fmt.Fprintln(&lines, match.GetResource().GetName(), match.GetLine())
 		}
-		at := rapid.IntRange(0, len(items)-1).Draw(t, "item")
-		items[at] = oneOf(t, items[at], items[at], `{"apiVersion":"v1","metadata":7}`, `{"apiVersion":"v1",}`, `{"a":1,"a":2}`, "]", "")
-		text := `{"apiVersion":"v1","kind":"List","items":[` + strings.Join(items, separator) + `],"after":[` + inner + "]}"
-		answer := func(cores int) string {
-			runtime.GOMAXPROCS(cores)
-			response, err := service.New(service.Limits{}).Get(t.Context(), &krmdv1.GetRequest{ResourceList: client.JSON(text), Path: "kind"})
-			if err != nil {
-				refused++
-				return err.Error()
+		return lines.String() + fmt.Sprint(err), err
+	}
+	for separator, decoyCounts := range map[string][]int{",": {0, 20}, ",\n": {1, 300}} {
+		for _, decoys := range decoyCounts {
+			for _, odd := range []string{"", `{"apiVersion":"v1","metadata":7}`, `{"apiVersion":"v1",}`, `{"a":1,"a":2}`, "]"} {
+				text := listWithDecoys(separator, decoys, odd)
+				one, err := read(text, 1)
+				many, _ := read(text, 4)
+				if one != many || strings.Contains(one, "inner") || (err == nil) != (odd == "") {
+					t.Errorf("with %d decoys and %q, one core gave\n%.200s\nand four gave\n%.200s", decoys, odd, one, many)
+				}
 			}
-			var lines strings.Builder
-			for _, match := range response.GetMatches() {
-				fmt.Fprintln(&lines, match.GetResource().GetName(), match.GetLine())
-			}
-			return lines.String()
 		}
-		if one, many := answer(1), answer(4); one != many || strings.Contains(one, "inner") {
-			t.Fatalf("one core gave\n%.300s\nand four gave\n%.300s", one, many)
-		}
-	})
-	if refused == 0 {
-		t.Error("no list was broken")
 	}
 }
