@@ -62,6 +62,8 @@ breaking: ## Check that the protos and the Go packages still serve callers of RE
 tools: ## Install what e2e and bench need into .tools/, with micromamba and Go
 	micromamba create --yes --quiet --prefix $(CURDIR)/.tools --channel conda-forge \
 		nushell=0.101.0 go-yq kustomize grpcurl jq kubernetes-client kubernetes-server etcd go-sops age kubernetes-helm=4
+	CGO_ENABLED=0 go build -modfile=.ci/kpt/go.mod -o .tools/bin/kpt github.com/GoogleContainerTools/kpt
+	go -C tests/e2e/testdata/generated-client tool oapi-codegen -version
 
 e2e: $(NPM_DONE) ## Test with real programs: those of `make tools`, and curl, git, python3, buildah, node and chromium
 	SHARED=$(SHARED) go test -count=1 -tags e2e -timeout 30m ./tests/e2e

@@ -92,32 +92,41 @@ func TestRecordedCasesGetOneAnswerOnEveryTransport(t *testing.T) {
 		"/v1/parse-operation": both(svc.ParseOperation, c.ParseOperation), "/v1/parse-template": both(svc.ParseTemplate, c.ParseTemplate),
 		"/v1/render-app": both(svc.RenderApp, c.RenderApp),
 	}
+	for _, recorded := range recordedCases(t) {
+		t.Run(recorded.Name, func(t *testing.T) {
+			reply := s.Post(t, recorded.Route, string(recorded.Request))
+			refusal := refusalOf(reply)
+			recorded.Expect.check(t, reply.Body, refusal)
+			answers, errs := rpcs[recorded.Route](recorded.Request)
+			if answers == nil {
+				wantReason(t, refusal, apierror.InvalidRequest)
+			}
+			for i, answer := range answers {
+				if !reflect.DeepEqual(errs[i], refusal) || refusal == nil && answer+"\n" != reply.Body {
+					t.Errorf("%s gave %s %#v\nREST gave %s", []string{"in process", "gRPC"}[i], answer, errs[i], reply.Body)
+				}
+			}
+		})
+	}
+}
+
+func recordedCases(t *testing.T) []recordedCase {
 	suites, err := filepath.Glob("testdata/cases/*.jsonl")
 	if len(suites) == 0 {
 		t.Fatal("no cases", err)
 	}
+	var cases []recordedCase
 	for _, suite := range suites {
 		text, err := os.ReadFile(suite)
 		harness.Check(t, err)
 		for line := range strings.Lines(string(text)) {
 			var recorded recordedCase
 			harness.Check(t, json.Unmarshal([]byte(line), &recorded))
-			t.Run(strings.TrimSuffix(filepath.Base(suite), ".jsonl")+"/"+recorded.Name, func(t *testing.T) {
-				reply := s.Post(t, recorded.Route, string(recorded.Request))
-				refusal := refusalOf(reply)
-				recorded.Expect.check(t, reply.Body, refusal)
-				answers, errs := rpcs[recorded.Route](recorded.Request)
-				if answers == nil {
-					wantReason(t, refusal, apierror.InvalidRequest)
-				}
-				for i, answer := range answers {
-					if !reflect.DeepEqual(errs[i], refusal) || refusal == nil && answer+"\n" != reply.Body {
-						t.Errorf("%s gave %s %#v\nREST gave %s", []string{"in process", "gRPC"}[i], answer, errs[i], reply.Body)
-					}
-				}
-			})
+			recorded.Name = strings.TrimSuffix(filepath.Base(suite), ".jsonl") + "/" + recorded.Name
+			cases = append(cases, recorded)
 		}
 	}
+	return cases
 }
 
 func (e *expectation) check(t *testing.T, body string, err error) {

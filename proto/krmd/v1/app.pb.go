@@ -24,7 +24,7 @@ const (
 // The request for RenderApp.
 type RenderAppRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// OSM's App model: one mapping.
+	// Required. OSM's App model: one mapping.
 	Model *Document `protobuf:"bytes,1,opt,name=model,proto3" json:"model,omitempty"`
 	// A mapping from names to any values.
 	Variables *Value `protobuf:"bytes,2,opt,name=variables,proto3" json:"variables,omitempty"`

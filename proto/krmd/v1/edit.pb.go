@@ -411,9 +411,9 @@ func (*Edit_SetLabels) isEdit_Action() {}
 // Adds a key, or fails with KEY_EXISTS. At a list index it shifts the later elements.
 type Insert struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// Where to write, such as "$.spec.wait".
+	// Required. Where to write, such as "$.spec.wait".
 	Path string `protobuf:"bytes,1,opt,name=path,proto3" json:"path,omitempty"`
-	// What to write.
+	// Required. What to write.
 	Value         *Value `protobuf:"bytes,2,opt,name=value,proto3" json:"value,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -466,9 +466,9 @@ func (x *Insert) GetValue() *Value {
 // Replaces a key, or creates it with any missing parents.
 type Upsert struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// Where to write, such as "$.spec.wait".
+	// Required. Where to write, such as "$.spec.wait".
 	Path string `protobuf:"bytes,1,opt,name=path,proto3" json:"path,omitempty"`
-	// What to write.
+	// Required. What to write.
 	Value         *Value `protobuf:"bytes,2,opt,name=value,proto3" json:"value,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -521,9 +521,9 @@ func (x *Upsert) GetValue() *Value {
 // Replaces a key, or fails with KEY_NOT_FOUND.
 type Update struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// Where to write, such as "$.spec.wait".
+	// Required. Where to write, such as "$.spec.wait".
 	Path string `protobuf:"bytes,1,opt,name=path,proto3" json:"path,omitempty"`
-	// What to write.
+	// Required. What to write.
 	Value         *Value `protobuf:"bytes,2,opt,name=value,proto3" json:"value,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -576,9 +576,9 @@ func (x *Update) GetValue() *Value {
 // Writes a key only if it is missing or null.
 type SetDefault struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// Where to write, such as "$.spec.wait".
+	// Required. Where to write, such as "$.spec.wait".
 	Path string `protobuf:"bytes,1,opt,name=path,proto3" json:"path,omitempty"`
-	// What to write.
+	// Required. What to write.
 	Value         *Value `protobuf:"bytes,2,opt,name=value,proto3" json:"value,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -631,9 +631,9 @@ func (x *SetDefault) GetValue() *Value {
 // Creates a key, or fails with CONFLICT if it holds another value.
 type Enforce struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// Where to write, such as "$.spec.wait".
+	// Required. Where to write, such as "$.spec.wait".
 	Path string `protobuf:"bytes,1,opt,name=path,proto3" json:"path,omitempty"`
-	// What to write.
+	// Required. What to write.
 	Value         *Value `protobuf:"bytes,2,opt,name=value,proto3" json:"value,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -686,9 +686,9 @@ func (x *Enforce) GetValue() *Value {
 // Merges a value into a key by RFC 7386.
 type Merge struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// Where to write, such as "$.spec.wait".
+	// Required. Where to write, such as "$.spec.wait".
 	Path string `protobuf:"bytes,1,opt,name=path,proto3" json:"path,omitempty"`
-	// The merge patch; a null in it removes that key.
+	// Required. The merge patch; a null in it removes that key.
 	Value         *Value `protobuf:"bytes,2,opt,name=value,proto3" json:"value,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -741,7 +741,7 @@ func (x *Merge) GetValue() *Value {
 // Removes a key or list element, or fails with KEY_NOT_FOUND.
 type Reject struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// What to remove. A member marked "?" may be missing.
+	// Required. What to remove. A member marked "?" may be missing.
 	Path          string `protobuf:"bytes,1,opt,name=path,proto3" json:"path,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -787,9 +787,9 @@ func (x *Reject) GetPath() string {
 // Adds to a list, creating it if it is missing or null.
 type Append struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The list.
+	// Required. The list.
 	Path string `protobuf:"bytes,1,opt,name=path,proto3" json:"path,omitempty"`
-	// The element to add; a list adds each of its elements.
+	// Required. The element to add; a list adds each of its elements.
 	Value *Value `protobuf:"bytes,2,opt,name=value,proto3" json:"value,omitempty"`
 	// Skip elements that are already there.
 	Unique        bool `protobuf:"varint,3,opt,name=unique,proto3" json:"unique,omitempty"`
@@ -851,9 +851,9 @@ func (x *Append) GetUnique() bool {
 // Removes every equal element from a list.
 type Drop struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The list. If it is missing or null, nothing happens.
+	// Required. The list. If it is missing or null, nothing happens.
 	Path string `protobuf:"bytes,1,opt,name=path,proto3" json:"path,omitempty"`
-	// The element to remove.
+	// Required. The element to remove.
 	Value *Value `protobuf:"bytes,2,opt,name=value,proto3" json:"value,omitempty"`
 	// Keep the key of a list that ends up empty.
 	KeepEmptyList bool `protobuf:"varint,3,opt,name=keep_empty_list,json=keepEmptyList,proto3" json:"keep_empty_list,omitempty"`
@@ -915,9 +915,9 @@ func (x *Drop) GetKeepEmptyList() bool {
 // Writes the result of a CEL expression.
 type Custom struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// Where to write.
+	// Required. Where to write.
 	Path string `protobuf:"bytes,1,opt,name=path,proto3" json:"path,omitempty"`
-	// CEL, given `object`, `self` (the value at the path, or null) and `value`.
+	// Required. CEL, given `object`, `self` (the value at the path, or null) and `value`.
 	Expression string `protobuf:"bytes,2,opt,name=expression,proto3" json:"expression,omitempty"`
 	// An optional argument for the expression.
 	Value         *Value `protobuf:"bytes,3,opt,name=value,proto3" json:"value,omitempty"`
@@ -1043,7 +1043,7 @@ func (x *SetFilename) GetPattern() string {
 // Applies an RFC 6902 patch. A failed test is CONFLICT.
 type JSONPatch struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The list of operations.
+	// Required. The list of operations.
 	Patch         *Value `protobuf:"bytes,1,opt,name=patch,proto3" json:"patch,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1090,7 +1090,7 @@ func (x *JSONPatch) GetPatch() *Value {
 // kubectl patch. In other kinds, a list outside metadata is replaced.
 type StrategicMerge struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The patch, a mapping.
+	// Required. The patch, a mapping.
 	Patch         *Value `protobuf:"bytes,1,opt,name=patch,proto3" json:"patch,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1139,7 +1139,7 @@ type FluxPatch struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The entry's target, copied as given.
 	Target *Value `protobuf:"bytes,1,opt,name=target,proto3" json:"target,omitempty"`
-	// A strategic merge patch, a JSON Patch, or one JSON Patch operation.
+	// Required. A strategic merge patch, a JSON Patch, or one JSON Patch operation.
 	Patch         *Value `protobuf:"bytes,2,opt,name=patch,proto3" json:"patch,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1192,7 +1192,7 @@ func (x *FluxPatch) GetPatch() *Value {
 // Appends the patches that give a HelmRelease its values to a Flux Kustomization.
 type HelmValues struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The HelmRelease's name.
+	// Required. The HelmRelease's name.
 	Name string `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
 	// The HelmRelease's namespace, if the target should name one.
 	Namespace string `protobuf:"bytes,2,opt,name=namespace,proto3" json:"namespace,omitempty"`
@@ -1265,9 +1265,9 @@ func (x *HelmValues) GetValuesFrom() []*ValuesSource {
 // A ConfigMap or Secret that holds Helm values.
 type ValuesSource struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// ConfigMap or Secret.
+	// Required. ConfigMap or Secret.
 	Kind string `protobuf:"bytes,1,opt,name=kind,proto3" json:"kind,omitempty"`
-	// Its name.
+	// Required. Its name.
 	Name string `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
 	// The key that holds the values; values.yaml by default.
 	ValuesKey string `protobuf:"bytes,3,opt,name=values_key,json=valuesKey,proto3" json:"values_key,omitempty"`
@@ -1429,7 +1429,7 @@ func (x *SetImage) GetContainer() string {
 // Sets labels in metadata.
 type SetLabels struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The labels; new ones are written in key order.
+	// Required. The labels; new ones are written in key order.
 	Labels map[string]string `protobuf:"bytes,1,rep,name=labels,proto3" json:"labels,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	// Set them in pod and job templates too.
 	Templates bool `protobuf:"varint,2,opt,name=templates,proto3" json:"templates,omitempty"`

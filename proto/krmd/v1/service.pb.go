@@ -24,7 +24,7 @@ const (
 // The request for Patch.
 type PatchRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The resources.
+	// Required. The resources.
 	ResourceList *Document `protobuf:"bytes,1,opt,name=resource_list,json=resourceList,proto3" json:"resource_list,omitempty"`
 	// Applied in order; each sees the ones before it.
 	Edits []*Edit `protobuf:"bytes,2,rep,name=edits,proto3" json:"edits,omitempty"`
@@ -170,7 +170,7 @@ func (x *PatchResponse) GetFindings() []*Finding {
 // The request for Filter.
 type FilterRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The resources.
+	// Required. The resources.
 	ResourceList *Document `protobuf:"bytes,1,opt,name=resource_list,json=resourceList,proto3" json:"resource_list,omitempty"`
 	// One of the two is required.
 	//
@@ -357,7 +357,7 @@ func (x *FilterResponse) GetFindings() []*Finding {
 // The request for Sort.
 type SortRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The resources.
+	// Required. The resources.
 	ResourceList *Document `protobuf:"bytes,1,opt,name=resource_list,json=resourceList,proto3" json:"resource_list,omitempty"`
 	// install (the default), uninstall, helm, helm-uninstall, kustomize, flux or flux-uninstall.
 	Order string `protobuf:"bytes,2,opt,name=order,proto3" json:"order,omitempty"`
@@ -512,9 +512,9 @@ func (x *SortResponse) GetFindings() []*Finding {
 // The request for ApplyDefaults.
 type ApplyDefaultsRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The resources.
+	// Required. The resources.
 	ResourceList *Document `protobuf:"bytes,1,opt,name=resource_list,json=resourceList,proto3" json:"resource_list,omitempty"`
-	// The set of rules: aerospike for operator 3.4.1, or aerospike-4 for 4.5.
+	// Required. The set of rules: aerospike for operator 3.4.1, or aerospike-4 for 4.5.
 	Profile string `protobuf:"bytes,2,opt,name=profile,proto3" json:"profile,omitempty"`
 	// The resources to default; all that the profile knows if unset.
 	Selector *Selector `protobuf:"bytes,3,opt,name=selector,proto3" json:"selector,omitempty"`
@@ -1091,9 +1091,9 @@ func (x *ParseOperationResponse) GetFindings() []*Finding {
 // The request for ParseTemplate.
 type ParseTemplateRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The name of the service template among the files. It is TOSCA 1.0 to 1.3; 2.0 is refused.
+	// Required. The name of the service template among the files. It is TOSCA 1.0 to 1.3; 2.0 is refused.
 	Entry string `protobuf:"bytes,1,opt,name=entry,proto3" json:"entry,omitempty"`
-	// The template and all that it imports, by name.
+	// Required. The template and all that it imports, by name.
 	Files map[string]string `protobuf:"bytes,2,rep,name=files,proto3" json:"files,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	// Parse configuration values as YAML instead of keeping them as strings.
 	YamlValues bool `protobuf:"varint,3,opt,name=yaml_values,json=yamlValues,proto3" json:"yaml_values,omitempty"`
@@ -1283,7 +1283,7 @@ func (x *DiffRequest) GetFiles() []*FileVersions {
 // Two versions of a file of YAML or JSON.
 type FileVersions struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// Its path, with forward slashes.
+	// Required. Its path, with forward slashes.
 	Name string `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
 	// Its earlier text. Unset for a new file.
 	Before *string `protobuf:"bytes,2,opt,name=before,proto3,oneof" json:"before,omitempty"`

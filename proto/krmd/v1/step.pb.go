@@ -478,7 +478,7 @@ func (x *SortStep) GetByName() bool {
 // The ApplyDefaults call as a step.
 type ApplyDefaultsStep struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The set of rules: aerospike for operator 3.4.1, or aerospike-4 for 4.5.
+	// Required. The set of rules: aerospike for operator 3.4.1, or aerospike-4 for 4.5.
 	Profile string `protobuf:"bytes,1,opt,name=profile,proto3" json:"profile,omitempty"`
 	// The resources to default; all that the profile knows if unset.
 	Selector      *Selector `protobuf:"bytes,2,opt,name=selector,proto3" json:"selector,omitempty"`
@@ -533,7 +533,7 @@ func (x *ApplyDefaultsStep) GetSelector() *Selector {
 // Appends the resources of another document, with their comments.
 type AddStep struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The resources, in any form that resource_list takes.
+	// Required. The resources, in any form that resource_list takes.
 	Resources *Document `protobuf:"bytes,1,opt,name=resources,proto3" json:"resources,omitempty"`
 	// The file that they belong in, as set_filename sets it.
 	Filename string `protobuf:"bytes,2,opt,name=filename,proto3" json:"filename,omitempty"`
@@ -597,9 +597,9 @@ func (x *AddStep) GetReplace() bool {
 // Upserts one value at each target. No source is NO_MATCH, and several that differ are CONFLICT.
 type CopyStep struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// Where to read.
+	// Required. Where to read.
 	From *Places `protobuf:"bytes,1,opt,name=from,proto3" json:"from,omitempty"`
-	// Where to write.
+	// Required. Where to write.
 	To            *Places `protobuf:"bytes,2,opt,name=to,proto3" json:"to,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -654,7 +654,7 @@ type Places struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The resources; all of them if unset.
 	Selector *Selector `protobuf:"bytes,1,opt,name=selector,proto3" json:"selector,omitempty"`
-	// The path in each.
+	// Required. The path in each.
 	Path          string `protobuf:"bytes,2,opt,name=path,proto3" json:"path,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -753,7 +753,7 @@ func (x *SubstituteStep) GetVariables() map[string]string {
 // Appends a ConfigMap, or replaces the one of this name and namespace.
 type ConfigMapStep struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// Its name.
+	// Required. Its name.
 	Name string `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
 	// Its namespace; "default" if empty.
 	Namespace string `protobuf:"bytes,2,opt,name=namespace,proto3" json:"namespace,omitempty"`
@@ -826,7 +826,7 @@ func (x *ConfigMapStep) GetFilename() string {
 // Appends a Secret, or replaces the one of this name and namespace.
 type SecretStep struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// Its name.
+	// Required. Its name.
 	Name string `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
 	// Its namespace; "default" if empty.
 	Namespace string `protobuf:"bytes,2,opt,name=namespace,proto3" json:"namespace,omitempty"`
@@ -919,7 +919,7 @@ type EncryptStep struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The Secrets to encrypt; all if unset.
 	Selector *Selector `protobuf:"bytes,1,opt,name=selector,proto3" json:"selector,omitempty"`
-	// The age public keys whose owners can decrypt. At least one is required.
+	// Required. The age public keys whose owners can decrypt. Give at least one.
 	AgeRecipients []string `protobuf:"bytes,2,rep,name=age_recipients,json=ageRecipients,proto3" json:"age_recipients,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -972,7 +972,7 @@ func (x *EncryptStep) GetAgeRecipients() []string {
 // Moves namespaced resources to a namespace. References to them from the same list follow.
 type SetNamespaceStep struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The namespace to move to.
+	// Required. The namespace to move to.
 	Namespace string `protobuf:"bytes,1,opt,name=namespace,proto3" json:"namespace,omitempty"`
 	// Move only the resources that are now in this namespace.
 	From string `protobuf:"bytes,2,opt,name=from,proto3" json:"from,omitempty"`
@@ -1109,7 +1109,7 @@ func (x *RenameStep) GetSuffix() string {
 // One file of a folder of manifests.
 type File struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// Its path within the folder, with forward slashes. A kustomization.yaml that is not optional needs no header.
+	// Required. Its path within the folder, with forward slashes. A kustomization.yaml that is not optional needs no header.
 	Name string `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
 	// Its content, YAML or JSON.
 	Text string `protobuf:"bytes,2,opt,name=text,proto3" json:"text,omitempty"`

@@ -593,11 +593,11 @@ func (x *ResourceReference) GetNamespace() string {
 // Operations that are stored in Kubernetes resources.
 type StoredOperations struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The resources.
+	// Required. The resources.
 	ResourceList *Document `protobuf:"bytes,1,opt,name=resource_list,json=resourceList,proto3" json:"resource_list,omitempty"`
 	// Which of them to read; all if unset.
 	Selector *Selector `protobuf:"bytes,2,opt,name=selector,proto3" json:"selector,omitempty"`
-	// Where the operations are. A resource that lacks the path is skipped.
+	// Required. Where the operations are. A resource that lacks the path is skipped.
 	Path          string `protobuf:"bytes,3,opt,name=path,proto3" json:"path,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache

@@ -138,10 +138,6 @@ func (d *daemon) endpoints(ctx context.Context, metrics http.Handler) ([]*endpoi
 }
 
 func (d *daemon) routes(guard *credentials.Guard, metrics http.Handler) (http.Handler, error) {
-	description, err := openapi.Document(d.version)
-	if err != nil {
-		return nil, err
-	}
 	mux := http.NewServeMux()
 	guarded := func(pattern string, serve http.HandlerFunc) {
 		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) {
@@ -153,10 +149,8 @@ func (d *daemon) routes(guard *credentials.Guard, metrics http.Handler) (http.Ha
 		})
 	}
 	guarded("GET /metrics", metrics.ServeHTTP)
-	guarded("GET /openapi.json", func(w http.ResponseWriter, _ *http.Request) {
-		w.Header().Set("Content-Type", "application/json")
-		_, _ = w.Write(description)
-	})
+	guarded("GET /openapi.json", openapi.Handler(openapi.V2, d.version))
+	guarded("GET /openapi.v3.json", openapi.Handler(openapi.V3, d.version))
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { _, _ = fmt.Fprintln(w, "ok") })
 	mux.HandleFunc("GET /readyz", func(w http.ResponseWriter, _ *http.Request) {
 		if d.stopping.Load() {
