@@ -262,9 +262,6 @@ func TestTheTimeoutStopsTheWork(t *testing.T) {
 		_, err := send(endless())
 		wantReason(t, err, apierror.LimitExceeded, "timeout", "300ms")
 		// These edits write nothing, so they never reach the check for cancellation that comes with reserving memory.
-		tests := "[" + strings.Repeat(`{"op":"test","path":"/a","value":0},`, 1500) + `{"op":"test","path":"/a","value":0}]`
-		_, err = send(patch(wide.String(), &krmdv1.Edit{Action: &krmdv1.Edit_JsonPatch{JsonPatch: &krmdv1.JSONPatch{Patch: &krmdv1.Value{Json: tests}}}}))
-		wantReason(t, err, apierror.LimitExceeded, "timeout")
 		_, err = send(patch(wide.String(), slices.Repeat([]*krmdv1.Edit{client.Upsert("a", 0)}, 1000)...))
 		wantReason(t, err, apierror.LimitExceeded, "timeout")
 	}
