@@ -255,14 +255,14 @@ func TestTheTimeoutStopsTheWork(t *testing.T) {
 	t.Parallel()
 	var wide strings.Builder
 	wide.WriteString(configMap + "<<: {a: 0}\n")
-	for i := range 50_000 {
+	for i := range 150_000 {
 		fmt.Fprintf(&wide, "k%d: 0\n", i)
 	}
 	for _, send := range patchers(t, programs.Serve(t, noCostLimit, "--timeout=300ms")) {
 		_, err := send(endless())
 		wantReason(t, err, apierror.LimitExceeded, "timeout", "300ms")
 		// These edits write nothing, so they never reach the check for cancellation that comes with reserving memory.
-		_, err = send(patch(wide.String(), slices.Repeat([]*krmdv1.Edit{client.Upsert("a", 0)}, 1000)...))
+		_, err = send(patch(wide.String(), slices.Repeat([]*krmdv1.Edit{client.Upsert("a", 0)}, 250)...))
 		wantReason(t, err, apierror.LimitExceeded, "timeout")
 	}
 }
