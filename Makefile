@@ -74,8 +74,8 @@ load: ## Test failover and overload on loopback (Linux, about 4 GB of memory)
 conformance: ## Run the conformance runner in SHARED against a real krmd
 	SHARED=$(SHARED) go test -count=1 -tags e2e -v -run Conformance ./tests/e2e
 
-bench: ## Measure beside kyaml, yq and, if SHARED has it, patch.nu
-	go run ./tests/bench -manifests '$(wildcard $(SHARED)/public/manifests)' -patch-nu '$(wildcard $(SHARED)/peers/patch.nu)' $(ARGS)
+bench: ## Measure beside RELEASE, kyaml, yq and, if SHARED has it, patch.nu (ARGS=-full takes longer)
+	go run ./tests/bench -release $(RELEASE) -manifests '$(wildcard $(SHARED)/public/manifests)' -patch-nu '$(wildcard $(SHARED)/peers/patch.nu)' $(ARGS)
 
 fuzz: ## Run each fuzz target for FUZZTIME
 	@git grep -E -o '^func Fuzz[A-Za-z]+' -- '*_test.go' | while IFS=': ' read -r file _ target; do \

@@ -4,36 +4,30 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/krmd/krmd/client"
+	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
 	"github.com/krmd/krmd/service"
 	"github.com/krmd/krmd/tests/internal/harness"
 	"github.com/krmd/krmd/tests/internal/workload"
 )
 
-// BenchmarkInProcess is for profiles and benchstat. The command compares more contestants.
+// BenchmarkInProcess is for profiles and benchstat. The command compares contestants.
 func BenchmarkInProcess(b *testing.B) {
 	svc := service.New(service.Limits{})
 	for _, count := range []int{20, 1000, 10000} {
-		text := workload.YAML(count)
-		for _, format := range []string{"yaml", "json"} {
-			list := client.YAML(text)
-			if format == "json" {
-				list = client.JSON(workload.AsJSON(text))
+		for _, l := range inBothFormats(fmt.Sprint(count), workload.YAML(count), false) {
+			measure := func(name string, t task) {
+				b.Run(fmt.Sprintf("%s/%s/%s", l.name, l.format, name), func(b *testing.B) {
+					b.ReportAllocs()
+					b.SetBytes(int64(len(l.text)))
+					for b.Loop() {
+						_, err := svc.Patch(b.Context(), t.request.(*krmdv1.PatchRequest))
+						harness.Check(b, err)
+					}
+				})
 			}
-			for _, t := range []task{oneEdit("app-00002"), tenEdits(false), sorting(), filtering()} {
-				request := t.request(list)
-				measure := func(contestant string, once func() error) {
-					b.Run(fmt.Sprintf("%s/%d/%s/%s", contestant, count, format, t.name), func(b *testing.B) {
-						b.ReportAllocs()
-						b.SetBytes(int64(len(client.Text(list))))
-						for b.Loop() {
-							harness.Check(b, once())
-						}
-					})
-				}
-				measure("krmd", func() error { _, err := inProcess(svc, request); return err })
-				measure("kyaml", func() error { _, err := withKyaml(client.Text(list), t.kyaml); return err })
-			}
+			measure("one edit", oneEdit(l))
+			measure("ten edits", tenEdits(l))
+			measure("ten edits on all", tenEditsOnAll(l))
 		}
 	}
 }

@@ -1,63 +1,65 @@
 package main
 
 import (
-	"fmt"
+	"errors"
 	"reflect"
-	"runtime"
 	"slices"
 	"time"
 
 	yaml "go.yaml.in/yaml/v2"
 )
 
-// agree checks that every contestant gives the same data as the first. If tolerant is set, a contestant
-// from the index firstTolerated on may differ, and then gets the mark "*".
-func agree(contestants []contestant, tolerant bool, firstTolerated int) (marks []string, err error) {
-	var want any
-	for i, run := range contestants {
-		result, err := run()
-		if err != nil {
-			return nil, err
-		}
-		var got any
-		if err := yaml.Unmarshal([]byte(result()), &got); err != nil {
-			return nil, fmt.Errorf("contestant %d: %w", i, err)
-		}
-		if i == 0 {
-			want = got
-		}
-		switch {
-		case reflect.DeepEqual(got, want):
-			marks = append(marks, "")
-		case tolerant && i >= firstTolerated:
-			marks = append(marks, "*")
-		default:
-			return nil, fmt.Errorf("contestant %d gave other data than krmd", i)
-		}
-	}
-	return marks, nil
+var errOtherData = errors.New("the contestants gave different data")
+
+// outcome is how a race between two contestants ended.
+type outcome struct {
+	// own and other are their median times, in milliseconds.
+	own, other float64
+	// ownResult and otherResult are what they gave.
+	ownResult, otherResult string
 }
 
-// race returns each contestant's median time in milliseconds. They take turns, so that a busy moment on the machine slows them all alike.
-func race(contestants []contestant, rounds int) (medians []float64, err error) {
-	const turn = 120 * time.Millisecond
-	samples := make([][]time.Duration, len(contestants))
+// race times two contestants. They take turns, so that a busy moment on the machine slows both alike.
+func (b *bench) race(own, other entry) (outcome, error) {
+	var contestants []*contestant
+	for _, start := range []entry{own, other} {
+		c, err := start()
+		if err != nil {
+			return outcome{}, err
+		}
+		defer c.stop()
+		contestants = append(contestants, c)
+	}
+	rounds, turn := 3, 50*time.Millisecond
+	if b.full {
+		rounds, turn = 10, 120*time.Millisecond
+	}
+	var samples [2][]time.Duration
 	for range rounds {
-		for i, run := range contestants {
-			runtime.GC()
-			for begun := time.Now(); time.Since(begun) < turn; {
-				start := time.Now()
-				if _, err := run(); err != nil {
-					return nil, err
-				}
-				samples[i] = append(samples[i], time.Since(start))
+		for i, c := range contestants {
+			times, err := c.repeat(turn)
+			if err != nil {
+				return outcome{}, err
 			}
+			samples[i] = append(samples[i], times...)
 		}
 	}
-	for _, times := range samples {
-		medians = append(medians, percentile(times, 50))
+	return outcome{percentile(samples[0], 50), percentile(samples[1], 50), contestants[0].result, contestants[1].result}, nil
+}
+
+// checkSame fails unless two texts hold the same data.
+func checkSame(one, other string) error {
+	if one == other {
+		return nil
 	}
-	return medians, nil
+	var oneData, otherData any
+	if err := errors.Join(yaml.Unmarshal([]byte(one), &oneData), yaml.Unmarshal([]byte(other), &otherData)); err != nil {
+		return err
+	}
+	if !reflect.DeepEqual(oneData, otherData) {
+		return errOtherData
+	}
+	return nil
 }
 
 func percentile(times []time.Duration, percent int) float64 {

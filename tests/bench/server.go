@@ -1,99 +1,99 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"fmt"
-	"net/http"
-	"os"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
 	"github.com/krmd/krmd/client"
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
-	"github.com/krmd/krmd/proto/restjson"
-	"github.com/krmd/krmd/tests/internal/harness"
 	"github.com/krmd/krmd/tests/internal/workload"
 )
 
+// peakMemory says how many times the size of a request is resident at the peak, with a label on every resource.
+func (b *bench) peakMemory() table {
+	const size = 30e6
+	ways := []string{overREST, overGRPC}
+	measure := func(name string, generate func(bytes int) string) row {
+		lists := sync.OnceValue(func() []list { return inBothFormats("", generate(size), false) })
+		return row{name, func(column int) (string, error) {
+			l, way := lists()[column/2], ways[column%2]
+			own, result, err := b.now.peakFor(way, l)
+			if err != nil || !b.full {
+				return fmt.Sprintf("%.1f", own), err
+			}
+			other, otherResult, err := b.release.peakFor(way, l)
+			if err != nil {
+				return "", err
+			}
+			return fmt.Sprintf("%.1f (release: %.1f)", own, other), checkSame(result, otherResult)
+		}}
+	}
+	return table{"Peak memory ÷ request, for a label on 30 MB", []string{"YAML, REST", "YAML, gRPC", "JSON, REST", "JSON, gRPC"}, []row{
+		measure("Ordinary resources", workload.OfSize),
+		measure("Resources of 150 bytes", workload.SmallConfigMaps),
+	}}
+}
+
+// peakFor has a new server label every resource. It returns the server's peak as a multiple of the list's size.
+func (v *version) peakFor(way string, l list) (peak float64, result string, err error) {
+	fresh := &version{programs: v.programs}
+	fresh.server, err = v.programs.Start()
+	if err != nil {
+		return 0, "", err
+	}
+	defer fresh.stop()
+	request := &krmdv1.PatchRequest{ResourceList: l.document(), Edits: []*krmdv1.Edit{client.Upsert("metadata.labels.team", "platform")}}
+	caller, err := fresh.calling(way, request)()
+	if err != nil {
+		return 0, "", err
+	}
+	defer caller.stop()
+	resources := strings.Count(l.text, "apiVersion") - 1
+	if labels := strings.Count(caller.result, "platform"); labels != resources {
+		return 0, "", fmt.Errorf("%d of %d resources got the label", labels, resources)
+	}
+	bytes, err := fresh.server.Memory("VmHWM")
+	return float64(bytes) / float64(len(l.text)), caller.result, err
+}
+
 const callers = 8
 
-func (b *bench) throughput() error {
-	fmt.Printf("\n| One edit, YAML, %d callers | Calls a second | p50 ms | p99 ms |\n|---|--:|--:|--:|\n", callers)
+func (b *bench) throughput() table {
+	t := table{title: fmt.Sprintf("Calls a second, for one edit from %d callers", callers), columns: []string{overREST, overGRPC}}
 	for _, count := range []int{20, 1000} {
-		t := oneEdit("app-00002")
-		request := t.request(client.YAML(workload.YAML(count)))
-		body := restjson.Marshal(request)
-		err := errors.Join(
-			measureThroughput(fmt.Sprintf("%d resources, gRPC", count), func() (func() string, error) { return answer(overGRPC(b.grpc, request)) }),
-			measureThroughput(fmt.Sprintf("%d resources, REST", count), func() (func() string, error) { return b.overREST(t.route, body) }))
-		if err != nil {
-			return err
-		}
+		request := oneEdit(list{format: "yaml", text: workload.YAML(count)}).request
+		t.rows = append(t.rows, row{fmt.Sprint(count, " resources"), func(column int) (string, error) {
+			return crowd(b.now.calling(t.columns[column], request))
+		}})
 	}
-	return nil
+	return t
 }
 
-func measureThroughput(name string, call contestant) error {
-	samples := make([][]time.Duration, callers)
-	failures := make([]error, callers)
+// crowd has several callers repeat a call at the same time.
+func crowd(start entry) (string, error) {
+	const duration = 3 * time.Second
+	var contestants []*contestant
+	for range callers {
+		c, err := start()
+		if err != nil {
+			return "", err
+		}
+		defer c.stop()
+		contestants = append(contestants, c)
+	}
+	samples, failures := make([][]time.Duration, callers), make([]error, callers)
 	var group sync.WaitGroup
-	begun := time.Now()
-	for i := range callers {
-		group.Go(func() {
-			for failures[i] == nil && time.Since(begun) < 3*time.Second {
-				start := time.Now()
-				_, failures[i] = call()
-				samples[i] = append(samples[i], time.Since(start))
-			}
-		})
+	for i, c := range contestants {
+		group.Go(func() { samples[i], failures[i] = c.repeat(duration) })
 	}
 	group.Wait()
+	if err := errors.Join(failures...); err != nil {
+		return "", err
+	}
 	all := slices.Concat(samples...)
-	fmt.Printf("| %s | %.0f | %.3g | %.3g |\n", name, float64(len(all))/time.Since(begun).Seconds(), percentile(all, 50), percentile(all, 99))
-	return errors.Join(failures...)
-}
-
-func (b *bench) peakMemory() error {
-	fmt.Print("\n| A label on every resource of 30 MB | Seconds | Peak resident MB | Times the request |\n|---|--:|--:|--:|\n")
-	text := workload.OfSize(30e6)
-	formats := []string{"YAML", "JSON"}
-	for i, list := range []*krmdv1.Document{client.YAML(text), client.JSON(workload.AsJSON(text))} {
-		request := &krmdv1.PatchRequest{ResourceList: list, Edits: []*krmdv1.Edit{client.Upsert("metadata.labels.team", "core")}}
-		for _, transport := range []string{"gRPC", "REST"} {
-			if err := b.measureFreshServer(formats[i]+", "+transport, transport, request); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-func (b *bench) measureFreshServer(name, transport string, request *krmdv1.PatchRequest) error {
-	server, err := b.programs.Start()
-	if err != nil {
-		return err
-	}
-	defer server.Stop(os.Kill) //nolint:errcheck // The only error is that it was killed.
-	c, err := client.Dial(server.GRPC)
-	if err != nil {
-		return err
-	}
-	defer c.Close()
-	body := restjson.Marshal(request)
-	start := time.Now()
-	if transport == "gRPC" {
-		_, err = c.Patch(context.Background(), request)
-	} else {
-		var reply harness.Reply
-		reply, err = harness.Fetch(b.http, "http://"+server.HTTP+"/v1/patch", body)
-		if err == nil && reply.Status != http.StatusOK {
-			err = errors.New(reply.Body)
-		}
-	}
-	took := time.Since(start)
-	peak, statusErr := server.Memory("VmHWM")
-	fmt.Printf("| %s | %.2f | %.0f | %.1f |\n", name, took.Seconds(), float64(peak)/1e6, float64(peak)/float64(len(client.Text(request.GetResourceList()))))
-	return errors.Join(err, statusErr)
+	return fmt.Sprintf("%.0f (p50 %.1f ms, p99 %.1f ms)", float64(len(all))/duration.Seconds(), percentile(all, 50), percentile(all, 99)), nil
 }

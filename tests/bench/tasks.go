@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,39 +11,14 @@ import (
 
 	"github.com/krmd/krmd/client"
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
-	"github.com/krmd/krmd/service"
 	"github.com/krmd/krmd/tests/internal/workload"
 )
 
 // task is one job, written in the form that each contestant takes.
 type task struct {
-	name, route string
-	request     func(*krmdv1.Document) proto.Message
-	kyaml       kio.FilterFunc
-	// nu is empty where patch.nu has no such command.
-	nu, yq string
-}
-
-type response interface{ GetResourceList() *krmdv1.Document }
-
-func inProcess(svc *service.Service, request proto.Message) (response, error) {
-	switch request := request.(type) {
-	case *krmdv1.PatchRequest:
-		return svc.Patch(context.Background(), request)
-	case *krmdv1.SortRequest:
-		return svc.Sort(context.Background(), request)
-	}
-	return svc.Filter(context.Background(), request.(*krmdv1.FilterRequest))
-}
-
-func overGRPC(c *client.Client, request proto.Message) (response, error) {
-	switch request := request.(type) {
-	case *krmdv1.PatchRequest:
-		return c.Patch(context.Background(), request)
-	case *krmdv1.SortRequest:
-		return c.Sort(context.Background(), request)
-	}
-	return c.Filter(context.Background(), request.(*krmdv1.FilterRequest))
+	request proto.Message
+	kyaml   kio.FilterFunc
+	nu, yq  string
 }
 
 func withKyaml(text string, filter kio.Filter) (string, error) {
@@ -60,12 +34,6 @@ func withKyaml(text string, filter kio.Filter) (string, error) {
 	}
 	err = rw.Write(nodes)
 	return out.String(), err
-}
-
-func patching(edits []*krmdv1.Edit) func(*krmdv1.Document) proto.Message {
-	return func(list *krmdv1.Document) proto.Message {
-		return &krmdv1.PatchRequest{ResourceList: list, Edits: edits}
-	}
 }
 
 // onEach applies each chain of filters to the resources of a kind, and of a name if one is given.
@@ -93,36 +61,62 @@ func set(value string, path ...string) []yaml.Filter {
 	return []yaml.Filter{yaml.LookupCreate(yaml.MappingNode, path[:last]...), yaml.SetField(path[last], scalar)}
 }
 
-func oneEdit(deployment string) task {
+// oneEdit sets the replicas of one Deployment.
+func oneEdit(l list) task {
+	deployment := "app-00002"
+	if l.real {
+		deployment = "frontend"
+	}
+	edits := client.For(&krmdv1.Selector{Kind: "Deployment", Name: deployment}, client.Upsert("$.spec.replicas", 7))
 	return task{
-		name: "one edit", route: "/v1/patch",
-		request: patching(client.For(&krmdv1.Selector{Kind: "Deployment", Name: deployment}, client.Upsert("$.spec.replicas", 7))),
+		request: &krmdv1.PatchRequest{ResourceList: l.document(), Edits: edits},
 		kyaml:   onEach("Deployment", deployment, func() [][]yaml.Filter { return [][]yaml.Filter{set("7", "spec", "replicas")} }),
-		nu:      fmt.Sprintf(`resource upsert key $.spec.replicas 7 "" Deployment %s`, deployment),
 		yq:      fmt.Sprintf(`(.items[] | select(.kind == "Deployment" and .metadata.name == %q)).spec.replicas = 7`, deployment),
 	}
 }
 
-// tenEdits returns the task of ten-edits.json. If lenient is set, no edit requires a key to be present or absent, so it suits any list.
-func tenEdits(lenient bool) task {
+// lenientEdits returns those of ten-edits.json in a form that suits any resource: none requires a key to be present or absent.
+func lenientEdits() []*krmdv1.Edit {
 	edits := workload.TenEdits()
-	update, insert, optional := "update", "insert", ""
-	if lenient {
-		update, insert, optional = "upsert", "upsert", "?"
-		for _, edit := range edits {
-			switch action := edit.GetAction().(type) {
-			case *krmdv1.Edit_Update:
-				edit.Action = &krmdv1.Edit_Upsert{Upsert: &krmdv1.Upsert{Path: action.Update.GetPath(), Value: action.Update.GetValue()}}
-			case *krmdv1.Edit_Insert:
-				edit.Action = &krmdv1.Edit_Upsert{Upsert: &krmdv1.Upsert{Path: action.Insert.GetPath(), Value: action.Insert.GetValue()}}
-			case *krmdv1.Edit_Reject:
-				action.Reject.Path += optional
-			}
+	for _, edit := range edits {
+		switch action := edit.GetAction().(type) {
+		case *krmdv1.Edit_Update:
+			edit.Action = &krmdv1.Edit_Upsert{Upsert: &krmdv1.Upsert{Path: action.Update.GetPath(), Value: action.Update.GetValue()}}
+		case *krmdv1.Edit_Insert:
+			edit.Action = &krmdv1.Edit_Upsert{Upsert: &krmdv1.Upsert{Path: action.Insert.GetPath(), Value: action.Insert.GetValue()}}
+		case *krmdv1.Edit_Reject:
+			action.Reject.Path += "?"
 		}
+	}
+	return edits
+}
+
+// tenEditsOnAll makes ten edits that are right for every kind. Only krmd has a form of it.
+func tenEditsOnAll(l list) task {
+	edits := []*krmdv1.Edit{
+		client.Upsert("metadata.labels.team", "core"),
+		client.Upsert("metadata.labels.environment", "prod"),
+		client.Upsert("metadata.labels.region", "eu-central"),
+		client.Upsert(`metadata.labels["app.kubernetes.io/name"]`, "shop"),
+		client.Upsert(`metadata.labels["app.kubernetes.io/managed-by"]`, "osm"),
+		client.Upsert("metadata.annotations.owner", "core@example.com"),
+		client.Upsert("metadata.annotations.revision", "7"),
+		client.Append("metadata.finalizers", "example.com/audit"),
+		client.Reject("metadata.creationTimestamp?"),
+		client.SetFilename("apps.yaml"),
+	}
+	return task{request: &krmdv1.PatchRequest{ResourceList: l.document(), Edits: edits}}
+}
+
+// tenEdits makes the edits of ten-edits.json on each Kustomization.
+func tenEdits(l list) task {
+	edits, update, insert, optional := workload.TenEdits(), "update", "insert", ""
+	if l.real {
+		edits, update, insert, optional = lenientEdits(), "upsert", "upsert", "?"
 	}
 	const path = "config.kubernetes.io/path"
 	return task{
-		name: "ten edits", route: "/v1/patch", request: patching(edits),
+		request: &krmdv1.PatchRequest{ResourceList: l.document(), Edits: edits},
 		kyaml: onEach("Kustomization", "", func() [][]yaml.Filter {
 			return [][]yaml.Filter{
 				set("./x", "spec", "path"), set("true", "spec", "wait"), set("true", "spec", "prune"), set("prod", "spec", "targetNamespace"),
@@ -146,13 +140,10 @@ func tenEdits(lenient bool) task {
 }
 
 // sorting puts three kinds first and the others after them by kind. Every contestant that sorts can express that order.
-func sorting() task {
+func sorting(l list) task {
 	kinds := []string{"ConfigMap", "Service", "Deployment"}
 	return task{
-		name: "sort", route: "/v1/sort",
-		request: func(list *krmdv1.Document) proto.Message {
-			return &krmdv1.SortRequest{ResourceList: list, Kinds: kinds}
-		},
+		request: &krmdv1.SortRequest{ResourceList: l.document(), Kinds: kinds},
 		kyaml: func(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
 			keys := make(map[*yaml.RNode]string, len(nodes))
 			for _, node := range nodes {
@@ -168,16 +159,16 @@ func sorting() task {
 	}
 }
 
-func filtering() task {
+func filtering(l list) task {
 	return task{
-		name: "filter", route: "/v1/filter",
-		request: func(list *krmdv1.Document) proto.Message {
-			return &krmdv1.FilterRequest{ResourceList: list, Mode: &krmdv1.FilterRequest_Keep{Keep: &krmdv1.Selector{Kind: "Service"}}}
-		},
+		request: &krmdv1.FilterRequest{ResourceList: l.document(), Mode: &krmdv1.FilterRequest_Keep{Keep: &krmdv1.Selector{Kind: "Service"}}},
 		kyaml: func(nodes []*yaml.RNode) ([]*yaml.RNode, error) {
 			return slices.DeleteFunc(nodes, func(node *yaml.RNode) bool { return node.GetKind() != "Service" }), nil
 		},
-		nu: `resource keep "" Service`,
 		yq: `.items |= map(select(.kind == "Service"))`,
 	}
+}
+
+func gettingImages(l list) task {
+	return task{request: &krmdv1.GetRequest{ResourceList: l.document(), Path: "..image"}, yq: `[.. | select(key == "image")]`}
 }

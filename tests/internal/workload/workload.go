@@ -49,6 +49,17 @@ func SmallDeployments(bytes int) string {
 	return list.String()
 }
 
+// SmallConfigMaps returns a ResourceList of about the given size, made of ConfigMaps of 150 bytes each.
+func SmallConfigMaps(bytes int) string {
+	const item = "- apiVersion: v1\n  kind: ConfigMap\n  metadata:\n    name: settings-%06d\n    namespace: tenant-%02d\n  data:\n    LOG_LEVEL: info\n    REGION: eu-central1\n"
+	var list strings.Builder
+	list.WriteString(listHeader)
+	for i := 0; list.Len() < bytes; i++ {
+		fmt.Fprintf(&list, item, i, i%20)
+	}
+	return list.String()
+}
+
 // AsJSON returns a list as compact JSON.
 func AsJSON(list string) string {
 	text, err := service.New(service.Limits{}).ToJSON(context.Background(), list)
