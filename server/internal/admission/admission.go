@@ -85,7 +85,7 @@ func CheckPipeline(ctx context.Context, svc *service.Service, name string, pipel
 	return errors.New(refusal.Describe())
 }
 
-func (h webhook) respond(ctx context.Context, _ *http.Request, body []byte, header http.Header) ([]byte, error) {
+func (h webhook) respond(ctx context.Context, _ *http.Request, body []byte, header http.Header) (*web.Answer, error) {
 	var asked review
 	if json.Unmarshal(body, &asked) != nil || asked.APIVersion != reviewVersion || asked.Request == nil {
 		return nil, apierror.Newf(apierror.InvalidRequest, "the body is not an AdmissionReview of %s with a request", reviewVersion)
@@ -102,7 +102,10 @@ func (h webhook) respond(ctx context.Context, _ *http.Request, body []byte, head
 	}
 	header.Set("Content-Type", "application/json")
 	answer, marshalErr := json.Marshal(review{APIVersion: reviewVersion, Kind: "AdmissionReview", Response: verdict}, jsontext.AllowInvalidUTF8(true))
-	return answer, errors.Join(err, marshalErr)
+	if marshalErr != nil {
+		return nil, marshalErr
+	}
+	return web.Bytes(answer), err
 }
 
 // describe words a refusal or a warning for the user of kubectl, to whom a

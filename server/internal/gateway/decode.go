@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -17,6 +18,7 @@ import (
 	"github.com/krmd/krmd/proto/apierror"
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
 	"github.com/krmd/krmd/proto/restjson"
+	"github.com/krmd/krmd/server/internal/call"
 	"github.com/krmd/krmd/service"
 )
 
@@ -42,7 +44,7 @@ func (x *exchange) decode(into proto.Message) error {
 		if len(names) > 0 {
 			return invalid("the query parameter %q is not for a JSON request, which has all its fields in the body; %s", names[0], rawAdvice)
 		}
-		return decodeJSON(x.body, into)
+		return x.decodeJSON(x.body, into)
 	}
 	if err := x.setBody(into); err != nil {
 		return err
@@ -63,7 +65,7 @@ func (x *exchange) decode(into proto.Message) error {
 	return nil
 }
 
-func decodeJSON(body []byte, into proto.Message) error {
+func (x *exchange) decodeJSON(body []byte, into proto.Message) error {
 	// Only a UTF-16 byte order mark starts with such a byte.
 	if len(body) > 0 && body[0] >= 0xFE {
 		text, _, err := service.DecodeText("", body)
@@ -76,6 +78,27 @@ func decodeJSON(body []byte, into proto.Message) error {
 	if jsontext.Value(body).Kind() != '{' {
 		return invalid("the body is not a JSON object; %s", rawAdvice)
 	}
+	list := decodeInPlace(body, into)
+	if list == nil {
+		return unmarshal(body, into)
+	}
+	if list.GetJson() != "" {
+		x.unchecked, x.decoded = body, into
+	}
+	return nil
+}
+
+// faultInList is for a call that has failed. If its list is not valid JSON, the
+// request was not either, and that is what the caller is told. Otherwise it returns nil.
+func (x *exchange) faultInList() error {
+	if x.unchecked == nil || jsontext.Value(x.unchecked).IsValid(jsontext.AllowDuplicateNames(true)) {
+		return nil
+	}
+	proto.Reset(x.decoded)
+	return unmarshal(x.unchecked, x.decoded)
+}
+
+func unmarshal(body []byte, into proto.Message) error {
 	err := restjson.Unmarshal(body, into)
 	if err != nil && isResource(body) {
 		return invalid(`the body has an unknown field "apiVersion": put the resources under resourceList, or, %s`, rawAdvice)
@@ -93,19 +116,21 @@ func isResource(body []byte) bool {
 
 func (x *exchange) setBody(into proto.Message) (err error) {
 	text := &krmdv1.Document_Yaml{}
-	if text.Yaml, x.encoding, err = service.DecodeText("", x.body); err != nil {
+	if utf8.Valid(x.body) {
+		text.Yaml = call.AsText(x.body)
+	} else if text.Yaml, x.encoding, err = service.DecodeText("", x.body); err != nil {
 		return err
 	}
-	holder := into.ProtoReflect()
+	holder := into
 	if parse, ok := into.(*krmdv1.ParseOperationRequest); ok {
 		stored := &krmdv1.StoredOperations{}
-		parse.Source, holder = &krmdv1.ParseOperationRequest_Resources{Resources: stored}, stored.ProtoReflect()
+		parse.Source, holder = &krmdv1.ParseOperationRequest_Resources{Resources: stored}, stored
 	}
-	field := holder.Descriptor().Fields().ByName("resource_list")
+	field := call.ListField(holder)
 	if field == nil {
 		return invalid("this route takes a JSON request only")
 	}
-	holder.Set(field, protoreflect.ValueOfMessage((&krmdv1.Document{Text: text}).ProtoReflect()))
+	holder.ProtoReflect().Set(field, protoreflect.ValueOfMessage((&krmdv1.Document{Text: text}).ProtoReflect()))
 	return nil
 }
 

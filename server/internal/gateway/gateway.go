@@ -17,7 +17,6 @@ import (
 
 	"github.com/krmd/krmd/proto/apierror"
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
-	"github.com/krmd/krmd/proto/restjson"
 	"github.com/krmd/krmd/server/internal/call"
 	generated "github.com/krmd/krmd/server/internal/gateway/krmd/v1"
 	"github.com/krmd/krmd/server/internal/web"
@@ -31,21 +30,21 @@ func Register(mux *http.ServeMux, runner call.Runner, svc *service.Service) erro
 		runtime.WithMarshalerOption(runtime.MIMEWildcard, marshaler{}),
 		runtime.WithDisablePathLengthFallback(),
 		runtime.WithIncomingHeaderMatcher(func(string) (string, bool) { return "", false }),
-		runtime.WithForwardResponseRewriter(rawIfAsked),
+		runtime.WithForwardResponseRewriter(keepResponse),
 		runtime.WithErrorHandler(keepError),
 	)
 	if err := generated.RegisterKRMServiceHandlerServer(context.Background(), gateway, svc); err != nil {
 		return err
 	}
-	respond := func(ctx context.Context, r *http.Request, body []byte, header http.Header) ([]byte, error) {
-		x := &exchange{ctx: ctx, service: svc, request: r, body: body, header: header}
+	respond := func(ctx context.Context, r *http.Request, body []byte, header http.Header) (*web.Answer, error) {
+		x := &exchange{ctx: ctx, service: svc, request: r, body: body, received: len(body), header: header}
 		forwarded := r.WithContext(context.WithValue(ctx, exchangeKey{}, x))
 		forwarded.Body = x
 		gateway.ServeHTTP(x, forwarded)
-		if x.raw {
-			header.Set("Content-Type", cmp.Or(x.rawType, "application/yaml"))
+		if x.response == nil {
+			return nil, cmp.Or(x.faultInList(), x.err)
 		}
-		return x.answer, x.err
+		return x.answer(), nil
 	}
 	var routes []string
 	for _, method := range krmdv1.KRMService_ServiceDesc.Methods {
@@ -78,32 +77,31 @@ type exchangeKey struct{}
 
 // exchange stands in for the body and the ResponseWriter of one request. That
 // is how the marshaler gets to see the headers and the query, and how the
-// answer or the error gets back to the interceptors.
+// response or the error gets back to the interceptors.
 type exchange struct {
 	ctx     context.Context
 	service *service.Service
 	request *http.Request
-	body    []byte
+	// body is dropped once it is decoded. It had received bytes.
+	body     []byte
+	received int
+	// unchecked is the request's JSON, if its list is left for the service to check.
+	unchecked []byte
+	decoded   proto.Message
 	// raw is whether the body is the resourceList itself, and so the answer is.
 	raw      bool
 	encoding service.Encoding
-	// rawType is the media type of a raw answer that is not the resourceList.
-	rawType string
 
-	header http.Header
-	answer []byte
-	err    error
+	header   http.Header
+	response proto.Message
+	err      error
 }
 
-func (x *exchange) Read([]byte) (int, error) { return 0, io.EOF }
-func (x *exchange) Close() error             { return nil }
-func (x *exchange) Header() http.Header      { return x.header }
-func (x *exchange) WriteHeader(int)          {}
-
-func (x *exchange) Write(answer []byte) (int, error) {
-	x.answer = answer
-	return len(answer), nil
-}
+func (x *exchange) Read([]byte) (int, error)       { return 0, io.EOF }
+func (x *exchange) Close() error                   { return nil }
+func (x *exchange) Header() http.Header            { return x.header }
+func (x *exchange) WriteHeader(int)                {}
+func (x *exchange) Write(data []byte) (int, error) { return len(data), nil }
 
 func keepError(ctx context.Context, _ *runtime.ServeMux, _ runtime.Marshaler, _ http.ResponseWriter, _ *http.Request, err error) {
 	// An error of Decode's is there already, and the gateway has only its text.
@@ -115,24 +113,11 @@ func keepError(ctx context.Context, _ *runtime.ServeMux, _ runtime.Marshaler, _ 
 	}
 }
 
-type listResponse interface {
-	GetResourceList() *krmdv1.Document
-	GetWarnings() []string
-}
-
-func rawIfAsked(ctx context.Context, response proto.Message) (any, error) {
-	x, _ := ctx.Value(exchangeKey{}).(*exchange)
-	list, isList := response.(listResponse)
-	x.raw = x.raw && isList
-	if !x.raw {
-		return response, nil
+func keepResponse(ctx context.Context, response proto.Message) (any, error) {
+	if x, ok := ctx.Value(exchangeKey{}).(*exchange); ok {
+		x.response = response
 	}
-	addWarnings(x.header, list.GetWarnings())
-	if run, isRun := response.(*krmdv1.RunResponse); isRun && run.Diff != nil {
-		x.rawType = "text/x-diff; charset=utf-8"
-		return []byte(run.GetDiff()), nil
-	}
-	return x.encoding.Encode(list.GetResourceList().GetYaml()), nil
+	return nil, nil
 }
 
 // marshaler serves unary calls only, so the gateway needs just these of its methods.
@@ -140,15 +125,8 @@ type marshaler struct{ runtime.Marshaler }
 
 func (marshaler) ContentType(any) string { return "application/json" }
 
-func (marshaler) Marshal(response any) ([]byte, error) {
-	switch response := response.(type) {
-	case []byte:
-		return response, nil
-	case proto.Message:
-		return append(restjson.Marshal(response), '\n'), nil
-	}
-	return nil, errors.ErrUnsupported
-}
+// Marshal has nothing to do, since the exchange encodes the response.
+func (marshaler) Marshal(any) ([]byte, error) { return nil, nil }
 
 func (marshaler) NewDecoder(body io.Reader) runtime.Decoder {
 	return runtime.DecoderFunc(func(into any) error {
@@ -158,6 +136,7 @@ func (marshaler) NewDecoder(body io.Reader) runtime.Decoder {
 			return errors.ErrUnsupported
 		}
 		x.err = x.decode(request)
+		x.body = nil
 		return x.err
 	})
 }

@@ -77,7 +77,7 @@ func receive(ctx context.Context, c *call.Call, timeout time.Duration, into prot
 	if err := checkFields(data, into.ProtoReflect().Descriptor(), &fieldsLeft, 0); err != nil {
 		return err
 	}
-	if proto.Unmarshal(data, into) != nil {
+	if unmarshal(data, into) != nil {
 		return malformed()
 	}
 	return nil

@@ -2,7 +2,6 @@
 package web
 
 import (
-	"compress/gzip"
 	"context"
 	"errors"
 	"io"
@@ -22,9 +21,9 @@ import (
 	"github.com/krmd/krmd/server/internal/call"
 )
 
-// Responder returns the answer to a body, and sets its headers. If it returns
-// both an answer and an error, the answer is sent and the error is only counted.
-type Responder func(ctx context.Context, r *http.Request, body []byte, header http.Header) ([]byte, error)
+// Responder returns the answer to a body, which is its own to change, and sets its headers. If it
+// returns both an answer and an error, the answer is sent and the error is only counted.
+type Responder func(ctx context.Context, r *http.Request, body []byte, header http.Header) (*Answer, error)
 
 // Handler serves one method through runner.
 func Handler(runner call.Runner, transport, method string, respond Responder) http.Handler {
@@ -52,14 +51,13 @@ func Handler(runner call.Runner, transport, method string, respond Responder) ht
 				return err
 			}
 			answered = true
-			c.Sent = len(answer)
 			// A client that reads slowly holds the memory of its answer, and no more.
-			defer c.Ticket.KeepAnswer(cap(answer)).Release()
+			defer c.Ticket.KeepAnswer(answer.Holds).Release()
 			c.Ticket.Release()
 
 			_ = control.SetWriteDeadline(time.Now().Add(runner.IOTimeout))
 			w.Header().Set(call.RequestIDHeader, c.ID)
-			write(w, r, answer)
+			c.Sent = answer.send(w, r)
 			// Flush now, so that the client does not wait for the call to be logged.
 			_ = control.Flush()
 			return err
@@ -117,32 +115,6 @@ func (r *watchedReader) Read(into []byte) (int, error) {
 		r.failed = true
 	}
 	return n, err
-}
-
-// write sends an answer. A failure means that the client is gone, which leaves nobody to tell.
-func write(w http.ResponseWriter, r *http.Request, answer []byte) {
-	const worthCompressing = 1400
-	w.Header().Set("Vary", "Accept-Encoding")
-	if len(answer) < worthCompressing || !acceptsGzip(r.Header.Get("Accept-Encoding")) {
-		w.Header().Set("Content-Length", strconv.Itoa(len(answer)))
-		_, _ = w.Write(answer)
-		return
-	}
-	w.Header().Set("Content-Encoding", "gzip")
-	compressor, _ := gzip.NewWriterLevel(w, gzip.BestSpeed)
-	_, _ = compressor.Write(answer)
-	_ = compressor.Close()
-}
-
-func acceptsGzip(accepted string) bool {
-	for choice := range strings.SplitSeq(accepted, ",") {
-		name, quality, weighted := strings.Cut(choice, ";")
-		if strings.TrimSpace(name) == "gzip" {
-			// A weight of zero, as in "gzip;q=0.0", is a refusal.
-			return !weighted || strings.Trim(quality, " q=0.") != ""
-		}
-	}
-	return false
 }
 
 // StatusCode returns the HTTP status that stands for a gRPC code.

@@ -1,0 +1,73 @@
+package gateway
+
+import (
+	"bytes"
+	"slices"
+	"unicode/utf8"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/reflect/protoreflect"
+
+	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
+	"github.com/krmd/krmd/proto/restjson"
+	"github.com/krmd/krmd/server/internal/call"
+)
+
+// decodeInPlace decodes a request that is mostly its resourceList, and leaves the list in the body. It
+// does not check a list in JSON, since the service does. BenchmarkDecode shows what that gains.
+//
+// It returns nil for any other request, and for one that is at fault. The message is then
+// empty, and restjson makes the same of the body as it would have before. FuzzDecodeInPlace holds it to that.
+func decodeInPlace(body []byte, into proto.Message) *krmdv1.Document {
+	start, end := findList(body)
+	if 2*(end-start) <= len(body) {
+		return nil
+	}
+	var list *krmdv1.Document
+	if restjson.Unmarshal(slices.Concat(body[:start], []byte(`""`), body[end:]), into) == nil {
+		list = documentIn(body[start:end])
+	}
+	if list == nil {
+		proto.Reset(into)
+		return nil
+	}
+	into.ProtoReflect().Set(call.ListField(into), protoreflect.ValueOfMessage(list.ProtoReflect()))
+	return list
+}
+
+// documentIn returns the document that a JSON value stands for, or nil if it is an invalid string.
+func documentIn(value []byte) *krmdv1.Document {
+	if value[0] != '"' {
+		return &krmdv1.Document{Text: &krmdv1.Document_Json{Json: call.AsText(value)}}
+	}
+	if !utf8.Valid(value) {
+		return nil
+	}
+	text, valid := unescape(value[1 : len(value)-1])
+	if !valid {
+		return nil
+	}
+	return &krmdv1.Document{Text: &krmdv1.Document_Yaml{Yaml: call.AsText(text)}}
+}
+
+// findList returns where the value of resourceList stands in a JSON object. The span is empty if it finds none.
+func findList(body []byte) (start, end int) {
+	// What is passed over here is read again later, so do not go far.
+	const furthest = 256 << 10
+	d := jsontext.NewDecoder(bytes.NewBuffer(body[:min(len(body), furthest)]), jsontext.AllowDuplicateNames(true))
+	_, err := d.ReadToken()
+	for err == nil && d.PeekKind() == '"' {
+		var name jsontext.Value
+		name, err = d.ReadValue()
+		if string(name) == `"resourceList"` || string(name) == `"resource_list"` {
+			value := bytes.TrimLeft(body[d.InputOffset():], " \t\r\n:")
+			start = len(body) - len(value)
+			return start, start + valueLength(value)
+		}
+		if err == nil {
+			err = d.SkipValue()
+		}
+	}
+	return 0, 0
+}

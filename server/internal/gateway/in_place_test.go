@@ -1,0 +1,88 @@
+package gateway
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"google.golang.org/protobuf/proto"
+
+	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
+	"github.com/krmd/krmd/proto/restjson"
+	"github.com/krmd/krmd/service"
+)
+
+// FuzzDecodeInPlace holds the server's way to decode a request, with the service's check of a list in JSON, to restjson.
+func FuzzDecodeInPlace(f *testing.F) {
+	lines := strings.Repeat(`a: b\n`, 10)
+	const object = `{"apiVersion":"v1","kind":"ConfigMap","metadata":{"name":"a"},"data":{"a":"}]\"}\\","b":%s}}`
+	for _, list := range []string{
+		`"` + lines + `\"\\\/\b\f\r\t\u00e9\ud83d\ude00\ufffd é\\"`, `"` + lines + `\ud83d and more"`, `"` + lines + `\ude00\ud83d"`,
+		`"` + lines + `\x and more"`, `"` + lines + `\u00g0"`, `"` + lines + "\n and more\"", `"` + lines + "\xff\"", `"` + lines,
+		fmt.Sprintf(object, `[{},"\u00e9"]`), "[" + fmt.Sprintf(object, "1") + "]", fmt.Sprintf(object, "01"), fmt.Sprintf(object, "[}"),
+		fmt.Sprintf(object, `"\ud83d"`), fmt.Sprintf(object, "\"\xff\""), fmt.Sprintf(object, "yaml"), fmt.Sprintf(object, `1,"b":2`), "null",
+	} {
+		f.Add(`{"resourceList":` + list + `}`)
+		f.Add("{\"byName\": true,\n\"resource_list\" : " + list + `, "kinds": ["A"]}`)
+		f.Add(`{"resourceList":` + list + `,"resource_list":""}`)
+	}
+	svc := service.New(service.Limits{})
+	f.Fuzz(func(t *testing.T, body string) {
+		if !strings.HasPrefix(body, "{") {
+			return
+		}
+		var got, want krmdv1.SortRequest
+		wantErr := unmarshal([]byte(body), &want)
+		x := &exchange{}
+		err := x.decodeJSON([]byte(body), &got)
+		if err == nil && wantErr != nil {
+			if _, err := svc.Sort(t.Context(), &got); err == nil {
+				t.Fatalf("the service took %q, of which restjson says: %v", body, wantErr)
+			}
+			err = x.faultInList()
+		}
+		if fmt.Sprint(err) != fmt.Sprint(wantErr) {
+			t.Fatalf("%q gave %v, want %v", body, err, wantErr)
+		}
+		if err == nil && !proto.Equal(&got, &want) {
+			t.Fatalf("%q gave %v, want %v", body, &got, &want)
+		}
+	})
+}
+
+// sampleBodies returns a request with a list in YAML, and one with a list in JSON.
+func sampleBodies() map[string][]byte {
+	const yaml = "    containers:\n    - name: web\n      image: \"registry.example/shop/web:1.27.3\"\n"
+	const json = `{"containers":[{"name":"web","image":"registry.example/shop/web:1.27.3","port":8080}]},`
+	return map[string][]byte{
+		"yaml": restjson.Marshal(&krmdv1.SortRequest{ResourceList: &krmdv1.Document{Text: &krmdv1.Document_Yaml{Yaml: strings.Repeat(yaml, 10_000)}}}),
+		"json": []byte(`{"byName":true,"resourceList":[` + strings.Repeat(json, 10_000) + `{}]}`),
+	}
+}
+
+func TestAnOrdinaryListStaysInTheBody(t *testing.T) {
+	for format, body := range sampleBodies() {
+		if decodeInPlace(body, &krmdv1.SortRequest{}) == nil {
+			t.Errorf("the list in %s was left to restjson", format)
+		}
+	}
+}
+
+// BenchmarkDecode compares decodeInPlace with restjson, which leaves the list to the library.
+func BenchmarkDecode(b *testing.B) {
+	for format, sample := range sampleBodies() {
+		body := make([]byte, len(sample))
+		b.Run(format+"/own", func(b *testing.B) {
+			for b.Loop() {
+				copy(body, sample)
+				decodeInPlace(body, &krmdv1.SortRequest{})
+			}
+		})
+		b.Run(format+"/library", func(b *testing.B) {
+			for b.Loop() {
+				copy(body, sample)
+				_ = restjson.Unmarshal(body, &krmdv1.SortRequest{})
+			}
+		})
+	}
+}
