@@ -69,11 +69,6 @@ func FitType(edit *krmdv1.Edit) *krmdv1.Edit {
 	return edit
 }
 
-// Copy is the step that upserts the one value at from into each place at to.
-func Copy(from, to *krmdv1.Places) *krmdv1.Step {
-	return &krmdv1.Step{Action: &krmdv1.Step_Copy{Copy: &krmdv1.CopyStep{From: from, To: to}}}
-}
-
 // Insert adds a key that must not exist yet.
 func Insert(path string, value any) *krmdv1.Edit {
 	return &krmdv1.Edit{Action: &krmdv1.Edit_Insert{Insert: &krmdv1.Insert{Path: path, Value: Value(value)}}}
@@ -127,6 +122,16 @@ func Reject(path string) *krmdv1.Edit {
 // Custom writes the result of a CEL expression of `object` and `self`.
 func Custom(path, expression string) *krmdv1.Edit {
 	return &krmdv1.Edit{Action: &krmdv1.Edit_Custom{Custom: &krmdv1.Custom{Path: path, Expression: expression}}}
+}
+
+// JSONPatch applies an RFC 6902 patch, which is a list of operations.
+func JSONPatch(operations any) *krmdv1.Edit {
+	return &krmdv1.Edit{Action: &krmdv1.Edit_JsonPatch{JsonPatch: &krmdv1.JSONPatch{Patch: Value(operations)}}}
+}
+
+// StrategicMerge applies a strategic merge patch, which is a mapping.
+func StrategicMerge(patch any) *krmdv1.Edit {
+	return &krmdv1.Edit{Action: &krmdv1.Edit_StrategicMerge{StrategicMerge: &krmdv1.StrategicMerge{Patch: Value(patch)}}}
 }
 
 // SetFilename names the file that a resource belongs in.

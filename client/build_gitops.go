@@ -18,18 +18,6 @@ func ConfigMap(namespace, name string, data map[string]string) *krmdv1.Step {
 	return &krmdv1.Step{Action: &krmdv1.Step_ConfigMap{ConfigMap: &krmdv1.ConfigMapStep{Namespace: namespace, Name: name, Data: data}}}
 }
 
-// Add is the step that appends resources. filename may be empty.
-func Add(resources *krmdv1.Document, filename string) *krmdv1.Step {
-	return &krmdv1.Step{Action: &krmdv1.Step_Add{Add: &krmdv1.AddStep{Resources: resources, Filename: filename}}}
-}
-
-// AddOrReplace is Add, but puts a resource in the place of one that has its group, kind, namespace and name.
-func AddOrReplace(resources *krmdv1.Document, filename string) *krmdv1.Step {
-	step := Add(resources, filename)
-	step.GetAdd().Replace = true
-	return step
-}
-
 // FluxPatch puts a patch in force in a Flux Kustomization. target may be nil for a strategic merge patch that names its own.
 func FluxPatch(target map[string]string, patch any) *krmdv1.Edit {
 	action := &krmdv1.FluxPatch{Patch: Value(patch)}

@@ -6,13 +6,16 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"net"
 	"os"
 	"os/exec"
 	"strconv"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+	"google.golang.org/grpc"
 
+	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
 	"github.com/krmd/krmd/tests/internal/harness"
 )
 
@@ -68,4 +71,16 @@ func zipFolder(ts *testscript.TestScript, _ bool, args []string) {
 	ts.Check(w.AddFS(os.DirFS(ts.MkAbs(args[0]))))
 	ts.Check(w.Close())
 	ts.Check(os.WriteFile(ts.MkAbs(args[1]), data.Bytes(), 0o600))
+}
+
+// serveStandIn serves in the place of krmd until the test ends, and returns its address.
+func serveStandIn(t *testing.T, standIn krmdv1.KRMServiceServer) string {
+	t.Helper()
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	harness.Check(t, err)
+	server := grpc.NewServer()
+	krmdv1.RegisterKRMServiceServer(server, standIn)
+	go func() { _ = server.Serve(listener) }()
+	t.Cleanup(server.Stop)
+	return listener.Addr().String()
 }

@@ -57,7 +57,7 @@ func Main(version string) int {
 	root.PersistentFlags().BoolVar(&a.strict, "strict", false, "fail instead of warning, except about skipped files")
 	a.remote.register(root.PersistentFlags())
 	root.AddCommand(a.get(), a.patch(), a.copy(), a.filter(), a.sort(), a.defaults(), a.encrypt(), a.run(), a.function())
-	root.AddCommand(a.setNamespace(), a.rename())
+	root.AddCommand(a.setNamespace(), a.rename(), a.substitute(), a.add(), a.configMap(), a.secret())
 	root.AddCommand(a.renderApp(), a.parseOperation(), a.parseTemplate())
 
 	ran, err := root.ExecuteC()

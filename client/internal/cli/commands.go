@@ -5,62 +5,11 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 	"google.golang.org/protobuf/proto"
 
 	"github.com/krmd/krmd/client"
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
 )
-
-// selectorFlags adds the selector's flags, and returns the function that reads them.
-func selectorFlags(f *pflag.FlagSet) func() (*krmdv1.Selector, error) {
-	selector := &krmdv1.Selector{}
-	once := func(field *string, name, short, usage string) {
-		// A second value would silently win, and an empty one, from an unset variable, would match everything.
-		f.FuncP(name, short, usage, func(text string) error {
-			if *field != "" || strings.TrimSpace(text) == "" {
-				return errors.New("give it once, and not empty")
-			}
-			*field = text
-			return nil
-		})
-	}
-	once(&selector.ApiVersion, "api-version", "", "select by this `apiVersion`")
-	once(&selector.Group, "group", "", "select by this API `group`; core is the empty one")
-	var kinds string
-	once(&kinds, "kind", "", "select by this `kind`, or by any of several, as in Service,Ingress")
-	once(&selector.Name, "name", "", "select by this `name`")
-	once(&selector.NamePattern, "name-pattern", "", "select by a `glob` on the name, such as 'web-*'")
-	once(&selector.Namespace, "namespace", "n", "select by this `namespace`")
-	// parse-operation has a --file of its own.
-	if f.Lookup("file") == nil {
-		once(&selector.File, "file", "", "select by a `glob` on the file's path within the folder, such as 'apps/**'")
-	}
-	once(&selector.Labels, "labels", "l", "select by a label `selector`, such as app=web,!canary")
-	once(&selector.Where, "where", "", "select by a CEL `condition` on object")
-	annotations := f.StringArray("annotation", nil, "select by an annotation, as `KEY=VALUE`")
-	return func() (*krmdv1.Selector, error) {
-		if strings.Contains(kinds, ",") {
-			selector.Kinds = strings.Split(strings.ReplaceAll(kinds, " ", ""), ",")
-		} else {
-			selector.Kind = kinds
-		}
-		selector.Annotations = map[string]string{}
-		for _, annotation := range *annotations {
-			key, value, found := strings.Cut(annotation, "=")
-			if !found {
-				return nil, errors.New("--annotation takes KEY=VALUE")
-			}
-			selector.Annotations[key] = value
-		}
-		return selector, nil
-	}
-}
-
-func complete(cmd *cobra.Command, flag string, choices ...string) {
-	// It fails only for a flag that does not exist.
-	_ = cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(choices, cobra.ShellCompDirectiveNoFileComp))
-}
 
 // runStep makes cmd run one step on its files.
 func (j *job) runStep(cmd *cobra.Command, step func() (*krmdv1.Step, error)) *cobra.Command {
@@ -71,6 +20,25 @@ func (j *job) runStep(cmd *cobra.Command, step func() (*krmdv1.Step, error)) *co
 		}
 		j.steps = []*krmdv1.Step{one}
 		return j.do(cmd.Context(), paths)
+	}
+	return cmd
+}
+
+// runStepWith is runStep for a command that takes one word before its files. what names the word for the user who left it out.
+func (j *job) runStepWith(cmd *cobra.Command, what string, step func(word string) (*krmdv1.Step, error)) *cobra.Command {
+	cmd.Args = func(_ *cobra.Command, args []string) error {
+		if len(args) == 0 {
+			return errors.New("give " + what)
+		}
+		return nil
+	}
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		one, err := step(args[0])
+		if err != nil {
+			return err
+		}
+		j.steps = []*krmdv1.Step{one}
+		return j.do(cmd.Context(), args[1:])
 	}
 	return cmd
 }
@@ -91,14 +59,15 @@ func (a *app) filter() *cobra.Command {
 	return job.runStep(cmd, func() (*krmdv1.Step, error) {
 		job.needsMatch = job.inPlace && !*remove && !*all
 		selector, err := selected()
-		filter := &krmdv1.FilterStep{Mode: &krmdv1.FilterStep_Keep{Keep: selector}}
-		if *remove {
-			filter.Mode = &krmdv1.FilterStep_Delete{Delete: selector}
+		switch {
+		case err != nil:
+			return nil, err
+		case !*remove:
+			return client.Keep(selector), nil
+		case !*all && proto.Size(selector) == 0:
+			return nil, errors.New("--delete with no selector would delete everything; add --all if you mean that")
 		}
-		if err == nil && *remove && !*all && proto.Size(selector) == 0 {
-			err = errors.New("--delete with no selector would delete everything; add --all if you mean that")
-		}
-		return &krmdv1.Step{Action: &krmdv1.Step_Filter{Filter: filter}}, err
+		return client.Delete(selector), nil
 	})
 }
 
@@ -116,7 +85,7 @@ func (a *app) sort() *cobra.Command {
 	cmd.Flags().StringSliceVar(&sort.Kinds, "kinds", nil, "your own order of kinds; the others come last")
 	cmd.Flags().BoolVar(&sort.ByName, "by-name", false, "order what is still tied by namespace and name")
 	complete(cmd, "order", orders...)
-	return a.newJob(cmd).runStep(cmd, func() (*krmdv1.Step, error) { return &krmdv1.Step{Action: &krmdv1.Step_Sort{Sort: sort}}, nil })
+	return a.newJob(cmd).runStep(cmd, func() (*krmdv1.Step, error) { return client.Sort(sort), nil })
 }
 
 func (a *app) copy() *cobra.Command {
@@ -152,8 +121,22 @@ func (a *app) defaults() *cobra.Command {
 	selected := selectorFlags(cmd.Flags())
 	return a.newJob(cmd).runStep(cmd, func() (*krmdv1.Step, error) {
 		selector, err := selected()
-		step := &krmdv1.ApplyDefaultsStep{Profile: *profile, Selector: selector}
-		return &krmdv1.Step{Action: &krmdv1.Step_ApplyDefaults{ApplyDefaults: step}}, err
+		return client.ApplyDefaults(selector, *profile), err
+	})
+}
+
+func (a *app) substitute() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "substitute --set NAME=VALUE [FILE|FOLDER]...",
+		Short:   "Replace ${NAME} and $NAME, for the given names only",
+		Example: `  krmctl substitute --set ENV=prod --set REPLICAS=3 app.yaml`,
+	}
+	pairs := cmd.Flags().StringArray("set", nil, "a variable, as `NAME=VALUE`")
+	require(cmd, "set")
+	return a.newJob(cmd).runStep(cmd, func() (*krmdv1.Step, error) {
+		variables := map[string]string{}
+		err := addPairs(variables, "set", *pairs)
+		return client.Substitute(variables), err
 	})
 }
 
@@ -165,18 +148,20 @@ func (a *app) run() *cobra.Command {
   helm template web ./chart | krmctl run -f pipeline.yaml`,
 	}
 	path := cmd.Flags().StringP("pipeline", "f", "", "the krmd/v1 Pipeline `file`")
-	// This fails only for a flag that does not exist.
-	_ = cmd.MarkFlagRequired("pipeline")
+	require(cmd, "pipeline")
 	job := a.newJob(cmd)
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
 		file, err := readSource(*path)
 		if err != nil {
 			return err
 		}
-		if job.pipeline, err = a.local.ParsePipeline(cmd.Context(), *path, file.text); err != nil {
+		job.pipeline, err = a.local.ParsePipeline(cmd.Context(), *path, file.text)
+		if err != nil {
 			return err
 		}
-		job.pipelinePath, job.steps = *path, job.pipeline.Steps()
+		job.pipelinePath = *path
+		job.ownFiles = []string{*path}
+		job.steps = job.pipeline.Steps()
 		return job.do(cmd.Context(), paths)
 	}
 	return cmd

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/krmd/krmd/client"
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
 )
 
@@ -15,13 +16,24 @@ func (a *app) encrypt() *cobra.Command {
 		Example: `  krmctl encrypt --age "$(age-keygen -y key.txt)" --in-place manifests/
   krmctl encrypt --age "$CLUSTER_KEY,$BACKUP_KEY" --name database secrets.yaml`,
 	}
-	// A StringSlice would quote what it cannot split, which may be a private key.
-	lists := cmd.Flags().StringArray("age", nil, "the age public `keys` to encrypt for, separated by commas")
-	_ = cmd.MarkFlagRequired("age") // It fails only for a flag that does not exist.
+	recipients := ageFlag(cmd)
+	require(cmd, "age")
 	selected := selectorFlags(cmd.Flags())
 	return a.newJob(cmd).runStep(cmd, func() (*krmdv1.Step, error) {
 		selector, err := selected()
-		step := &krmdv1.EncryptStep{Selector: selector, AgeRecipients: strings.Split(strings.Join(*lists, ","), ",")}
-		return &krmdv1.Step{Action: &krmdv1.Step_Encrypt{Encrypt: step}}, err
+		return client.Encrypt(selector, recipients()...), err
 	})
+}
+
+// ageFlag adds --age, and returns the function that reads its keys.
+func ageFlag(cmd *cobra.Command) func() []string {
+	// A StringSlice would quote what it cannot split, which may be a private key.
+	lists := cmd.Flags().StringArray("age", nil, "the age public `keys` to encrypt for, separated by commas")
+	return func() []string {
+		var keys []string
+		for _, list := range *lists {
+			keys = append(keys, strings.Split(list, ",")...)
+		}
+		return keys
+	}
 }

@@ -28,6 +28,8 @@ type job struct {
 	// pipeline is where the steps came from, or nil for a command's own single step.
 	pipeline     *service.Pipeline
 	pipelinePath string
+	// ownFiles are those that the steps were made from. They are no input, even if a folder holds them.
+	ownFiles []string
 }
 
 // change is a file and what it becomes.
@@ -75,7 +77,7 @@ func (j *job) do(ctx context.Context, paths []string) error {
 		}
 		return j.onText(ctx, input)
 	}
-	files, err := j.readFolder(ctx, paths, j.pipelinePath, j.outputDir)
+	files, err := j.readFolder(ctx, paths, append(j.ownFiles, j.outputDir)...)
 	if err != nil {
 		return err
 	}

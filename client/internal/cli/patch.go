@@ -6,10 +6,12 @@ import (
 	"fmt"
 
 	"github.com/spf13/cobra"
+	"google.golang.org/protobuf/proto"
 
 	"github.com/krmd/krmd/client"
 	"github.com/krmd/krmd/proto/apierror"
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
+	"github.com/krmd/krmd/proto/restjson"
 	"github.com/krmd/krmd/service"
 )
 
@@ -25,93 +27,156 @@ func (a *app) patch() *cobra.Command {
 		Example: `  krmctl patch --kind Deployment --upsert spec.replicas=3 app.yaml
   krmctl patch --upsert 'metadata.labels."example.org/team"=core' --in-place manifests/
   krmctl patch --name web --update 'spec.template.spec.containers[name=app].image=web:2' --diff app.yaml
-  krmctl patch --kind Kustomization --append-unique 'spec.dependsOn={name: crds}' --reject 'spec.suspend?' < app.yaml`,
+  krmctl patch --kind Kustomization --append-unique 'spec.dependsOn={name: crds}' --reject 'spec.suspend?' < app.yaml
+  krmctl patch --name apps --helm-values '{name: web, values: {replicas: 3}}' --in-place clusters/`,
 	}
 	f := cmd.Flags()
 	selected := selectorFlags(f)
-	// The edits are built once all flags are known, since --plain decides what a value is.
-	var builders []func() (*krmdv1.Edit, error)
-	action := func(name, usage string, build func(argument string) (*krmdv1.Edit, error)) {
-		f.Func(name, usage, func(argument string) error {
-			builders = append(builders, func() (*krmdv1.Edit, error) {
-				edit, err := build(argument)
-				if err != nil {
-					return nil, fmt.Errorf("invalid argument %q for \"--%s\" flag: %w", argument, name, err)
-				}
-				return edit, nil
-			})
-			return nil
-		})
+	edits := &editFlags{app: a, cmd: cmd}
+	edits.addPathFlags()
+	edits.addFilenameFlags()
+	edits.addPatchFlags()
+	edits.addTransformFlags()
+	requireMatch := f.Bool("require-match", false, "fail if the selector matches nothing")
+	ifPresent := f.Bool("if-present", false, "edit only where the whole path exists already")
+	followAliases := f.Bool("follow-aliases", false, "let the aliases of an anchor that is written take its new value")
+
+	return a.newJob(cmd).runStep(cmd, func() (*krmdv1.Step, error) {
+		all, err := edits.build()
+		if err != nil {
+			return nil, err
+		}
+		selector, err := selected()
+		for _, edit := range all {
+			edit.Selector = selector
+			edit.RequireMatch = *requireMatch
+			edit.IfPresent = *ifPresent
+			edit.FollowAliases = *followAliases
+		}
+		return client.Patch(all...), err
+	})
+}
+
+// editFlags are the flags of patch that each stand for an edit.
+type editFlags struct {
+	*app
+	cmd *cobra.Command
+	// given holds each use of a flag, in order. The edits are built once all flags are known, since --plain decides what a value is.
+	given []givenEdit
+}
+
+// editBuilder turns the argument of a flag into an edit.
+type editBuilder func(argument string) (*krmdv1.Edit, error)
+
+type givenEdit struct {
+	flag, argument string
+	build          editBuilder
+}
+
+func (e *editFlags) add(name, usage string, build editBuilder) {
+	e.cmd.Flags().Func(name, usage, func(argument string) error {
+		e.given = append(e.given, givenEdit{flag: name, argument: argument, build: build})
+		return nil
+	})
+}
+
+func (e *editFlags) build() ([]*krmdv1.Edit, error) {
+	if len(e.given) == 0 {
+		return nil, errors.New("give at least one edit, such as --upsert spec.replicas=3")
 	}
-	writing := func(name, usage string, build func(path string, value any) *krmdv1.Edit) {
-		action(name, usage+", as `PATH=VALUE`", func(argument string) (*krmdv1.Edit, error) {
-			assignment, err := service.ParseAssignment(argument)
-			if err != nil {
-				return nil, argumentError(err)
-			}
-			value, fitType, err := a.local.AssignedValue(cmd.Context(), assignment, a.plain)
-			if err != nil {
-				return nil, argumentError(err)
-			}
-			edit := build(assignment.Path, value)
-			edit.FitType = fitType
-			return edit, nil
-		})
+	var edits []*krmdv1.Edit
+	for _, given := range e.given {
+		edit, err := given.build(given.argument)
+		if err != nil {
+			return nil, fmt.Errorf("invalid argument %q for \"--%s\" flag: %w", given.argument, given.flag, err)
+		}
+		edits = append(edits, edit)
 	}
-	writing("upsert", "replace or add a key", client.Upsert)
-	writing("insert", "add a key that must not exist yet", client.Insert)
-	writing("update", "replace a key that must exist", client.Update)
-	writing("set-default", "fill in a missing or null key", client.SetDefault)
-	writing("enforce", "add a key, or check its value", client.Enforce)
-	writing("merge", "merge by RFC 7386", client.Merge)
-	writing("append", "add to a list", client.Append)
-	writing("append-unique", "add to a list what is not in it", client.AppendUnique)
-	writing("drop", "remove equal elements from a list", client.Drop)
-	action("reject", "remove the key at `PATH`; end it with ? if it may be missing", func(path string) (*krmdv1.Edit, error) {
+	return edits, nil
+}
+
+func (e *editFlags) addPathFlags() {
+	e.addAssignment("upsert", "replace or add a key", client.Upsert)
+	e.addAssignment("insert", "add a key that must not exist yet", client.Insert)
+	e.addAssignment("update", "replace a key that must exist", client.Update)
+	e.addAssignment("set-default", "fill in a missing or null key", client.SetDefault)
+	e.addAssignment("enforce", "add a key, or check its value", client.Enforce)
+	e.addAssignment("merge", "merge by RFC 7386", client.Merge)
+	e.addAssignment("append", "add to a list", client.Append)
+	e.addAssignment("append-unique", "add to a list what is not in it", client.AppendUnique)
+	e.addAssignment("drop", "remove equal elements from a list", client.Drop)
+	e.add("reject", "remove the key at `PATH`; end it with ? if it may be missing", func(path string) (*krmdv1.Edit, error) {
 		return client.Reject(path), nil
 	})
-	action("custom", "write the result of CEL, as `PATH=EXPRESSION`", func(argument string) (*krmdv1.Edit, error) {
+	e.add("custom", "write the result of CEL, as `PATH=EXPRESSION`", func(argument string) (*krmdv1.Edit, error) {
 		assignment, err := service.ParseAssignment(argument)
 		if err != nil {
 			return nil, argumentError(err)
 		}
 		return client.Custom(assignment.Path, assignment.Text), nil
 	})
-	action("set-filename", "assign the resources to the file `NAME`", func(name string) (*krmdv1.Edit, error) {
+}
+
+// addAssignment adds a flag that takes PATH=VALUE.
+func (e *editFlags) addAssignment(name, usage string, build func(path string, value any) *krmdv1.Edit) {
+	e.add(name, usage+", as `PATH=VALUE`", func(argument string) (*krmdv1.Edit, error) {
+		assignment, err := service.ParseAssignment(argument)
+		if err != nil {
+			return nil, argumentError(err)
+		}
+		value, fitType, err := e.local.AssignedValue(e.cmd.Context(), assignment, e.plain)
+		if err != nil {
+			return nil, argumentError(err)
+		}
+		edit := build(assignment.Path, value)
+		edit.FitType = fitType
+		return edit, nil
+	})
+}
+
+func (e *editFlags) addFilenameFlags() {
+	e.add("set-filename", "assign the resources to the file `NAME`", func(name string) (*krmdv1.Edit, error) {
 		return client.SetFilename(name), nil
 	})
-	action("filename-pattern", "assign each resource to the file that `PATTERN` names, such as '{namespace}/{kind}-{name}.yaml'", func(pattern string) (*krmdv1.Edit, error) {
+	const patternUsage = "assign each resource to the file that `PATTERN` names, such as '{namespace}/{kind}-{name}.yaml'"
+	e.add("filename-pattern", patternUsage, func(pattern string) (*krmdv1.Edit, error) {
 		return client.SetFilenamePattern(pattern), nil
 	})
-	action("json-patch", "apply an RFC 6902 patch, given as `YAML`", func(text string) (*krmdv1.Edit, error) {
-		patch, err := a.yamlValue(cmd.Context(), text)
+}
+
+// addPatchFlags adds the flags whose argument is a piece of YAML.
+func (e *editFlags) addPatchFlags() {
+	e.add("json-patch", "apply an RFC 6902 patch, given as `YAML`", func(text string) (*krmdv1.Edit, error) {
+		patch, err := e.yamlValue(e.cmd.Context(), text)
 		return &krmdv1.Edit{Action: &krmdv1.Edit_JsonPatch{JsonPatch: &krmdv1.JSONPatch{Patch: patch}}}, err
 	})
-	action("strategic-merge", "apply a strategic merge patch, given as `YAML`", func(text string) (*krmdv1.Edit, error) {
-		patch, err := a.yamlValue(cmd.Context(), text)
+	e.add("strategic-merge", "apply a strategic merge patch, given as `YAML`", func(text string) (*krmdv1.Edit, error) {
+		patch, err := e.yamlValue(e.cmd.Context(), text)
 		return &krmdv1.Edit{Action: &krmdv1.Edit_StrategicMerge{StrategicMerge: &krmdv1.StrategicMerge{Patch: patch}}}, err
 	})
-	transformFlags(cmd, action)
-	requireMatch := f.Bool("require-match", false, "fail if the selector matches nothing")
-	ifPresent := f.Bool("if-present", false, "edit only where the whole path exists already")
-	followAliases := f.Bool("follow-aliases", false, "let the aliases of an anchor that is written take its new value")
-
-	return a.newJob(cmd).runStep(cmd, func() (*krmdv1.Step, error) {
-		if len(builders) == 0 {
-			return nil, errors.New("give at least one edit, such as --upsert spec.replicas=3")
-		}
-		selector, err := selected()
-		var edits []*krmdv1.Edit
-		for _, build := range builders {
-			edit, err := build()
-			if err != nil {
-				return nil, err
-			}
-			edits = append(edits, edit)
-			edit.Selector, edit.RequireMatch, edit.IfPresent, edit.FollowAliases = selector, *requireMatch, *ifPresent, *followAliases
-		}
-		return &krmdv1.Step{Action: &krmdv1.Step_Patch{Patch: &krmdv1.PatchStep{Edits: edits}}}, err
+	e.add("flux-patch", "add a patch to a Flux Kustomization, given as `YAML` with target and patch", func(text string) (*krmdv1.Edit, error) {
+		action := &krmdv1.FluxPatch{}
+		err := e.readFields(text, action)
+		return &krmdv1.Edit{Action: &krmdv1.Edit_FluxPatch{FluxPatch: action}}, err
 	})
+	const helmUsage = "add a HelmRelease's values to a Flux Kustomization, given as `YAML` with name, namespace, values and valuesFrom"
+	e.add("helm-values", helmUsage, func(text string) (*krmdv1.Edit, error) {
+		action := &krmdv1.HelmValues{}
+		err := e.readFields(text, action)
+		return &krmdv1.Edit{Action: &krmdv1.Edit_HelmValues{HelmValues: action}}, err
+	})
+}
+
+// readFields reads the fields of an action as a pipeline file has them.
+func (e *editFlags) readFields(text string, action proto.Message) error {
+	fields, err := e.yamlValue(e.cmd.Context(), text)
+	if err != nil {
+		return err
+	}
+	if err := restjson.Unmarshal([]byte(fields.GetJson()), action); err != nil {
+		return argumentError(err)
+	}
+	return nil
 }
 
 func (a *app) yamlValue(ctx context.Context, text string) (*krmdv1.Value, error) {
@@ -122,7 +187,7 @@ func (a *app) yamlValue(ctx context.Context, text string) (*krmdv1.Value, error)
 	return &krmdv1.Value{Json: converted}, nil
 }
 
-// argumentError makes an error plain, since an argument is no file.
+// argumentError returns only the words of an error, so that it is not placed in a file. It leaves out "line 1".
 func argumentError(err error) error {
 	if refusal, ok := errors.AsType[*apierror.Error](err); ok && refusal.Line == 1 {
 		return errors.New(refusal.Cause)

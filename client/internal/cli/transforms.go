@@ -5,18 +5,17 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/pflag"
 
 	"github.com/krmd/krmd/client"
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
 )
 
-// transformFlags adds the flags for images and labels to patch. action adds a flag that stands for an edit.
-func transformFlags(cmd *cobra.Command, action func(name, usage string, build func(argument string) (*krmdv1.Edit, error))) {
-	f := cmd.Flags()
+// addTransformFlags adds the flags for images and labels.
+func (e *editFlags) addTransformFlags() {
+	f := e.cmd.Flags()
 	var container string
 	var templates, selectors bool
-	action("set-image", "change an image, as `NAME=REF`; REF may be just :TAG or @DIGEST", func(argument string) (*krmdv1.Edit, error) {
+	e.add("set-image", "change an image, as `NAME=REF`; REF may be just :TAG or @DIGEST", func(argument string) (*krmdv1.Edit, error) {
 		change, err := parseImageChange(argument)
 		if err != nil {
 			return nil, err
@@ -25,7 +24,7 @@ func transformFlags(cmd *cobra.Command, action func(name, usage string, build fu
 		return client.SetImage(change), nil
 	})
 	nonEmptyFlag(f, &container, "container", "with --set-image: only in containers of this `name`; NAME may then be empty")
-	action("set-label", "set a label, as `KEY=VALUE`", func(argument string) (*krmdv1.Edit, error) {
+	e.add("set-label", "set a label, as `KEY=VALUE`", func(argument string) (*krmdv1.Edit, error) {
 		key, value, found := strings.Cut(argument, "=")
 		if !found {
 			return nil, errors.New("it takes KEY=VALUE")
@@ -36,7 +35,7 @@ func transformFlags(cmd *cobra.Command, action func(name, usage string, build fu
 	})
 	f.BoolVar(&templates, "label-templates", false, "with --set-label: in pod and job templates too")
 	f.BoolVar(&selectors, "label-selectors", false, "with --set-label: in templates and selectors too")
-	cmd.PreRunE = func(*cobra.Command, []string) error {
+	e.cmd.PreRunE = func(*cobra.Command, []string) error {
 		switch {
 		case container != "" && !f.Changed("set-image"):
 			return errors.New("--container needs --set-image")
@@ -67,43 +66,20 @@ func parseImageChange(argument string) (*krmdv1.SetImage, error) {
 	return change, nil
 }
 
-// nonEmptyFlag adds a flag that narrows what a command does, and so must not come from an unset shell variable.
-func nonEmptyFlag(f *pflag.FlagSet, field *string, name, usage string) {
-	f.Func(name, usage, func(text string) error {
-		if *field != "" || text == "" {
-			return errors.New("give it once, and not empty")
-		}
-		*field = text
-		return nil
-	})
-}
-
 func (a *app) setNamespace() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "set-namespace NAMESPACE [FILE|FOLDER]...",
 		Short: "Move resources to a namespace, and the references to them",
 		Example: `  krmctl set-namespace staging app.yaml
   krmctl set-namespace --from cert-manager certs --in-place manifests/`,
-		Args: func(_ *cobra.Command, args []string) error {
-			if len(args) == 0 {
-				return errors.New("give the namespace to move to")
-			}
-			return nil
-		},
 	}
-	var from, to string
+	var from string
 	nonEmptyFlag(cmd.Flags(), &from, "from", "move only the resources that are now in this `namespace`")
 	selected := selectorFlags(cmd.Flags())
-	a.newJob(cmd).runStep(cmd, func() (*krmdv1.Step, error) {
+	return a.newJob(cmd).runStepWith(cmd, "the namespace to move to", func(to string) (*krmdv1.Step, error) {
 		selector, err := selected()
 		return client.MoveNamespace(selector, from, to), err
 	})
-	onPaths := cmd.RunE
-	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		to = args[0]
-		return onPaths(cmd, args[1:])
-	}
-	return cmd
 }
 
 func (a *app) rename() *cobra.Command {
