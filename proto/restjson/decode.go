@@ -24,8 +24,11 @@ import (
 // maxEntries bounds the messages and strings in a request, each of which takes far more memory than text.
 const maxEntries = 100_000
 
-// maxDepth bounds the stack that a message within itself can take.
+// maxDepth bounds the stack, since a message such as Selector can hold another of its kind.
 const maxDepth = 64
+
+// libraryDepth is the nesting at which jsontext gives up. It does not export that error, so the depth of the fault has to tell.
+const libraryDepth = 10_000
 
 // Unmarshal merges a JSON object into a message of package krmdv1. An unknown
 // field is an error. Errors are *apierror.Error, name the field, and quote no value.
@@ -43,15 +46,22 @@ func Unmarshal(data []byte, into proto.Message) error {
 	if refusal, ok := errors.AsType[*apierror.Error](err); ok {
 		return refusal
 	}
-	if strings.Contains(err.Error(), "exceeded max depth") {
+	return explain(data, err)
+}
+
+// explain words an error of jsontext, whose own message may quote a value.
+func explain(data []byte, err error) error {
+	offset, problem := len(data), "ends too early"
+	syntactic, isSyntactic := errors.AsType[*jsontext.SyntacticError](err)
+	if isSyntactic && strings.Count(string(syntactic.JSONPointer), "/") >= libraryDepth {
 		return apierror.Newf(apierror.LimitExceeded, "the nesting is too deep (the limit max-depth)")
 	}
-	offset, problem := len(data), "ends too early"
-	if syntactic, ok := errors.AsType[*jsontext.SyntacticError](err); ok && !errors.Is(err, io.ErrUnexpectedEOF) {
+	if isSyntactic && !errors.Is(err, io.ErrUnexpectedEOF) {
 		offset, problem = min(int(syntactic.ByteOffset), len(data)), "has bad syntax or encoding"
 	}
-	return apierror.Newf(apierror.InvalidRequest, "the request's JSON %s at line %d, column %d",
-		problem, 1+bytes.Count(data[:offset], []byte("\n")), offset-bytes.LastIndexByte(data[:offset], '\n'))
+	line := 1 + bytes.Count(data[:offset], []byte("\n"))
+	column := offset - bytes.LastIndexByte(data[:offset], '\n')
+	return apierror.Newf(apierror.InvalidRequest, "the request's JSON %s at line %d, column %d", problem, line, column)
 }
 
 type decoder struct {
@@ -69,14 +79,15 @@ func (d *decoder) errorf(format string, args ...any) error {
 	return apierror.Newf(apierror.InvalidRequest, "%s %s", subject, fmt.Sprintf(format, args...))
 }
 
-// expect reads a token of the given kind.
+// expect reads a token of the given kind, where 't' stands for either boolean. It counts the token as an entry.
 func (d *decoder) expect(kind jsontext.Kind, what string) (jsontext.Token, error) {
 	d.entries++
 	if d.entries > maxEntries {
 		return jsontext.Token{}, apierror.Newf(apierror.LimitExceeded, "the request has more than %d fields (a fixed limit)", maxEntries)
 	}
 	token, err := d.ReadToken()
-	if err == nil && token.Kind() != kind && (kind != 't' || token.Kind() != 'f') {
+	fits := token.Kind() == kind || kind == 't' && token.Kind() == 'f'
+	if err == nil && !fits {
 		err = d.errorf("must be %s", what)
 	}
 	return token, err
@@ -100,6 +111,7 @@ func (d *decoder) members(read func(name string) error) error {
 	return err
 }
 
+// within calls read with one more step in the path that errors name.
 func (d *decoder) within(step string, read func() error) error {
 	if len(d.path) == maxDepth {
 		return apierror.Newf(apierror.LimitExceeded, "the request's fields nest more than %d deep (a fixed limit)", maxDepth)
@@ -156,18 +168,19 @@ func fieldNames(fields protoreflect.FieldDescriptors) string {
 
 func (d *decoder) document(into *krmdv1.Document) error {
 	raw, err := d.ReadValue()
-	switch kind := raw.Kind(); {
-	case err != nil:
-	case kind == '{' || kind == '[':
-		into.Text = &krmdv1.Document_Json{Json: string(raw)}
-	case kind == '"':
-		var text []byte
-		text, err = jsontext.AppendUnquote(make([]byte, 0, len(raw)), raw)
-		into.Text = &krmdv1.Document_Yaml{Yaml: string(text)}
-	default:
-		err = d.errorf("must be a string of YAML, or a JSON object or array")
+	if err != nil {
+		return err
 	}
-	return err
+	switch raw.Kind() {
+	case '{', '[':
+		into.Text = &krmdv1.Document_Json{Json: string(raw)}
+		return nil
+	case '"':
+		text, err := jsontext.AppendUnquote(make([]byte, 0, len(raw)), raw)
+		into.Text = &krmdv1.Document_Yaml{Yaml: string(text)}
+		return err
+	}
+	return d.errorf("must be a string of YAML, or a JSON object or array")
 }
 
 func (d *decoder) field(m protoreflect.Message, field protoreflect.FieldDescriptor) error {

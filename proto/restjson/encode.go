@@ -38,18 +38,12 @@ func appendMessage(out []byte, m protoreflect.Message) []byte {
 			continue
 		}
 		out = appendName(out, field.JSONName())
-		switch value := m.Get(field); {
+		value := m.Get(field)
+		switch {
 		case field.IsMap():
 			out = appendMap(out, field.MapValue(), value.Map())
 		case field.IsList():
-			out = append(out, '[')
-			for i := range value.List().Len() {
-				if i > 0 {
-					out = append(out, ',')
-				}
-				out = appendSingle(out, field, value.List().Get(i))
-			}
-			out = append(out, ']')
+			out = appendList(out, field, value.List())
 		default:
 			out = appendSingle(out, field, value)
 		}
@@ -62,6 +56,17 @@ func appendName(out []byte, name string) []byte {
 		out = append(out, ',')
 	}
 	return append(appendString(out, name), ':')
+}
+
+func appendList(out []byte, field protoreflect.FieldDescriptor, list protoreflect.List) []byte {
+	out = append(out, '[')
+	for i := range list.Len() {
+		if i > 0 {
+			out = append(out, ',')
+		}
+		out = appendSingle(out, field, list.Get(i))
+	}
+	return append(out, ']')
 }
 
 func appendMap(out []byte, value protoreflect.FieldDescriptor, entries protoreflect.Map) []byte {

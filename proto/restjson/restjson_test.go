@@ -32,16 +32,19 @@ func TestDocumentsAndValuesKeepOrderAndDigits(t *testing.T) {
 
 func TestErrorsNameTheFieldAndNoValue(t *testing.T) {
 	for text, want := range map[string]string{
-		`{"steps":[{},{"sort":{"ordr":"hunter2"}}]}`:           `steps[1].sort has an unknown field "ordr"; it takes order, kinds, byName`,
-		`{"steps":[{"sort":{"byName":"hunter2"}}]}`:            `steps[0].sort.byName must be true or false`,
-		`{"steps":[{"sort":{},"add":{}}]}`:                     `steps[0] has both sort and add`,
-		`{"steps":[],"steps":[]}`:                              `has the field "steps" twice`,
-		`{"steps":[{"secret":{"data":{"a":"1","a":"2"}}}]}`:    `has the key "a" twice`,
-		`{"steps":[{"secret":{"data":{"pin":1234}}}]}`:         `steps[0].secret.data.pin must be a string`,
-		`{"resourceList":5}`:                                   `resourceList must be a string of YAML`,
-		"{\n\"resourceList\": hunter2}":                        `bad syntax or encoding at line 2, column 17`,
-		`{"resourceList":"hunter2`:                             `ends too early`,
-		`{} hunter2`:                                           `more text follows`,
+		`{"steps":[{},{"sort":{"ordr":"hunter2"}}]}`:         `steps[1].sort has an unknown field "ordr"; it takes order, kinds, byName`,
+		`{"steps":[{"sort":{"byName":"hunter2"}}]}`:          `steps[0].sort.byName must be true or false`,
+		`{"steps":[{"sort":{},"add":{}}]}`:                   `steps[0] has both sort and add`,
+		`{"steps":[],"steps":[]}`:                            `has the field "steps" twice`,
+		`{"steps":[{"secret":{"data":{"a":"1","a":"2"}}}]}`:  `has the key "a" twice`,
+		`{"steps":[{"secret":{"data":{"pin":1234}}}]}`:       `steps[0].secret.data.pin must be a string`,
+		`{"resourceList":5}`:                                 `resourceList must be a string of YAML`,
+		"{\n\"resourceList\": hunter2}":                      `bad syntax or encoding at line 2, column 17`,
+		`{"resourceList":"hunter2`:                           `ends too early`,
+		`{"resourceList":{"exceeded max depth":hunter2}}`:    `bad syntax or encoding at line 1, column 39`,
+		`{"resourceList":` + strings.Repeat("[", 10_001):     `the nesting is too deep`,
+		`{"resourceList":` + strings.Repeat(`{"a":`, 10_001): `the nesting is too deep`,
+		`{} hunter2`: `more text follows`,
 		`{"steps":[` + strings.Repeat("{},", maxEntries) + "]": `more than 100000 fields`,
 	} {
 		err := Unmarshal([]byte(text), &krmdv1.RunRequest{})
@@ -57,7 +60,8 @@ func FuzzStrings(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) {
 		var want string
-		if quoted := appendString(nil, text); !jsontext.Value(quoted).IsValid() || json.Unmarshal(quoted, &want) != nil || want != text && utf8.ValidString(text) {
+		quoted := appendString(nil, text)
+		if !jsontext.Value(quoted).IsValid() || json.Unmarshal(quoted, &want) != nil || want != text && utf8.ValidString(text) {
 			t.Errorf("%q is written as %s", text, quoted)
 		}
 	})
