@@ -54,8 +54,9 @@ func (x *exchange) rawAnswer(list listResponse) *web.Answer {
 func streamed(response listResponse, received int) *web.Answer {
 	document := response.GetResourceList()
 	response.ProtoReflect().Clear(call.ListField(response))
-	// The list is the first field, and others always follow it.
-	before, after := []byte(`{"resourceList":`), append(restjson.Marshal(response), '\n')
+	before := []byte(`{"resourceList":`)
+	after := append(restjson.Marshal(response), '\n')
+	// The list is the first field, and others always follow it. So a comma takes the place of their opening brace.
 	after[0] = ','
 
 	if text := strings.TrimLeft(document.GetJson(), "\ufeff"); text != "" {

@@ -14,6 +14,7 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/reflect/protoreflect"
 
 	"github.com/krmd/krmd/proto/apierror"
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
@@ -42,7 +43,7 @@ func Register(mux *http.ServeMux, runner call.Runner, svc *service.Service) erro
 		forwarded.Body = x
 		gateway.ServeHTTP(x, forwarded)
 		if x.response == nil {
-			return nil, cmp.Or(x.faultInList(), x.err)
+			return nil, cmp.Or(x.syntaxError(), x.err)
 		}
 		return x.answer(), nil
 	}
@@ -62,6 +63,7 @@ func Register(mux *http.ServeMux, runner call.Runner, svc *service.Service) erro
 	return nil
 }
 
+// kebab turns a name such as ApplyDefaults into apply-defaults.
 func kebab(name string) string {
 	var out []rune
 	for i, r := range name {
@@ -82,13 +84,13 @@ type exchange struct {
 	ctx     context.Context
 	service *service.Service
 	request *http.Request
-	// body is dropped once it is decoded. It had received bytes.
+	// body is dropped once it is decoded, and received keeps its length.
 	body     []byte
 	received int
 	// unchecked is the request's JSON, if its list is left for the service to check.
-	unchecked []byte
-	decoded   proto.Message
-	// raw is whether the body is the resourceList itself, and so the answer is.
+	unchecked   []byte
+	requestType protoreflect.MessageType
+	// raw is whether the body is the resourceList itself. The answer is then the resulting text, in the same encoding.
 	raw      bool
 	encoding service.Encoding
 
@@ -103,16 +105,21 @@ func (x *exchange) Header() http.Header            { return x.header }
 func (x *exchange) WriteHeader(int)                {}
 func (x *exchange) Write(data []byte) (int, error) { return len(data), nil }
 
+// keepError stores a call's error in its exchange, instead of sending it.
 func keepError(ctx context.Context, _ *runtime.ServeMux, _ runtime.Marshaler, _ http.ResponseWriter, _ *http.Request, err error) {
-	// An error of Decode's is there already, and the gateway has only its text.
-	if x, ok := ctx.Value(exchangeKey{}).(*exchange); ok && x.err == nil {
-		x.err = err
-		if apierror.FromStatus(status.Convert(err)) == nil && status.Code(err) == codes.InvalidArgument {
-			x.err = apierror.Newf(apierror.InvalidRequest, "a header is malformed, such as Grpc-Timeout")
-		}
+	x, ok := ctx.Value(exchangeKey{}).(*exchange)
+	// If decoding failed, its error is stored already. The generated handler passes on only the text of that.
+	if !ok || x.err != nil {
+		return
+	}
+	x.err = err
+	isGatewaysOwn := apierror.FromStatus(status.Convert(err)) == nil
+	if isGatewaysOwn && status.Code(err) == codes.InvalidArgument {
+		x.err = invalid("a header is malformed, such as Grpc-Timeout")
 	}
 }
 
+// keepResponse stores a call's response in its exchange, instead of sending it.
 func keepResponse(ctx context.Context, response proto.Message) (any, error) {
 	if x, ok := ctx.Value(exchangeKey{}).(*exchange); ok {
 		x.response = response

@@ -17,15 +17,18 @@ import (
 // decodeInPlace decodes a request that is mostly its resourceList, and leaves the list in the body. It
 // does not check a list in JSON, since the service does. BenchmarkDecode shows what that gains.
 //
-// It returns nil for any other request, and for one that is at fault. The message is then
-// empty, and restjson makes the same of the body as it would have before. FuzzDecodeInPlace holds it to that.
+// It returns nil for any other request, and for an invalid one. The message is then empty, and restjson gives the
+// same result for the body as it would have before. FuzzDecodeInPlace compares the two.
 func decodeInPlace(body []byte, into proto.Message) *krmdv1.Document {
 	start, end := findList(body)
-	if 2*(end-start) <= len(body) {
+	isMostOfBody := 2*(end-start) > len(body)
+	if !isMostOfBody {
 		return nil
 	}
+	// The other fields go first, since documentIn changes the body. This also refuses a second resourceList.
+	withoutList := slices.Concat(body[:start], []byte(`""`), body[end:])
 	var list *krmdv1.Document
-	if restjson.Unmarshal(slices.Concat(body[:start], []byte(`""`), body[end:]), into) == nil {
+	if restjson.Unmarshal(withoutList, into) == nil {
 		list = documentIn(body[start:end])
 	}
 	if list == nil {
@@ -36,7 +39,7 @@ func decodeInPlace(body []byte, into proto.Message) *krmdv1.Document {
 	return list
 }
 
-// documentIn returns the document that a JSON value stands for, or nil if it is an invalid string.
+// documentIn returns the document that a JSON value stands for, or nil if it is an invalid string. A string is decoded over itself.
 func documentIn(value []byte) *krmdv1.Document {
 	if value[0] != '"' {
 		return &krmdv1.Document{Text: &krmdv1.Document_Json{Json: call.AsText(value)}}
@@ -52,8 +55,9 @@ func documentIn(value []byte) *krmdv1.Document {
 }
 
 // findList returns where the value of resourceList stands in a JSON object. The span is empty if it finds none.
+// It does not look for a name that is spelled with escapes, which leaves such a request to restjson.
 func findList(body []byte) (start, end int) {
-	// What is passed over here is read again later, so do not go far.
+	// What is passed over here is read again later, so look only at the start of the body.
 	const furthest = 256 << 10
 	d := jsontext.NewDecoder(bytes.NewBuffer(body[:min(len(body), furthest)]), jsontext.AllowDuplicateNames(true))
 	_, err := d.ReadToken()

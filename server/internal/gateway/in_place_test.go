@@ -1,10 +1,14 @@
 package gateway
 
 import (
+	"context"
+	"errors"
 	"fmt"
+	"iter"
 	"strings"
 	"testing"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"google.golang.org/protobuf/proto"
 
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
@@ -25,6 +29,12 @@ func FuzzDecodeInPlace(f *testing.F) {
 		f.Add(`{"resourceList":` + list + `}`)
 		f.Add("{\"byName\": true,\n\"resource_list\" : " + list + `, "kinds": ["A"]}`)
 		f.Add(`{"resourceList":` + list + `,"resource_list":""}`)
+		f.Add(`{"resourceList":` + list + `,"resourceList":null}`)
+		f.Add(`{"resourceList":null,"resourceList":` + list + `}`)
+		f.Add(`{"resource\u004cist":"","resourceList":` + list + `}`)
+		f.Add(`{"resource\u004cist":` + list + `}`)
+		f.Add(`{"resourceList"::` + list + `}`)
+		f.Add(`{"resourceList":` + list + `} {}`)
 	}
 	svc := service.New(service.Limits{})
 	f.Fuzz(func(t *testing.T, body string) {
@@ -39,7 +49,7 @@ func FuzzDecodeInPlace(f *testing.F) {
 			if _, err := svc.Sort(t.Context(), &got); err == nil {
 				t.Fatalf("the service took %q, of which restjson says: %v", body, wantErr)
 			}
-			err = x.faultInList()
+			err = x.syntaxError()
 		}
 		if fmt.Sprint(err) != fmt.Sprint(wantErr) {
 			t.Fatalf("%q gave %v, want %v", body, err, wantErr)
@@ -84,5 +94,72 @@ func BenchmarkDecode(b *testing.B) {
 				_ = restjson.Unmarshal(body, &krmdv1.SortRequest{})
 			}
 		})
+	}
+}
+
+// A list in JSON is left for the service to check, so no call may succeed without having read all of it.
+func TestEveryCallRefusesAListThatIsNotJSON(t *testing.T) {
+	const item = `{"apiVersion":"v1","kind":"A","metadata":{"name":"a"},"x":{"y":{"z":[1,-2.5e3,null,{"\u00e9":"\n"}]}},"items":[[]]}`
+	lists := []string{item, "[" + item + "]", `{"apiVersion":"v1","kind":"List","x":[{"y":[true]}],"items":[` + item + `]}`}
+	svc := service.New(service.Limits{})
+	routes := map[string]func(body string) error{
+		`"keep":{"kind":"B"}`:                          route(t, svc.Filter),
+		`"keep":{"kind":"B"},"plain":true`:             route(t, svc.Filter),
+		`"edits":[{"reject":{"path":"a?"}}]`:           route(t, svc.Patch),
+		`"profile":"aerospike"`:                        route(t, svc.ApplyDefaults),
+		`"steps":[{"sort":{}}]`:                        route(t, svc.Run),
+		`"files":[{"name":"a"}],"steps":[{"sort":{}}]`: route(t, svc.Run),
+		`"path":"kind"`:                                route(t, svc.Get),
+		`"path":"kind","plain":true`:                   route(t, svc.Get),
+	}
+	for fields, send := range routes {
+		for _, list := range lists {
+			for damaged := range damage(list) {
+				body := `{"resourceList":` + damaged + "," + fields + "}"
+				if jsontext.Value(body).IsValid(jsontext.AllowDuplicateNames(true)) {
+					continue
+				}
+				if err := send(body); err != nil {
+					t.Fatalf("%q: %v", body, err)
+				}
+			}
+		}
+	}
+}
+
+// route returns a function that sends an invalid body to a method, and says if the refusal is not that of restjson.
+func route[Request, Response proto.Message](t *testing.T, method func(context.Context, Request) (Response, error)) func(body string) error {
+	return func(body string) error {
+		var none Request
+		request := none.ProtoReflect().New().Interface().(Request)
+		want := unmarshal([]byte(body), proto.Clone(request))
+		x := &exchange{}
+		got := x.decodeJSON([]byte(body), request)
+		if got == nil {
+			if _, err := method(t.Context(), request); err == nil {
+				return errors.New("the service took it")
+			}
+			got = x.syntaxError()
+		}
+		if got == nil || got.Error() != want.Error() {
+			return fmt.Errorf("got %w, want %w", got, want)
+		}
+		return nil
+	}
+}
+
+// damage yields a text with each byte left out in turn, and with something put before each.
+func damage(text string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for i := range len(text) {
+			if !yield(text[:i] + text[i+1:]) {
+				return
+			}
+			for _, extra := range []string{",", ":", `"`, `\`, "]", "}", "{}", "0", "#", "\r", "\f", "\x00", "\xff", "\u00a0", "\ufeff", `\ud83d`} {
+				if !yield(text[:i] + extra + text[i:]) {
+					return
+				}
+			}
+		}
 	}
 }

@@ -9,7 +9,7 @@ import (
 	"unicode/utf8"
 )
 
-// These functions take eight bytes at once as a word. A word times ones has a copy of a byte in each place.
+// These functions take eight bytes at once as a word. A byte times ones is a word with that byte in each place.
 const ones, highs = 0x0101010101010101, 0x8080808080808080
 
 // valueLength returns the length of the JSON string, object or array that data starts with, and otherwise 0.
@@ -88,8 +88,8 @@ func matches(word uint64, c byte) uint64 {
 	return ^((differences&^highs + 0x7F*ones) | differences) >> 7 & ones
 }
 
-// unescape decodes the inside of a JSON string over itself. If that is invalid, it fills
-// the part before the fault with letters, so that the fault is still the first, and in the same place.
+// unescape decodes the inside of a JSON string over itself. If the string is invalid, the part before the
+// fault is already overwritten. That part is then filled with letters, so that restjson finds the same fault in the same place.
 func unescape(data []byte) (text []byte, valid bool) {
 	read, written := 0, 0
 	for {
