@@ -1,7 +1,9 @@
 package service
 
 import (
+	"maps"
 	"path"
+	"slices"
 
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
 	"github.com/krmd/krmd/service/internal/budget"
@@ -34,6 +36,11 @@ func diffOfRun(b *budget.Budget, req *krmdv1.RunRequest, before string, response
 		if !file.GetEmptied() {
 			files[i].After = file.GetText()
 		}
+		delete(inputs, file.GetName())
+	}
+	// A step may have copied from a Secret in a file that it did not change.
+	for _, name := range slices.Sorted(maps.Keys(inputs)) {
+		files = append(files, diff.File{Name: name, Before: inputs[name], After: inputs[name]})
 	}
 	return diff.Unified(b, files)
 }

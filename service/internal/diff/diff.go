@@ -21,12 +21,26 @@ type File struct {
 	Added, Removed bool
 }
 
+func (f File) isUnchanged() bool { return f.Before == f.After }
+
 // Unified returns one diff of all the files that differ, in the form that `git apply -p0` takes.
-func Unified(b *budget.Budget, files []File) (string, error) {
-	files = slices.DeleteFunc(slices.Clone(files), func(f File) bool { return f.Before == f.After })
+// The other files serve only to recognise the values that were copied from their Secrets.
+func Unified(b *budget.Budget, all []File) (string, error) {
+	files := slices.DeleteFunc(slices.Clone(all), File.isUnchanged)
+	if len(files) == 0 {
+		return "", nil
+	}
 
 	// An edit can carry a value from one file to another, so all the earlier versions are read first.
 	masker := mask.New(b)
+	for _, f := range all {
+		if !f.isUnchanged() {
+			continue
+		}
+		if err := masker.Unchanged(f.Before); err != nil {
+			return "", fault.InFile(err, f.Name)
+		}
+	}
 	maskedBefore := make([]string, len(files))
 	for i, f := range files {
 		var err error

@@ -1,20 +1,20 @@
 // Package mask hides the values of Secrets in YAML and JSON text. Every line stays where it is.
 //
-// secrets.go says what counts as a Secret's value, and embedded.go looks for more inside strings.
+// secrets.go says what counts as a Secret's value, embedded.go looks for more inside strings,
+// and copies.go finds the values that an edit has copied elsewhere.
 package mask
 
 import (
 	"cmp"
-	"encoding/base64"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"github.com/krmd/krmd/proto/apierror"
 	"github.com/krmd/krmd/service/internal/budget"
+	"github.com/krmd/krmd/service/internal/fault"
 	"github.com/krmd/krmd/service/internal/syntax"
-	"github.com/krmd/krmd/service/internal/tree"
 )
 
 // Stars stands for what is hidden on a line.
@@ -25,14 +25,19 @@ type Masker struct {
 	budget *budget.Budget
 	// parsers has one parser for the documents, and one for each level of strings within them.
 	parsers [deepestString + 1]*syntax.Parser
+	// opener parses the strings that are only searched for other strings.
+	opener *syntax.Parser
 	// isHidden holds the strings of the texts before the edit, and whether each was hidden wherever it stood.
-	isHidden    map[string]bool
+	isHidden map[string]bool
+	// insideShown holds the strings inside those that were shown. It is nil until it is needed.
+	insideShown map[string]bool
+	hasHidden   bool
 	isAfterEdit bool
 }
 
 // New returns a Masker that spends from b.
 func New(b *budget.Budget) *Masker {
-	m := &Masker{budget: b, isHidden: map[string]bool{}}
+	m := &Masker{budget: b, opener: syntax.NewParser(b), isHidden: map[string]bool{}}
 	for i := range m.parsers {
 		m.parsers[i] = syntax.NewParser(b)
 	}
@@ -44,6 +49,19 @@ func New(b *budget.Budget) *Masker {
 func (m *Masker) Before(text string) (string, error) {
 	m.isAfterEdit = false
 	return m.file(text)
+}
+
+// Unchanged notes the Secrets of a text that the edit left alone, since it may have copied from them.
+// The text is not shown, so it need not parse.
+func (m *Masker) Unchanged(text string) error {
+	if !mayHoldValues(text, ordinary) {
+		return nil
+	}
+	_, err := m.Before(text)
+	if fault.Is(err, apierror.InvalidDocument) {
+		return nil
+	}
+	return err
 }
 
 // After masks a text that the edit made. It also hides each string that Before
@@ -118,70 +136,6 @@ func (m *Masker) document(source syntax.Source, from origin) (string, error) {
 		return Lines(source.Text), nil
 	}
 	return withCovers(source.Text, f.covers), nil
-}
-
-// traceStrings remembers which strings were hidden before the edit, and hides those after it.
-func (f *finder) traceStrings(n *yaml.Node) {
-	if f.failed() {
-		return
-	}
-	for i, child := range n.Content {
-		isKey := n.Kind == yaml.MappingNode && i%2 == 0
-		if !isKey {
-			f.traceStrings(child)
-		}
-	}
-	if n.Kind != yaml.ScalarNode || tree.TypeOf(n) != tree.StringType || n.Value == "" {
-		return
-	}
-	switch {
-	case !f.masker.isAfterEdit:
-		f.err = f.masker.remember(n.Value, f.hidden[n], f.level)
-	case f.masker.isHidden[n.Value] && !f.hidden[n]:
-		f.hideScalar(n)
-	}
-}
-
-// remember notes a string from before the edit. A path can read into a hidden one, so what that holds is noted too.
-func (m *Masker) remember(text string, hidden bool, level int) error {
-	wasHidden, isKnown := m.isHidden[text]
-	m.isHidden[text] = hidden && (wasHidden || !isKnown)
-	if isKnown {
-		return nil
-	}
-	const bytesPerEntry = 64
-	if err := m.budget.Reserve(bytesPerEntry); err != nil || !hidden || level >= deepestString {
-		return err
-	}
-	if decoded, err := base64.StdEncoding.DecodeString(text); err == nil && len(decoded) > 0 && utf8.Valid(decoded) {
-		return cmp.Or(m.budget.Reserve(len(decoded)), m.remember(string(decoded), true, level+1))
-	}
-	if !strings.ContainsAny(text, ":[\n") {
-		return nil
-	}
-	parser := m.parsers[level+1]
-	parser.Reset()
-	root, err := parser.ParseValue(text)
-	if err != nil {
-		// No path can read into a text that does not parse.
-		return m.budget.Err()
-	}
-	return m.rememberHeld(root, level+1)
-}
-
-func (m *Masker) rememberHeld(n *yaml.Node, level int) error {
-	if n.Kind == yaml.ScalarNode && tree.Text(n) != "" {
-		return m.remember(n.Value, true, level)
-	}
-	for i, child := range n.Content {
-		if isKey := n.Kind == yaml.MappingNode && i%2 == 0; isKey {
-			continue
-		}
-		if err := cmp.Or(m.budget.Err(), m.rememberHeld(child, level)); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 // cover is what is shown in place of a part of a text. That part is not empty, and has as many lines.

@@ -68,6 +68,27 @@ func TestACopyFromInsideASecretsStringRevealsNothing(t *testing.T) {
 	}
 }
 
+func TestACopyIntoAStringRevealsNothing(t *testing.T) {
+	const before = "kind: Secret\nstringData: {user: admin, password: hunter2}\n---\nkind: A\nfile: |\n  user: admin\n"
+	for name, marked := range map[string]string{
+		"a block of YAML":          "file: |\n  level: info\n  password: «hunter2»\n",
+		"JSON in quotes":           `file: «'{"password": "hunter2"}'»`,
+		"base64":                   "file: «aHVudGVyMg==»\n",
+		"YAML in base64":           "file: «cHc6IGh1bnRlcjIK»\n",
+		"base64 in a block":        "file: |\n  level: info\n  password: «aHVudGVyMg==»\n",
+		"what was there all along": "file: |\n  user: admin\n  level: info\n",
+	} {
+		masker := newMasker(t)
+		if _, err := masker.Before(before); err != nil {
+			t.Fatal(err)
+		}
+		text, want := readCase(marked)
+		if got, err := masker.After(text); got != want || err != nil {
+			t.Errorf("%s: got %q, %v, want %q", name, got, err, want)
+		}
+	}
+}
+
 func TestRareLineBreaksHideTheWholeDocument(t *testing.T) {
 	for _, lineBreak := range []string{"\r", "\u0085", "\u2028"} {
 		got, err := newMasker(t).Before("a: b\n---\nkind: Secret\ndata:\n  a: |" + lineBreak + "    hunter2\n")
