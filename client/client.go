@@ -93,19 +93,20 @@ func Dial(target string, options ...Option) (*Client, error) {
 		}
 		replicas := manual.NewBuilderWithScheme("replicas")
 		replicas.InitialState(state)
-		target, dial = "replicas:///"+state.Addresses[0].Addr, append(dial, grpc.WithResolvers(replicas))
+		target = "replicas:///" + state.Addresses[0].Addr
+		dial = append(dial, grpc.WithResolvers(replicas))
 	}
 	conn, err := grpc.NewClient(target, append(dial, s.dial...)...)
 	if err != nil {
 		return nil, err
 	}
-	return &Client{krmdv1.NewKRMServiceClient(conn), conn}, nil
+	return &Client{KRMServiceClient: krmdv1.NewKRMServiceClient(conn), conn: conn}, nil
 }
 
 // Close ends the client's connections.
 func (c *Client) Close() error { return c.conn.Close() }
 
-// intercept retries, which is safe since calls are pure. gRPC's own retries give
+// intercept adds the token and retries, which is safe since calls change nothing. gRPC's own retries give
 // up on large requests, and on a server that dies in the middle of its answer.
 func (s *settings) intercept(ctx context.Context, method string, request, reply any,
 	conn *grpc.ClientConn, invoke grpc.UnaryInvoker, options ...grpc.CallOption,
@@ -117,7 +118,9 @@ func (s *settings) intercept(ctx context.Context, method string, request, reply 
 	for attempt := 1; ; attempt++ {
 		err := invoke(ctx, method, request, reply, conn, options...)
 		if refusal := apierror.FromStatus(status.Convert(err)); refusal != nil {
-			err, pause = refusal, max(refusal.RetryAfter, pause/2)
+			err = refusal
+			// The server knows how long to wait, so its advice outweighs the doubling below.
+			pause = max(refusal.RetryAfter, pause/2)
 		}
 		if status.Code(err) != codes.Unavailable || attempt >= s.attempts {
 			return err

@@ -89,7 +89,7 @@ func (f *Folder) open(ctx context.Context, root string, paths []string) error {
 		}
 		if err := f.lock(top); err != nil {
 			// A run that fails takes back the folders that it made, perhaps while this one waited.
-			if _, statErr := os.Stat(top); missing(statErr) {
+			if _, statErr := os.Stat(top); isMissing(statErr) {
 				top = ""
 				continue
 			}

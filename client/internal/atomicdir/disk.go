@@ -1,6 +1,7 @@
 package atomicdir
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -62,8 +63,8 @@ func (d rootDisk) Exchange(a, b string) error {
 	return exchange(int(dir.Fd()), filepath.Base(a), filepath.Base(b))
 }
 
-// missing reports whether err means that nothing has the name, or that nothing can have it.
-func missing(err error) bool {
+// isMissing reports whether err means that nothing has the name, or that nothing can have it.
+func isMissing(err error) bool {
 	causes := []error{fs.ErrNotExist, syscall.ENOTDIR, syscall.ENAMETOOLONG, syscall.EINVAL, syscall.EILSEQ}
 	return slices.ContainsFunc(causes, func(cause error) bool { return errors.Is(err, cause) })
 }
@@ -71,7 +72,7 @@ func missing(err error) bool {
 // lookUp describes what has the name, and returns nil if nothing does.
 func lookUp(d disk, name string) (fs.FileInfo, error) {
 	info, err := d.Lstat(name)
-	if missing(err) {
+	if isMissing(err) {
 		return nil, nil
 	}
 	return info, err
@@ -115,7 +116,7 @@ func fileVersion(d disk, name string, before fs.FileInfo) (Version, error) {
 	}
 	hash := sha256.New()
 	_, err = io.Copy(hash, file)
-	if err := firstOf(err, file.Close()); err != nil {
+	if err := cmp.Or(err, file.Close()); err != nil {
 		return "", err
 	}
 	// Reading takes a while, and an editor may have saved in the meantime.
@@ -132,7 +133,7 @@ func folderVersion(d disk, name string) (Version, error) {
 		return "", err
 	}
 	children, err := dir.Readdirnames(0)
-	if err := firstOf(err, dir.Close()); err != nil {
+	if err := cmp.Or(err, dir.Close()); err != nil {
 		return "", err
 	}
 	versions := map[string]Version{}
@@ -182,15 +183,5 @@ func syncFolder(d disk, name string) error {
 		// Some network file systems cannot do it.
 		err = nil
 	}
-	return firstOf(err, dir.Close())
-}
-
-// firstOf returns the first error that is not nil, as the later ones tend to follow from it.
-func firstOf(errs ...error) error {
-	for _, err := range errs {
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+	return cmp.Or(err, dir.Close())
 }

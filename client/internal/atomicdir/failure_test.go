@@ -3,6 +3,7 @@
 package atomicdir
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -221,7 +222,7 @@ func TestASaveAtAnyMomentIsKept(t *testing.T) {
 	saves := map[string]func(path string) error{
 		"in place": func(path string) error { return os.WriteFile(path, []byte("saved"), 0o644) },
 		"by rename": func(path string) error {
-			return firstOf(os.WriteFile(path+"~", []byte("saved"), 0o644), os.Rename(path+"~", path))
+			return cmp.Or(os.WriteFile(path+"~", []byte("saved"), 0o644), os.Rename(path+"~", path))
 		},
 	}
 	s := scenario{

@@ -3,6 +3,7 @@
 package atomicdir
 
 import (
+	"cmp"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -131,13 +132,13 @@ func (f watchedFile) Stat() (fs.FileInfo, error) {
 }
 
 func (f watchedFile) Chmod(mode fs.FileMode) error {
-	return firstOf(f.before("chmod"), f.handle.Chmod(mode))
+	return cmp.Or(f.before("chmod"), f.handle.Chmod(mode))
 }
 
 // Sync does not reach the disk, which would only slow the tests down.
 func (f watchedFile) Sync() error { return f.before("sync") }
 
-func (f watchedFile) Close() error { return firstOf(f.before("close"), f.handle.Close()) }
+func (f watchedFile) Close() error { return cmp.Or(f.before("close"), f.handle.Close()) }
 
 // watched returns a Folder, not yet open, whose operations pass through before.
 func watched(before func(operation) error) *Folder {

@@ -2,6 +2,7 @@ package atomicdir
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/gob"
 	"errors"
 	"fmt"
@@ -104,19 +105,19 @@ func (t *transaction) createJournal() error {
 			continue
 		}
 		if errors.Is(err, fs.ErrExist) {
-			return t.blame(name, errors.New("another run has left this journal, and has to be cleared up first"))
+			return t.errorAt(name, errors.New("another run has left this journal, and has to be cleared up first"))
 		}
 		if err != nil {
-			return t.blame(t.Entries[0].Name, firstOf(refusal, err))
+			return t.errorAt(t.Entries[0].Name, cmp.Or(refusal, err))
 		}
 		t.journal, t.journalName = file, name
 		data, err := t.encode(common, up)
 		if err == nil {
 			_, err = file.Write(data)
 		}
-		return t.blame(dir, firstOf(err, file.Sync(), syncFolder(t.disk, dir)))
+		return t.errorAt(dir, cmp.Or(err, file.Sync(), syncFolder(t.disk, dir)))
 	}
-	return t.blame(t.Entries[0].Name, refusal)
+	return t.errorAt(t.Entries[0].Name, refusal)
 }
 
 // enter puts all that was done so far on the disk, and then records the next phase.
@@ -127,13 +128,13 @@ func (t *transaction) enter(next phase) error {
 	// A write that fails may still have reached the disk.
 	t.phase = next
 	_, err := t.journal.WriteAt([]byte{byte(next)}, 0)
-	return t.blame(filepath.Dir(t.journalName), firstOf(err, t.journal.Sync()))
+	return t.errorAt(filepath.Dir(t.journalName), cmp.Or(err, t.journal.Sync()))
 }
 
 func (t *transaction) syncFolders() error {
 	for _, dir := range t.folders() {
-		if err := syncFolder(t.disk, dir); err != nil && !missing(err) {
-			return t.blame(dir, err)
+		if err := syncFolder(t.disk, dir); err != nil && !isMissing(err) {
+			return t.errorAt(dir, err)
 		}
 	}
 	return nil

@@ -246,10 +246,10 @@ func (p *planner) findMissingFolders() error {
 			seen[dir] = true
 			info, err := lookUp(p.disk, dir)
 			if err != nil {
-				return p.blame(dir, err)
+				return p.errorAt(dir, err)
 			}
 			if p.written[dir] || info != nil && !info.IsDir() {
-				return p.blame(dir, fmt.Errorf("it cannot be both a file and the folder of %s", filepath.Base(e.Name)))
+				return p.errorAt(dir, fmt.Errorf("it cannot be both a file and the folder of %s", filepath.Base(e.Name)))
 			}
 			if info == nil {
 				p.Made = append(p.Made, dir)

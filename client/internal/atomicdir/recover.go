@@ -1,6 +1,7 @@
 package atomicdir
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -55,7 +56,7 @@ func (f *Folder) recoverAll(ctx context.Context, top string, dirs []string) erro
 	// The root may be a folder that the interrupted run had made.
 	var err error
 	f.root, f.base, err = locate(f.root)
-	return firstOf(err, context.Cause(ctx))
+	return cmp.Or(err, context.Cause(ctx))
 }
 
 func (f *Folder) recoverOne(top, dir string) error {

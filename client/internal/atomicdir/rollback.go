@@ -1,6 +1,7 @@
 package atomicdir
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"slices"
@@ -42,7 +43,7 @@ func (t *transaction) inspect(e *entry) (state, error) {
 		s.reached = staged == nil || exchanged || os.SameFile(staged, target)
 		s.undoable = s.reached && now == e.New && (backup != nil || exchanged || e.Old == Absent)
 	}
-	return s, t.blame(e.Name, firstOf(versionErr, targetErr, stagedErr, stagedVersionErr, backupErr))
+	return s, t.errorAt(e.Name, cmp.Or(versionErr, targetErr, stagedErr, stagedVersionErr, backupErr))
 }
 
 // rollBack puts the old files back, but for those that someone else has changed. It can
@@ -76,7 +77,7 @@ func (t *transaction) undoAll(afterCrash bool) error {
 		}
 		if s.undoable {
 			if err := t.undo(s); err != nil {
-				return t.blame(s.Name, err)
+				return t.errorAt(s.Name, err)
 			}
 		} else if s.reached && s.edited() {
 			t.note(s.Name, "it was changed after the interrupted run wrote it, and stays as it is")
@@ -102,7 +103,7 @@ func (t *transaction) checkMoves(afterCrash bool) error {
 	moveBegan := slices.ContainsFunc(states, func(s state) bool { return s.reached })
 	for _, s := range states {
 		if moveBegan && s.edited() && (afterCrash || s.reached) {
-			return t.blame(s.Name, fmt.Errorf("it was changed after a run was interrupted while moving resources, so that run is not undone; "+
+			return t.errorAt(s.Name, fmt.Errorf("it was changed after a run was interrupted while moving resources, so that run is not undone; "+
 				"take what you need from the old texts in krmctl-*.old.yaml, then delete the files named %s and %s", leftovers, journalName))
 		}
 	}

@@ -2,6 +2,7 @@ package atomicdir
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"io"
 	"io/fs"
@@ -59,7 +60,7 @@ func (t *transaction) prepare(e *entry) error {
 		return err
 	}
 	err = t.write(e.backup(), content{old: c.old}, old)
-	return firstOf(err, old.Close(), t.disk.Chtimes(e.backup(), time.Time{}, c.old.ModTime()))
+	return cmp.Or(err, old.Close(), t.disk.Chtimes(e.backup(), time.Time{}, c.old.ModTime()))
 }
 
 // stageFolder builds what a cleared folder becomes. Files and folders that stay keep their modes.
@@ -118,7 +119,7 @@ func (t *transaction) makeFolderLike(name, model string) error {
 		return err
 	}
 	giveOwner(dir, old)
-	return firstOf(dir.Chmod(old.Mode()|0o700), dir.Close())
+	return cmp.Or(dir.Chmod(old.Mode()|0o700), dir.Close())
 }
 
 // write creates a file, and gives it its owner and mode before any of its data.
@@ -138,7 +139,7 @@ func (t *transaction) write(name string, c content, data io.Reader) error {
 	if err == nil {
 		_, err = io.Copy(file, data)
 	}
-	return firstOf(err, file.Sync(), file.Close())
+	return cmp.Or(err, file.Sync(), file.Close())
 }
 
 func (t *transaction) setAccess(file handle, c content) error {

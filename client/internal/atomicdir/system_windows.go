@@ -1,6 +1,7 @@
 package atomicdir
 
 import (
+	"cmp"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -26,5 +27,5 @@ func linkCount(d disk, name string, _ fs.FileInfo) (int, error) {
 	}
 	var details syscall.ByHandleFileInformation
 	err = syscall.GetFileInformationByHandle(syscall.Handle(file.Fd()), &details)
-	return int(details.NumberOfLinks), firstOf(err, file.Close())
+	return int(details.NumberOfLinks), cmp.Or(err, file.Close())
 }

@@ -45,7 +45,7 @@ func (t *transaction) run(ctx context.Context) error {
 		return err
 	}
 	if undoErr := t.rollBack(false); undoErr != nil {
-		return t.blame(t.journalName, fmt.Errorf("the run failed (%w), and so did undoing it (%w); the next run tries again", err, undoErr))
+		return t.errorAt(t.journalName, fmt.Errorf("the run failed (%w), and so did undoing it (%w); the next run tries again", err, undoErr))
 	}
 	return err
 }
@@ -57,7 +57,7 @@ func (t *transaction) commit(ctx context.Context) error {
 	}
 	for _, dir := range t.Made {
 		if err := t.disk.Mkdir(dir, 0o777); err != nil {
-			return t.blame(dir, err)
+			return t.errorAt(dir, err)
 		}
 	}
 	if err := t.forEach(ctx, t.prepare); err != nil {
@@ -81,7 +81,7 @@ func (t *transaction) forEach(ctx context.Context, step func(*entry) error) erro
 			return fmt.Errorf("%w; nothing was written", context.Cause(ctx))
 		}
 		if err := step(e); err != nil {
-			return t.blame(e.Name, err)
+			return t.errorAt(e.Name, err)
 		}
 	}
 	return nil
@@ -150,8 +150,8 @@ func (t *transaction) checkDisplaced(e *entry) error {
 func (t *transaction) cleanUp() error {
 	for _, e := range t.Entries {
 		for _, name := range []string{e.staged(), e.backup()} {
-			if err := t.disk.RemoveAll(name); err != nil && !missing(err) {
-				return t.blame(name, err)
+			if err := t.disk.RemoveAll(name); err != nil && !isMissing(err) {
+				return t.errorAt(name, err)
 			}
 		}
 	}
@@ -165,7 +165,7 @@ func (t *transaction) cleanUp() error {
 	}
 	// Should a power cut bring the journal back, it leads only to this clean-up again.
 	t.closeJournal()
-	return t.blame(t.journalName, t.disk.Remove(t.journalName))
+	return t.errorAt(t.journalName, t.disk.Remove(t.journalName))
 }
 
 func (t *transaction) removeMadeFolders() error {
@@ -176,14 +176,14 @@ func (t *transaction) removeMadeFolders() error {
 		}
 		// ErrExist means that someone has put a file in it since, so it stays.
 		if err != nil && !errors.Is(err, fs.ErrExist) {
-			return t.blame(dir, err)
+			return t.errorAt(dir, err)
 		}
 	}
 	return nil
 }
 
-// blame makes err, if there is one, an error about the given name.
-func (t *transaction) blame(name string, err error) error {
+// errorAt makes err, if there is one, an error about the given name.
+func (t *transaction) errorAt(name string, err error) error {
 	if err == nil {
 		return nil
 	}

@@ -18,8 +18,7 @@ func (j *job) runStep(cmd *cobra.Command, step func() (*krmdv1.Step, error)) *co
 		if err != nil {
 			return err
 		}
-		j.steps = []*krmdv1.Step{one}
-		return j.do(cmd.Context(), paths)
+		return j.do(cmd.Context(), []*krmdv1.Step{one}, paths)
 	}
 	return cmd
 }
@@ -37,8 +36,7 @@ func (j *job) runStepWith(cmd *cobra.Command, what string, step func(word string
 		if err != nil {
 			return err
 		}
-		j.steps = []*krmdv1.Step{one}
-		return j.do(cmd.Context(), args[1:])
+		return j.do(cmd.Context(), []*krmdv1.Step{one}, args[1:])
 	}
 	return cmd
 }
@@ -161,8 +159,7 @@ func (a *app) run() *cobra.Command {
 		}
 		job.pipelinePath = *path
 		job.ownFiles = []string{*path}
-		job.steps = job.pipeline.Steps()
-		return job.do(cmd.Context(), paths)
+		return job.do(cmd.Context(), job.pipeline.Steps(), paths)
 	}
 	return cmd
 }

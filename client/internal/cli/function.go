@@ -39,7 +39,8 @@ func (a *app) runFunction(ctx context.Context) error {
 	if warnings := response.GetWarnings(); len(warnings) > 0 {
 		// kustomize ignores results, so warnings go to standard error too.
 		a.warn(warnings)
-		if output, err = a.local.Report(ctx, output, warnings, nil); err != nil {
+		output, err = a.local.Report(ctx, output, warnings, nil)
+		if err != nil {
 			return fmt.Errorf("writing the result: %w", err)
 		}
 	}

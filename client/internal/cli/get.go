@@ -6,7 +6,6 @@ import (
 	"errors"
 	"io"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -53,10 +52,13 @@ func (a *app) get() *cobra.Command {
 			return err
 		}
 		out := bufio.NewWriter(a.stdout)
-		if err := errors.Join(printAll(out, matches), out.Flush()); err != nil || len(matches) > 0 {
+		if err := errors.Join(printAll(out, matches), out.Flush()); err != nil {
 			return err
 		}
-		return errNothingFound
+		if len(matches) == 0 {
+			return errNothingFound
+		}
+		return nil
 	}
 	return cmd
 }
@@ -89,7 +91,7 @@ func (a *app) hasPipedInput() bool {
 // matchesIn makes the request on standard input, or on files and folders. The matches name their files as the user would.
 func (a *app) matchesIn(ctx context.Context, request *krmdv1.GetRequest, paths []string) ([]*krmdv1.Match, error) {
 	switch {
-	case len(paths) == 0 || slices.Equal(paths, []string{"-"}):
+	case meansStdin(paths):
 		input, err := a.readStdin()
 		if err != nil {
 			return nil, err

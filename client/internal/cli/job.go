@@ -4,9 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -59,8 +57,10 @@ func (a *app) newJob(cmd *cobra.Command) *job {
 	return j
 }
 
-func (j *job) do(ctx context.Context, paths []string) error {
-	fromStdin := len(paths) == 0 || slices.Equal(paths, []string{"-"})
+// do runs steps on the files and folders that the user named, or else on standard input.
+func (j *job) do(ctx context.Context, steps []*krmdv1.Step, paths []string) error {
+	j.steps = steps
+	fromStdin := meansStdin(paths)
 	switch {
 	case fromStdin && j.inPlace:
 		return errors.New("--in-place needs files or folders")
@@ -100,16 +100,6 @@ func (j *job) takesAsText(path string) bool {
 	return j.printsResult() && !isDir(path) && !j.isExcluded(path, "")
 }
 
-func isDir(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
-}
-
-func isPipe(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.Mode()&os.ModeNamedPipe != 0
-}
-
 // call runs the steps. place gives an error or a warning the user's name for its file.
 func (j *job) call(ctx context.Context, request *krmdv1.RunRequest, place func(*apierror.Error)) (*krmdv1.RunResponse, error) {
 	request.Steps, request.Strict, request.Plain = j.steps, j.strict, j.plain
@@ -146,7 +136,7 @@ func (j *job) mayBeEarlierServer(err error) bool {
 	return refused && refusal.Reason == apierror.InvalidRequest && refusal.Step == nil && j.remote.server != "" && j.pipeline == nil
 }
 
-// clearFitType reports whether any edit had it set.
+// clearFitType unsets fitType in every edit, and reports whether any had it set.
 func clearFitType(steps []*krmdv1.Step) (cleared bool) {
 	for _, step := range steps {
 		for _, edit := range step.GetPatch().GetEdits() {

@@ -64,15 +64,15 @@ func describe(err error) string {
 	return "krmctl: " + err.Error()
 }
 
-// answer is a response that may have passed over files.
-type answer interface {
+// folderResponse is the response to a call that can take files, and so may have passed over some.
+type folderResponse interface {
 	GetWarnings() []string
 	GetFindings() []*krmdv1.Finding
 	GetSkippedFiles() []*krmdv1.SkippedFile
 }
 
 // warningsOf words the findings of an answer, after amend has changed their places.
-func warningsOf(response answer, amend func(*apierror.Error)) []string {
+func warningsOf(response folderResponse, amend func(*apierror.Error)) []string {
 	// A server of an earlier release sends no findings.
 	if len(response.GetFindings()) == 0 {
 		return response.GetWarnings()

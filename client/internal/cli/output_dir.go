@@ -26,18 +26,16 @@ func (a *app) writeTo(ctx context.Context, dir string, inputs *folder, changes [
 		names[i] = filepath.FromSlash(file.Name)
 	}
 	output := &folder{}
-	warn := func(path, text string) { a.note("warning: %s: %s", output.userPath(path), text) }
-	locked, err := atomicdir.Open(ctx, dir, names, warn)
-	if err != nil {
-		return output.withUserPath(err)
+	if err := output.lock(ctx, a, dir, names); err != nil {
+		return err
 	}
-	defer locked.Close()
+	defer output.locked.Close()
 	for _, name := range names {
 		if path := filepath.Join(dir, name); inputs.holds(path) {
 			return &fs.PathError{Path: path, Err: errIsAnInput}
 		}
 	}
-	return output.withUserPath(locked.Apply(ctx, plan))
+	return output.withUserPath(output.locked.Apply(ctx, plan))
 }
 
 // planCopy lists the files of the result, changed or not.
@@ -56,7 +54,8 @@ func (f *folder) planCopy(changes []change) atomicdir.Plan {
 		plan.Files = append(plan.Files, atomicdir.File{Name: c.name, Data: c.encoding.Encode(c.result), Sources: f.onDisk(sources...)})
 	}
 	for _, name := range f.names {
-		if file := f.files[name]; !changed[name] {
+		if !changed[name] {
+			file := f.files[name]
 			plan.Files = append(plan.Files, atomicdir.File{Name: name, Data: file.encoding.Encode(file.text), Sources: f.onDisk(name)})
 		}
 	}

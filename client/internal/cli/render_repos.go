@@ -11,7 +11,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/krmd/krmd/client/internal/atomicdir"
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
 )
 
@@ -75,9 +74,7 @@ func (a *app) openRepos(ctx context.Context, root string, locations *krmdv1.Rend
 		return nil, err
 	}
 	r := &repositories{folder: &folder{root: resolved}, app: a, given: root, cleared: locations.GetCleared()}
-	warn := func(path, text string) { a.note("warning: %s: %s", r.userPath(path), text) }
-	r.locked, err = atomicdir.Open(ctx, resolved, names, warn)
-	return r, r.withUserPath(err)
+	return r, r.lock(ctx, a, resolved, names)
 }
 
 // resolve returns the place of a path on this machine, free of links. It need not exist, but must lie inside the root.
@@ -151,13 +148,7 @@ func (r *repositories) readTemplates(sources []string) (map[string]string, error
 
 // readCleared returns what the folders to be cleared hold. It refuses one that holds a source, or one of the run's other inputs.
 func (r *repositories) readCleared(locations *krmdv1.RenderAppResponse, inputs ...string) (snapshot, error) {
-	var needed []string
-	for _, input := range inputs {
-		// An input that has no path, such as a pipe, is in no folder.
-		if resolved, err := realPath(input); err == nil && input != "" {
-			needed = append(needed, resolved)
-		}
-	}
+	needed := realPaths(inputs)
 	for _, source := range locations.GetSources() {
 		resolved, err := r.resolve(source)
 		if err != nil {

@@ -37,8 +37,8 @@ func (s *skips) addAnswered(files *folder, skipped []*krmdv1.SkippedFile) {
 
 // warnings returns a line for each file if there are few or all are wanted, and else one line for all.
 func (s *skips) warnings() []string {
-	const fewest = 3
-	if len(s.files) >= fewest && !s.showAll {
+	const mostToList = 2
+	if len(s.files) > mostToList && !s.showAll {
 		return []string{fmt.Sprintf("%d files were skipped, such as %s; --show-skipped names each, and says why", len(s.files), s.files[0].path)}
 	}
 	slices.SortFunc(s.files, func(a, b skip) int { return strings.Compare(a.path, b.path) })

@@ -36,6 +36,7 @@ func (a *app) parseTemplate() *cobra.Command {
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		request.Strict = a.strict
 		if !csar.Is(args[0]) {
+			// An import that cannot be read counts as missing, but for the template itself the user needs the cause.
 			if _, err := readSource(args[0]); err != nil {
 				return err
 			}

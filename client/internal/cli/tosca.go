@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"strings"
 
@@ -34,9 +35,10 @@ func (a *app) parseOperation() *cobra.Command {
 		Args: cobra.MaximumNArgs(1),
 	}
 	request, node, relationship := &krmdv1.ParseOperationRequest{}, &krmdv1.NodeActor{}, &krmdv1.RelationshipActor{}
+	operation := &operationFlags{app: a}
 	f := cmd.Flags()
 	f.SortFlags = false
-	file := f.StringP("file", "f", "", "read this `file` instead of standard input")
+	f.StringVarP(&operation.file, "file", "f", "", "read this `file` instead of standard input")
 	f.StringVar(&request.InterfaceName, "interface", "", "the interface's `name`, such as Standard")
 	f.StringVar(&request.OperationName, "operation", "", "the operation's `name`, such as create")
 	f.StringVar(&node.Name, "node", "", "plan for the node of this `name`")
@@ -56,48 +58,27 @@ func (a *app) parseOperation() *cobra.Command {
 	override(&request.Configuration, "configuration", "a `YAML` mapping to merge over the configuration")
 	override(&request.Inputs, "inputs", "a `YAML` mapping of inputs that replace the operation's")
 	f.BoolVar(&request.YamlValues, "yaml-values", false, "parse configuration values as YAML")
-	path := f.String("path", "", "where the operations are in the selected resources")
-	selected := selectorFlags(f)
+	f.StringVar(&operation.path, "path", "", "where the operations are in the selected resources")
+	operation.selected = selectorFlags(f)
 
-	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
-		switch hasNode, hasRelationship := proto.Size(node) > 0, proto.Size(relationship) > 0; {
-		case hasNode && hasRelationship:
-			return errors.New("give the flags of a node or of a relationship, not both")
-		case hasNode:
-			request.Actor = &krmdv1.Actor{Role: &krmdv1.Actor_Node{Node: node}}
-		case hasRelationship:
-			request.Actor = &krmdv1.Actor{Role: &krmdv1.Actor_Relationship{Relationship: relationship}}
-		}
-		if f.Changed("plugins") {
-			request.DeclaredPlugins = &krmdv1.DeclaredPlugins{Names: *plugins}
-		}
-		var input source
-		switch {
-		case len(args) > 0 && *file+*path != "":
-			return errors.New("give the operation as an argument, or use --file and --path")
-		case len(args) > 0:
-			input = source{path: "<argument>", text: args[0]}
-		case *file != "":
-			input, err = readSource(*file)
-		default:
-			input, err = a.readStdin()
-		}
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		actor, err := actorOf(node, relationship)
 		if err != nil {
 			return err
 		}
-		operation := client.Value(input.text)
-		request.Source = &krmdv1.ParseOperationRequest_Operation{Operation: operation}
-		if *path != "" {
-			stored := &krmdv1.StoredOperations{ResourceList: client.YAML(input.text), Path: *path}
-			stored.Selector, err = selected()
-			request.Source = &krmdv1.ParseOperationRequest_Resources{Resources: stored}
-		} else if len(args) == 0 || strings.HasPrefix(input.text, "{") {
-			operation.Json, err = a.local.ToJSON(cmd.Context(), input.text)
+		request.Actor = actor
+		request.Strict = a.strict
+		if f.Changed("plugins") {
+			request.DeclaredPlugins = &krmdv1.DeclaredPlugins{Names: *plugins}
 		}
+		input, err := operation.read(args)
 		if err != nil {
+			return err
+		}
+		isShortForm := len(args) > 0 && !strings.HasPrefix(input.text, "{")
+		if err := operation.setSource(cmd.Context(), request, input.text, isShortForm); err != nil {
 			return reword(err, input.place)
 		}
-		request.Strict = a.strict
 		response, err := invoke(cmd.Context(), &a.remote, request, a.local.ParseOperation, (*client.Client).ParseOperation)
 		if err != nil {
 			return reword(err, input.place)
@@ -105,4 +86,55 @@ func (a *app) parseOperation() *cobra.Command {
 		return a.printJSON(response)
 	}
 	return cmd
+}
+
+// actorOf returns the node or the relationship for which flags were given, or nil if there were none.
+func actorOf(node *krmdv1.NodeActor, relationship *krmdv1.RelationshipActor) (*krmdv1.Actor, error) {
+	hasNode, hasRelationship := proto.Size(node) > 0, proto.Size(relationship) > 0
+	switch {
+	case hasNode && hasRelationship:
+		return nil, errors.New("give the flags of a node or of a relationship, not both")
+	case hasNode:
+		return &krmdv1.Actor{Role: &krmdv1.Actor_Node{Node: node}}, nil
+	case hasRelationship:
+		return &krmdv1.Actor{Role: &krmdv1.Actor_Relationship{Relationship: relationship}}, nil
+	}
+	return nil, nil
+}
+
+// operationFlags say where parse-operation finds its operations.
+type operationFlags struct {
+	*app
+	file, path string
+	selected   func() (*krmdv1.Selector, error)
+}
+
+// read returns the argument, the file or standard input.
+func (o *operationFlags) read(args []string) (source, error) {
+	switch {
+	case len(args) > 0 && (o.file != "" || o.path != ""):
+		return source{}, errors.New("give the operation as an argument, or use --file and --path")
+	case len(args) > 0:
+		return source{path: "<argument>", text: args[0]}, nil
+	case o.file != "":
+		return readSource(o.file)
+	}
+	return o.readStdin()
+}
+
+// setSource puts text in the request: as resources if there is a --path, as a string for the short form, and otherwise as YAML.
+func (o *operationFlags) setSource(ctx context.Context, request *krmdv1.ParseOperationRequest, text string, isShortForm bool) error {
+	switch {
+	case o.path != "":
+		selector, err := o.selected()
+		stored := &krmdv1.StoredOperations{ResourceList: client.YAML(text), Path: o.path, Selector: selector}
+		request.Source = &krmdv1.ParseOperationRequest_Resources{Resources: stored}
+		return err
+	case isShortForm:
+		request.Source = &krmdv1.ParseOperationRequest_Operation{Operation: client.Value(text)}
+		return nil
+	}
+	converted, err := o.local.ToJSON(ctx, text)
+	request.Source = &krmdv1.ParseOperationRequest_Operation{Operation: &krmdv1.Value{Json: converted}}
+	return err
 }

@@ -42,10 +42,6 @@ func (a *app) isExcluded(userPath, name string) bool {
 	return false
 }
 
-func hasManifestExtension(name string) bool {
-	return slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(name)))
-}
-
 // walker finds the manifests in a folder. Its names are relative to that folder, with forward slashes.
 type walker struct {
 	*app

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"io/fs"
-	"os"
 	"strings"
 
 	"github.com/krmd/krmd/client/internal/atomicdir"
@@ -42,11 +41,6 @@ func checkNewFiles(changes []change) error {
 	return nil
 }
 
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
-}
-
 // write makes all the changes to the folder, or none.
 func (f *folder) write(ctx context.Context, changes []change) error {
 	var plan atomicdir.Plan
@@ -58,12 +52,4 @@ func (f *folder) write(ctx context.Context, changes []change) error {
 		plan.Files = append(plan.Files, file)
 	}
 	return f.withUserPath(f.locked.Apply(ctx, plan))
-}
-
-// withUserPath words an error about an absolute path with the user's name for it.
-func (f *folder) withUserPath(err error) error {
-	if failure, ok := errors.AsType[*fs.PathError](err); ok {
-		return &fs.PathError{Op: failure.Op, Path: f.userPath(failure.Path), Err: failure.Err}
-	}
-	return err
 }

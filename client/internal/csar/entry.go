@@ -25,7 +25,8 @@ func (a *Archive) Entry() (string, error) {
 		if err != nil {
 			return "", err
 		}
-		switch entries := valuesOf(meta, entryKey); {
+		entries := valuesOf(meta, entryKey)
+		switch {
 		case len(entries) > 1:
 			return "", a.failure(name, errors.New("it has "+entryKey+" more than once"))
 		case len(entries) == 1 && entries[0] != "":

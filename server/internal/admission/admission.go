@@ -93,18 +93,20 @@ func (h webhook) respond(ctx context.Context, _ *http.Request, body []byte, head
 	verdict := &response{UID: asked.Request.UID, Allowed: true}
 	err := h.mutate(ctx, asked.Request, verdict)
 	if err != nil {
-		// What is no judgement of the object is left to the webhook's failurePolicy.
+		// A failure that says nothing about the object is left to the webhook's failurePolicy.
 		refusal, ok := errors.AsType[*apierror.Error](err)
 		if !ok || refusal.Reason == apierror.Overloaded || refusal.Reason == apierror.LimitExceeded {
 			return nil, err
 		}
-		verdict.Allowed, verdict.Status = false, &denial{http.StatusForbidden, "Forbidden", h.describe(*refusal)}
+		verdict.Allowed = false
+		verdict.Status = &denial{Code: http.StatusForbidden, Reason: "Forbidden", Message: h.describe(*refusal)}
 	}
 	header.Set("Content-Type", "application/json")
 	answer, marshalErr := json.Marshal(review{APIVersion: reviewVersion, Kind: "AdmissionReview", Response: verdict}, jsontext.AllowInvalidUTF8(true))
 	if marshalErr != nil {
 		return nil, marshalErr
 	}
+	// A denial is sent as an answer, and its error is returned too, so that it is counted.
 	return web.Bytes(answer), err
 }
 
@@ -118,6 +120,7 @@ func (h webhook) describe(e apierror.Error) string {
 	return e.Describe()
 }
 
+// mutate runs the steps on the object, and puts the patch and the warnings in the verdict.
 func (h webhook) mutate(ctx context.Context, asked *request, verdict *response) error {
 	if asked.Object.Kind() != '{' {
 		// A Delete has no object.
@@ -133,7 +136,27 @@ func (h webhook) mutate(ctx context.Context, asked *request, verdict *response) 
 	if err != nil {
 		return err
 	}
-	for _, finding := range result.GetFindings() {
+	verdict.Warnings = h.warningsOf(result.GetFindings())
+	text := result.GetResourceList().GetJson()
+	edited := jsontext.Value(text[len(prefix) : len(text)-len(suffix)])
+	patch, err := diff("", asked.Object, edited, nil)
+	if err != nil {
+		return err
+	}
+	if asked.Operation == "UPDATE" && h.createOnly != "" {
+		patch = slices.DeleteFunc(patch, func(op operation) bool { return h.createOnly.Contains(op.Path) })
+	}
+	if len(patch) == 0 {
+		return nil
+	}
+	verdict.PatchType = "JSONPatch"
+	verdict.Patch, err = json.Marshal(patch)
+	return err
+}
+
+func (h webhook) warningsOf(findings []*krmdv1.Finding) []string {
+	var warnings []string
+	for _, finding := range findings {
 		// A policy for several kinds always has edits that are for another one.
 		if finding.GetCode() == string(apierror.NoMatch) {
 			continue
@@ -142,16 +165,7 @@ func (h webhook) mutate(ctx context.Context, asked *request, verdict *response) 
 		if finding.Step != nil {
 			warning.Step = new(int(finding.GetStep()))
 		}
-		verdict.Warnings = append(verdict.Warnings, h.describe(warning))
+		warnings = append(warnings, h.describe(warning))
 	}
-	text := result.GetResourceList().GetJson()
-	patch, err := diff("", asked.Object, jsontext.Value(text[len(prefix):len(text)-len(suffix)]), nil)
-	if asked.Operation == "UPDATE" && h.createOnly != "" {
-		patch = slices.DeleteFunc(patch, func(op operation) bool { return h.createOnly.Contains(op.Path) })
-	}
-	if err == nil && len(patch) > 0 {
-		verdict.PatchType = "JSONPatch"
-		verdict.Patch, err = json.Marshal(patch)
-	}
-	return err
+	return warnings
 }

@@ -21,26 +21,30 @@ type operation struct {
 // diff appends the operations that turn before into after. Edits keep all other
 // bytes, so comparing text finds what changed. A list is replaced whole.
 func diff(path jsontext.Pointer, before, after jsontext.Value, patch []operation) ([]operation, error) {
-	// Each level parses all below it again.
+	// Each level parses all that is below it again, so anything deeper than this is replaced whole.
 	const deepest = 8
 	if bytes.Equal(before, after) {
 		return patch, nil
 	}
 	if before.Kind() != '{' || after.Kind() != '{' || strings.Count(string(path), "/") == deepest {
 		// On an object's member, add also replaces.
-		return append(patch, operation{"add", path, after}), nil
+		return append(patch, operation{Op: "add", Path: path, Value: after}), nil
 	}
 	var old, current map[string]jsontext.Value
 	err := errors.Join(json.Unmarshal(before, &old), json.Unmarshal(after, &current))
+	if err != nil {
+		return nil, err
+	}
 	for _, key := range slices.Sorted(maps.Keys(old)) {
 		if current[key] == nil {
 			patch = append(patch, operation{Op: "remove", Path: path.AppendToken(key)})
 		}
 	}
 	for _, key := range slices.Sorted(maps.Keys(current)) {
-		if err == nil {
-			patch, err = diff(path.AppendToken(key), old[key], current[key], patch)
+		patch, err = diff(path.AppendToken(key), old[key], current[key], patch)
+		if err != nil {
+			return nil, err
 		}
 	}
-	return patch, err
+	return patch, nil
 }

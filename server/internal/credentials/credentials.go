@@ -41,6 +41,7 @@ func load[T any](log *slog.Logger, parse func([][]byte) (T, error), paths ...str
 	return f, f.read()
 }
 
+// read parses the files if they have changed. It reports a fault only once, until they change again.
 func (f *reloading[T]) read() error {
 	f.readAt = time.Now()
 	contents := make([][]byte, len(f.paths))
@@ -106,6 +107,7 @@ func NewGuard(files Files, log *slog.Logger) (_ *Guard, err error) {
 	return g, err
 }
 
+// parseTLS takes a certificate, its key, and perhaps the CAs of clients.
 func parseTLS(contents [][]byte) (*tls.Config, error) {
 	certificate, err := tls.X509KeyPair(contents[0], contents[1])
 	if err != nil {

@@ -27,8 +27,9 @@ import (
 func NewTracerProvider(ctx context.Context, version string, log *slog.Logger) *sdktrace.TracerProvider {
 	// The SDK has only these two ways, both global, to tell of a bad setting or a failed export.
 	otel.SetErrorHandler(otel.ErrorHandlerFunc(func(err error) { log.Warn("tracing failed", "error", err) }))
-	const warnings = 1
-	otel.SetLogger(funcr.New(func(_, details string) { log.Warn("tracing has a problem", "details", details) }, funcr.Options{Verbosity: warnings}))
+	const verbosityOfWarnings = 1
+	warn := func(_, details string) { log.Warn("tracing has a problem", "details", details) }
+	otel.SetLogger(funcr.New(warn, funcr.Options{Verbosity: verbosityOfWarnings}))
 
 	cleanEnvironment(log)
 	if !wantsTraces(log) {

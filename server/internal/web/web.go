@@ -5,23 +5,14 @@ import (
 	"context"
 	"errors"
 	"io"
-	"math"
 	"net/http"
-	"strconv"
 	"strings"
 	"time"
 
-	"github.com/go-json-experiment/json/jsontext"
-	"github.com/grpc-ecosystem/grpc-gateway/v2/runtime"
-	"google.golang.org/grpc/codes"
-	"google.golang.org/grpc/status"
-	"google.golang.org/protobuf/encoding/protojson"
-
-	"github.com/krmd/krmd/proto/apierror"
 	"github.com/krmd/krmd/server/internal/call"
 )
 
-// Responder returns the answer to a body, which is its own to change, and sets its headers. If it
+// Responder returns the answer to a body, and sets its headers. It may overwrite the body. If it
 // returns both an answer and an error, the answer is sent and the error is only counted.
 type Responder func(ctx context.Context, r *http.Request, body []byte, header http.Header) (*Answer, error)
 
@@ -115,34 +106,4 @@ func (r *watchedReader) Read(into []byte) (int, error) {
 		r.failed = true
 	}
 	return n, err
-}
-
-// StatusCode returns the HTTP status that stands for a gRPC code.
-func StatusCode(code codes.Code) int {
-	switch code {
-	case codes.ResourceExhausted:
-		return http.StatusRequestEntityTooLarge
-	case codes.Unimplemented:
-		return http.StatusMethodNotAllowed
-	}
-	return runtime.HTTPStatusFromCode(code)
-}
-
-// WriteStatus sends an error as a google.rpc.Status in JSON.
-func WriteStatus(w http.ResponseWriter, s *status.Status) { writeError(w, StatusCode(s.Code()), s) }
-
-func writeError(w http.ResponseWriter, code int, s *status.Status) {
-	if s.Code() == codes.Unauthenticated {
-		w.Header().Set("WWW-Authenticate", "Bearer")
-	}
-	if refusal := apierror.FromStatus(s); refusal != nil && refusal.RetryAfter > 0 {
-		w.Header().Set("Retry-After", strconv.Itoa(int(math.Ceil(refusal.RetryAfter.Seconds()))))
-	}
-	// Marshal cannot fail, since the types of all the details are linked in.
-	body, _ := protojson.Marshal(s.Proto())
-	// protojson varies its spaces on purpose, so remove them.
-	_ = (*jsontext.Value)(&body).Compact()
-	w.Header().Set("Content-Type", "application/json")
-	w.WriteHeader(code)
-	_, _ = w.Write(append(body, '\n'))
 }

@@ -1,0 +1,62 @@
+package cli
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// meansStdin reports whether a command's arguments ask for standard input.
+func meansStdin(paths []string) bool { return len(paths) == 0 || slices.Equal(paths, []string{"-"}) }
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+func isDir(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+func isPipe(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode()&os.ModeNamedPipe != 0
+}
+
+func hasManifestExtension(name string) bool {
+	return slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(filepath.Ext(name)))
+}
+
+// isKustomization reports whether a file has one of the names that kustomize looks for.
+func isKustomization(path string) bool {
+	return slices.Contains([]string{"kustomization.yaml", "kustomization.yml", "Kustomization"}, filepath.Base(path))
+}
+
+// within returns path relative to dir, if it is dir or lies below it.
+func within(dir, path string) (relative string, ok bool) {
+	relative, err := filepath.Rel(dir, path)
+	return relative, err == nil && filepath.IsLocal(relative)
+}
+
+// realPath returns a path as an absolute one that is free of links.
+func realPath(path string) (string, error) {
+	absolute, err := filepath.Abs(path)
+	if err != nil {
+		return "", err
+	}
+	return filepath.EvalSymlinks(absolute)
+}
+
+// realPaths returns the real paths of those that have one. An unset flag, a missing file and a pipe have none.
+func realPaths(paths []string) []string {
+	var all []string
+	for _, path := range paths {
+		resolved, err := realPath(path)
+		if err == nil && path != "" {
+			all = append(all, resolved)
+		}
+	}
+	return all
+}

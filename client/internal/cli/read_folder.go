@@ -1,0 +1,138 @@
+package cli
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/krmd/krmd/client/internal/atomicdir"
+)
+
+// argument is a file or folder that the user named.
+type argument struct {
+	// resolved is path made absolute and free of links.
+	path, resolved string
+	isDir          bool
+}
+
+// resolveArgument accepts a file that is missing from its folder, because undoing
+// an interrupted run may bring it back. If it does not, reading the file fails.
+func resolveArgument(path string) (argument, error) {
+	info, statErr := os.Stat(path)
+	if statErr == nil {
+		resolved, err := realPath(path)
+		return argument{path: path, resolved: resolved, isDir: info.IsDir()}, err
+	}
+	dir, err := realPath(filepath.Dir(filepath.Clean(path)))
+	if err != nil || !errors.Is(statErr, fs.ErrNotExist) {
+		return argument{}, statErr
+	}
+	return argument{path: path, resolved: filepath.Join(dir, filepath.Base(path))}, nil
+}
+
+// readFolder locks the nearest folder that holds all paths. It reads the files among them,
+// and the manifests in the folders but for the paths in skip. The caller releases the lock.
+func (a *app) readFolder(ctx context.Context, paths []string, skip ...string) (*folder, error) {
+	f := &folder{files: map[string]source{}}
+	var inputs []argument
+	var resolvedPaths []string
+	for _, path := range paths {
+		in, err := resolveArgument(path)
+		if err != nil {
+			return nil, err
+		}
+		if in.isDir {
+			f.widen(in.resolved)
+		} else {
+			f.widen(filepath.Dir(in.resolved))
+		}
+		inputs = append(inputs, in)
+		resolvedPaths = append(resolvedPaths, in.resolved)
+	}
+	if err := f.lock(ctx, a, f.root, resolvedPaths); err != nil {
+		return nil, err
+	}
+	err := a.readInputs(f, inputs, realPaths(skip))
+	if err == nil && len(f.names) == 0 {
+		a.warnOfSkips()
+		err = errors.New("there is no .yaml, .yml or .json file in " + strings.Join(paths, ", ") + " to read")
+	}
+	if err != nil {
+		f.locked.Close()
+		return nil, err
+	}
+	return f, nil
+}
+
+func (a *app) readInputs(f *folder, inputs []argument, passedOver []string) error {
+	for _, in := range inputs {
+		var err error
+		switch {
+		case a.isExcluded(in.path, "") && filepath.Clean(in.path) != ".":
+			a.skips.addWanted(in.path, "--exclude matches it")
+		case in.isDir:
+			err = a.walk(in, passedOver, func(name string) error {
+				return a.readInput(f, filepath.Join(in.path, name), filepath.Join(in.resolved, name), true)
+			})
+		default:
+			err = a.readInput(f, in.path, in.resolved, false)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// readInput adds a file to the folder, unless it is there. found is whether it was found in a folder, and not named by the user.
+func (a *app) readInput(f *folder, path, resolved string, found bool) error {
+	name, err := filepath.Rel(f.root, resolved)
+	if err != nil {
+		return err
+	}
+	name = filepath.ToSlash(name)
+	if file, seen := f.files[name]; seen {
+		if !found && isKustomization(path) {
+			// A kustomization is edited only if the user names it. That counts even if its folder was named first.
+			file.found = false
+			f.files[name] = file
+		}
+		return nil
+	}
+	data, err := os.ReadFile(path) //nolint:gosec // The user names the file.
+	if err != nil {
+		return err
+	}
+	file, err := decode(path, data)
+	if err != nil && found && !mentionsAPIVersion(data) {
+		a.skips.add(path, "it is not UTF-8, and holds no Kubernetes resource")
+		return nil
+	}
+	file.found = found
+	file.version = atomicdir.VersionOf(data)
+	f.names = append(f.names, name)
+	f.files[name] = file
+	return err
+}
+
+// mentionsAPIVersion looks for the word in any encoding that extends ASCII, and in UTF-16.
+func mentionsAPIVersion(data []byte) bool {
+	return bytes.Contains(bytes.ReplaceAll(data, []byte{0}, nil), []byte("apiVersion"))
+}
+
+// widen moves the root up until it holds dir.
+func (f *folder) widen(dir string) {
+	if f.root == "" {
+		f.root = dir
+	}
+	for f.root != filepath.Dir(f.root) {
+		if _, ok := within(f.root, dir); ok {
+			return
+		}
+		f.root = filepath.Dir(f.root)
+	}
+}
