@@ -83,6 +83,11 @@ func Dial(target string, options ...Option) (*Client, error) {
 		grpc.WithDisableServiceConfig(),
 		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(math.MaxInt32)),
 		grpc.WithConnectParams(grpc.ConnectParams{Backoff: reconnect, MinConnectTimeout: 10 * time.Second}),
+		// Messages are large and are always read whole, so small buffers and windows would only add system calls and round trips.
+		grpc.WithWriteBufferSize(128 << 10),
+		grpc.WithReadBufferSize(128 << 10),
+		grpc.WithStaticStreamWindowSize(16 << 20),
+		grpc.WithStaticConnWindowSize(16 << 20),
 		grpc.WithChainUnaryInterceptor(s.intercept),
 	}
 	if addrs := strings.Split(target, ","); len(addrs) > 1 {

@@ -237,9 +237,9 @@ func TestSmallRequestsCannotInflate(t *testing.T) {
 func TestACallThatCanNeverFitIsNotToldToRetry(t *testing.T) {
 	t.Parallel()
 	for _, send := range patchers(t, programs.Serve(t, "--memory-limit=40Mi")) {
-		_, err := send(patch(configMap+"#"+strings.Repeat("x", 4_000_000), noEdit()))
+		_, err := send(patch(configMap+"#"+strings.Repeat("x", 6_000_000), noEdit()))
 		harness.Check(t, err)
-		_, err = send(patch(configMap+"#"+strings.Repeat("x", 4_200_000), noEdit()))
+		_, err = send(patch(configMap+"#"+strings.Repeat("x", 6_300_000), noEdit()))
 		wantReason(t, err, apierror.LimitExceeded, "memory-limit")
 	}
 }

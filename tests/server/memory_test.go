@@ -25,15 +25,15 @@ import (
 func comment(bytes int) string { return "#" + strings.Repeat("x", bytes) + "\n" }
 
 // largeConfigMap is too large to count as a small call on a fillable server.
-var largeConfigMap = configMap + comment(50_000)
+var largeConfigMap = configMap + comment(75_000)
 
 func TestABodyOfUnknownSizeLeavesRoomLikeAnyOther(t *testing.T) {
 	t.Parallel()
 	s := programs.Serve(t, fillable("--queue-wait=0")...)
-	startRequest(t, s, 2_500_000, "")
+	startRequest(t, s, 3_750_000, "")
 	s.Await(t, harness.ReservedBytes, isPositive)
 	// This body would fit, but it would leave the first call too little room to grow.
-	body := gzipped(t, configMap+strings.Repeat(" ", 1_000_000))
+	body := gzipped(t, configMap+strings.Repeat(" ", 1_500_000))
 	wantReason(t, refusalOf(s.Post(t, "/v1/sort", body, contentType, yamlType, "Content-Encoding", "gzip")), apierror.Overloaded)
 }
 
@@ -46,7 +46,7 @@ func fillable(more ...string) []string {
 func fill(t *testing.T, s *harness.Server) net.Conn {
 	// An earlier call gives its memory back only after it has answered.
 	s.Await(t, harness.ReservedBytes, isZero)
-	holder := startRequest(t, s, 4_000_000, "")
+	holder := startRequest(t, s, 6_000_000, "")
 	s.Await(t, harness.ReservedBytes, func(bytes float64) bool { return bytes > 20e6 })
 	return holder
 }
@@ -82,6 +82,31 @@ func TestAFullServerSaysOverloadedAndStaysHealthy(t *testing.T) {
 	harness.Check(t, <-retried)
 }
 
+func TestARequestThatIsCopiedNeedsMoreMemory(t *testing.T) {
+	t.Parallel()
+	s := programs.Serve(t, fillable()...)
+	// The server has room for this text five times.
+	text := configMap + comment(5_000_000)
+	c := harness.Dial(t, s.GRPC)
+	senders := map[string]func(*krmdv1.RunRequest) error{
+		"grpc": func(request *krmdv1.RunRequest) error {
+			_, err := c.Run(t.Context(), request)
+			return err
+		},
+		"rest": func(request *krmdv1.RunRequest) error {
+			return refusalOf(s.Post(t, "/v1/run", string(restjson.Marshal(request))))
+		},
+	}
+	steps := []*krmdv1.Step{client.Patch(client.Upsert("data.a", "b"))}
+	for _, send := range senders {
+		s.Await(t, harness.ReservedBytes, isZero)
+		harness.Check(t, send(&krmdv1.RunRequest{ResourceList: client.YAML(text), Steps: steps}))
+		s.Await(t, harness.ReservedBytes, isZero)
+		err := send(&krmdv1.RunRequest{Files: []*krmdv1.File{{Name: "a.yaml", Text: text}}, Steps: steps})
+		wantReason(t, err, apierror.LimitExceeded, "memory-limit")
+	}
+}
+
 func TestAWaitingCallGoesOnWhenMemoryIsFree(t *testing.T) {
 	t.Parallel()
 	s := programs.Serve(t, fillable("--queue-wait=1m")...)
@@ -99,7 +124,7 @@ func TestAWaitingCallGoesOnWhenMemoryIsFree(t *testing.T) {
 func TestSmallCallsAreServedWhileALargeOneHoldsAllThatItCan(t *testing.T) {
 	t.Parallel()
 	s := programs.Serve(t, "--memory-limit=200Mi", "--io-timeout=10m", "--queue-wait=0")
-	startRequest(t, s, 20<<20-1, "")
+	startRequest(t, s, 30<<20-1, "")
 	s.Await(t, harness.ReservedBytes, func(bytes float64) bool { return bytes == 120<<20 })
 
 	senders := patchers(t, s)
@@ -124,7 +149,7 @@ func TestSmallCallsAreServedWhileALargeOneHoldsAllThatItCan(t *testing.T) {
 
 func TestTheOldestCallTakesTheMemoryOfAYoungerOne(t *testing.T) {
 	t.Parallel()
-	const youngerBytes = 1_500_000
+	const youngerBytes = 2_250_000
 	for _, younger := range []string{"stalled upload", "grpc", "rest"} {
 		t.Run(younger, func(t *testing.T) {
 			t.Parallel()
@@ -147,7 +172,7 @@ func TestTheOldestCallTakesTheMemoryOfAYoungerOne(t *testing.T) {
 					evicted <- err
 				}()
 			}
-			s.Await(t, harness.ReservedBytes, func(bytes float64) bool { return bytes > 6*youngerBytes })
+			s.Await(t, harness.ReservedBytes, func(bytes float64) bool { return bytes > 4*youngerBytes })
 
 			list := configMap + comment(2*youngerBytes)
 			chunks := httputil.NewChunkedWriter(oldest)

@@ -85,7 +85,10 @@ func CheckPipeline(ctx context.Context, svc *service.Service, name string, pipel
 	return errors.New(refusal.Describe())
 }
 
-func (h webhook) respond(ctx context.Context, _ *http.Request, body []byte, header http.Header) (*web.Answer, error) {
+func (h webhook) respond(ctx context.Context, c *call.Call, _ *http.Request, body []byte, header http.Header) (*web.Answer, error) {
+	if err := c.ReserveCopies(); err != nil {
+		return nil, err
+	}
 	var asked review
 	if json.Unmarshal(body, &asked) != nil || asked.APIVersion != reviewVersion || asked.Request == nil {
 		return nil, apierror.Newf(apierror.InvalidRequest, "the body is not an AdmissionReview of %s with a request", reviewVersion)

@@ -12,15 +12,19 @@ import (
 	"github.com/krmd/krmd/proto/apierror"
 )
 
-// Copies is how many times its own size a request takes on its way through: as
-// it arrived, decoded, as edited resources, joined, and encoded, with some room.
-const Copies = 6
+const (
+	// Copies is how many times its own size a request takes on its way through: as it arrived, as edited
+	// resources, and joined, with room for one more. That holds if its list stays in the body; see list.go.
+	Copies = 4
+	// MostCopies holds for any other request, which is also copied as it is decoded, and its answer as that is encoded.
+	MostCopies = Copies + 2
+)
 
 const (
 	// firstStep is how much of a body of unknown size is admitted to begin with.
 	firstStep = 16 << 10
-	// worthPacing is the length above which a body must arrive at an even pace.
-	worthPacing = 64 << 10
+	// leastPart is the least that is read at once, and so how far a body may always lag an even pace.
+	leastPart = 256 << 10
 	// evictionGrace lets the read under way return by itself when a call is evicted.
 	// A read that is interrupted costs an HTTP client its connection.
 	evictionGrace = 250 * time.Millisecond
@@ -100,6 +104,9 @@ func (c *Call) ReadBody(ctx context.Context, body Body) ([]byte, error) {
 	}
 }
 
+// ReserveCopies takes the memory that a request needs if it cannot be decoded in place.
+func (c *Call) ReserveCopies() error { return c.Ticket.Reserve((MostCopies - Copies) * c.Received) }
+
 // admit waits until there is memory for more bytes of the request. The client is not to blame for that time, so its clock stops.
 func (c *Call) admit(paced *pacedReader, bytes int) error {
 	paced.SetDeadline(time.Time{})
@@ -136,20 +143,28 @@ type pacedReader struct {
 
 func (p *pacedReader) Read(into []byte) (int, error) {
 	allowed := p.timeout
-	if p.Length > worthPacing {
-		earned := time.Duration(float64(p.timeout) * float64(p.received) / float64(p.Length))
-		allowed = min(p.timeout, p.timeout/6+earned)
+	if p.Length > 0 {
+		due := p.received + max(leastPart, p.Length/6)
+		share := min(1, float64(due)/float64(p.Length))
+		allowed = time.Duration(share * float64(p.timeout))
 	}
-	p.SetDeadline(p.start.Add(allowed))
+	deadline := p.start.Add(allowed)
+	p.SetDeadline(deadline)
 	// Check only now, since the line above may have replaced the deadline of an interruption.
 	if err := p.ctx.Err(); err != nil {
 		return 0, err
 	}
-	// gRPC returns only once it has filled the buffer, so read in parts to see the progress.
-	part := min(len(into), max(worthPacing, int(p.Length/16)))
-	n, err := p.Reader.Read(into[:part])
+	n, err := p.Reader.Read(into[:min(len(into), p.partBy(deadline))])
 	p.received += int64(n)
 	return n, err
+}
+
+// partBy returns how much to read at once. gRPC returns only once it has filled the buffer, so a part must be small enough to
+// arrive by the deadline at an even pace. Each part costs a round trip, so the parts grow as the client gets ahead of that pace.
+func (p *pacedReader) partBy(deadline time.Time) int {
+	const margin = 0.75
+	atEvenPace := float64(p.Length) * float64(time.Until(deadline)) / float64(p.timeout)
+	return max(leastPart, int(margin*atEvenPace))
 }
 
 func (c *Call) tooLarge() error {

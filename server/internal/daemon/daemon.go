@@ -56,8 +56,8 @@ func Run(ctx context.Context, config *Config, version string, log *slog.Logger) 
 	// a pool of their own, because they take no token, and a cluster's writes must not wait for other callers.
 	pool := memory.NewPool(limit/5*3, d.queueWait)
 	d.admissionPool = memory.NewPool(limit/16, d.queueWait)
-	if pool.LargestCall() < call.Copies*d.maxRequestBytes {
-		log.Warn("the memory limit is too low for the largest request", "largest_that_fits", pool.LargestCall()/call.Copies)
+	if pool.LargestCall() < call.MostCopies*d.maxRequestBytes {
+		log.Warn("the memory limit is too low for the largest request", "largest_that_fits", pool.LargestCall()/call.MostCopies)
 	}
 	metrics := telemetry.NewMetrics(map[string]*memory.Pool{"api": pool, "admission": d.admissionPool})
 	d.runner = call.Runner{Pool: pool, MaxRequestBytes: d.maxRequestBytes, IOTimeout: d.ioTimeout, Log: log, OnRoute: metrics.StartAtZero}

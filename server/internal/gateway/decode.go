@@ -40,6 +40,9 @@ func (x *exchange) decode(into proto.Message) error {
 func (x *exchange) decodeJSON(body []byte, into proto.Message) error {
 	// Only a UTF-16 byte order mark starts with such a byte.
 	if len(body) > 0 && body[0] >= 0xFE {
+		if err := x.reserveCopies(); err != nil {
+			return err
+		}
 		text, _, err := service.DecodeText("", body)
 		if err != nil {
 			return err
@@ -52,6 +55,9 @@ func (x *exchange) decodeJSON(body []byte, into proto.Message) error {
 	}
 	list := decodeInPlace(body, into)
 	if list == nil {
+		if err := x.reserveCopies(); err != nil {
+			return err
+		}
 		return unmarshal(body, into)
 	}
 	if list.GetJson() != "" {

@@ -37,8 +37,8 @@ func Register(mux *http.ServeMux, runner call.Runner, svc *service.Service) erro
 	if err := generated.RegisterKRMServiceHandlerServer(context.Background(), gateway, svc); err != nil {
 		return err
 	}
-	respond := func(ctx context.Context, r *http.Request, body []byte, header http.Header) (*web.Answer, error) {
-		x := &exchange{ctx: ctx, service: svc, request: r, body: body, received: len(body), header: header}
+	respond := func(ctx context.Context, c *call.Call, r *http.Request, body []byte, header http.Header) (*web.Answer, error) {
+		x := &exchange{ctx: ctx, service: svc, request: r, body: body, received: len(body), reserveCopies: c.ReserveCopies, header: header}
 		forwarded := r.WithContext(context.WithValue(ctx, exchangeKey{}, x))
 		forwarded.Body = x
 		gateway.ServeHTTP(x, forwarded)
@@ -87,6 +87,8 @@ type exchange struct {
 	// body is dropped once it is decoded, and received keeps its length.
 	body     []byte
 	received int
+	// reserveCopies must be called before the body is copied.
+	reserveCopies func() error
 	// unchecked is the request's JSON, if its list is left for the service to check.
 	unchecked   []byte
 	requestType protoreflect.MessageType

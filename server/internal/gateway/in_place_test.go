@@ -43,7 +43,7 @@ func FuzzDecodeInPlace(f *testing.F) {
 		}
 		var got, want krmdv1.SortRequest
 		wantErr := unmarshal([]byte(body), &want)
-		x := &exchange{}
+		x := &exchange{reserveCopies: func() error { return nil }}
 		err := x.decodeJSON([]byte(body), &got)
 		if err == nil && wantErr != nil {
 			if _, err := svc.Sort(t.Context(), &got); err == nil {
@@ -133,7 +133,7 @@ func route[Request, Response proto.Message](t *testing.T, method func(context.Co
 		var none Request
 		request := none.ProtoReflect().New().Interface().(Request)
 		want := unmarshal([]byte(body), proto.Clone(request))
-		x := &exchange{}
+		x := &exchange{reserveCopies: func() error { return nil }}
 		got := x.decodeJSON([]byte(body), request)
 		if got == nil {
 			if _, err := method(t.Context(), request); err == nil {

@@ -59,6 +59,9 @@ func (x *exchange) bodyText() (text string, err error) {
 		// DecodeText would make a copy.
 		return call.AsText(x.body), nil
 	}
+	if err := x.reserveCopies(); err != nil {
+		return "", err
+	}
 	text, x.encoding, err = service.DecodeText("", x.body)
 	return text, err
 }

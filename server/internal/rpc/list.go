@@ -15,21 +15,26 @@ import (
 // These are the numbers of a Document's fields.
 const yamlField, jsonField = 1, 2
 
-// unmarshal is proto.Unmarshal, but leaves the resourceList in data if it is the first field and most of the request.
-// BenchmarkCodec shows what that gains, and FuzzCodec holds this and marshal to the library.
-func unmarshal(data []byte, into proto.Message) error {
+// takeList sets the resourceList without a copy, if it is the first field and most of the request. It returns the
+// fields that are left to decode. BenchmarkCodec shows what that gains, and FuzzCodec holds this and marshal to the library.
+func takeList(data []byte, into proto.Message) (rest []byte) {
 	field := call.ListField(into)
 	number, document, rest := cutField(data)
 	format, text, more := cutField(document)
 	isList := field != nil && number == field.Number() && (format == yamlField || format == jsonField) && len(more) == 0
 	if !isList || 2*len(text) < len(data) || !utf8.Valid(text) {
-		return proto.Unmarshal(data, into)
+		return data
 	}
 	list := &krmdv1.Document{Text: &krmdv1.Document_Yaml{Yaml: call.AsText(text)}}
 	if format == jsonField {
 		list.Text = &krmdv1.Document_Json{Json: call.AsText(text)}
 	}
 	into.ProtoReflect().Set(field, protoreflect.ValueOfMessage(list.ProtoReflect()))
+	return rest
+}
+
+// unmarshalRest decodes what takeList has left.
+func unmarshalRest(rest []byte, into proto.Message) error {
 	return proto.UnmarshalOptions{Merge: true}.Unmarshal(rest, into)
 }
 

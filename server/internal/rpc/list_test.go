@@ -16,7 +16,7 @@ func FuzzCodec(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
 		var got, want krmdv1.PatchResponse
-		err, wantErr := unmarshal(data, &got), proto.Unmarshal(data, &want)
+		err, wantErr := unmarshalRest(takeList(data, &got), &got), proto.Unmarshal(data, &want)
 		if (err == nil) != (wantErr == nil) || err == nil && !proto.Equal(&got, &want) {
 			t.Fatalf("%q gave %v (%v), want %v (%v)", data, &got, err, &want, wantErr)
 		}
@@ -46,7 +46,7 @@ func BenchmarkCodec(b *testing.B) {
 	b.Run("own", func(b *testing.B) {
 		for b.Loop() {
 			var m krmdv1.PatchResponse
-			_ = unmarshal(data, &m)
+			_ = unmarshalRest(takeList(data, &m), &m)
 			_, _, _ = marshal(&m)
 		}
 	})

@@ -77,7 +77,13 @@ func receive(ctx context.Context, c *call.Call, timeout time.Duration, into prot
 	if err := checkFields(data, into.ProtoReflect().Descriptor(), &fieldsLeft, 0); err != nil {
 		return err
 	}
-	if unmarshal(data, into) != nil {
+	rest := takeList(data, into)
+	if len(rest) == len(data) {
+		if err := c.ReserveCopies(); err != nil {
+			return err
+		}
+	}
+	if unmarshalRest(rest, into) != nil {
 		return malformed()
 	}
 	return nil

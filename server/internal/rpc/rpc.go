@@ -60,6 +60,8 @@ func NewServer(runner call.Runner, svc krmdv1.KRMServiceServer, options Options)
 		// A fixed window bounds what a waiting call can have sent. It opens once the call is admitted.
 		grpc.StaticStreamWindowSize(64 << 10),
 		grpc.StaticConnWindowSize(4 << 20),
+		// A larger buffer takes fewer system calls. A connection holds it only while it writes.
+		grpc.WriteBufferSize(128 << 10),
 		grpc.MaxConcurrentStreams(128),
 		grpc.MaxHeaderListSize(64 << 10),
 		// This bounds only health and reflection, since receive reads the service's requests.

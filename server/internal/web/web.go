@@ -14,7 +14,7 @@ import (
 
 // Responder returns the answer to a body, and sets its headers. It may overwrite the body. If it
 // returns both an answer and an error, the answer is sent and the error is only counted.
-type Responder func(ctx context.Context, r *http.Request, body []byte, header http.Header) (*Answer, error)
+type Responder func(ctx context.Context, c *call.Call, r *http.Request, body []byte, header http.Header) (*Answer, error)
 
 // Handler serves one method through runner.
 func Handler(runner call.Runner, transport, method string, respond Responder) http.Handler {
@@ -37,7 +37,7 @@ func Handler(runner call.Runner, transport, method string, respond Responder) ht
 			}
 			// A read deadline that passed now would cancel the work.
 			_ = control.SetReadDeadline(time.Time{})
-			answer, err := respond(ctx, r, body, w.Header())
+			answer, err := respond(ctx, c, r, body, w.Header())
 			if answer == nil {
 				return err
 			}
