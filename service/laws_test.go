@@ -233,6 +233,16 @@ func TestAddAppendsTheData(t *testing.T) {
 	})
 }
 
+// choosingBy returns a function that makes one choice with each byte, and then always takes the first option.
+func choosingBy(choices []byte) func(options int) int {
+	return func(options int) (choice int) {
+		if len(choices) > 0 {
+			choice, choices = int(choices[0])%options, choices[1:]
+		}
+		return choice
+	}
+}
+
 // FuzzSplice edits, sorts and filters any text. Whatever its layout, the data must come out right.
 func FuzzSplice(f *testing.F) {
 	ordinary := yamltest.Seeds(yamltest.Options{Anchors: true})
@@ -261,13 +271,7 @@ func FuzzSplice(f *testing.F) {
 		}
 		var edit *krmdv1.Edit
 		for _, resource := range want {
-			left := choices
-			next := editModel(resource.(map[string]any), func(options int) (choice int) {
-				if len(left) > 0 {
-					choice, left = int(left[0])%options, left[1:]
-				}
-				return choice
-			})
+			next := editModel(resource.(map[string]any), choosingBy(choices))
 			if edit != nil && edit.String() != next.String() {
 				return
 			}

@@ -22,6 +22,8 @@ type Cursor struct {
 	worker *worker
 	value  source.Value
 	root   *yaml.Node
+	// isHead is whether value and root hold only the head of the resource.
+	isHead bool
 }
 
 // Each visits every resource, several at once. It returns the error of the first that fails.
@@ -106,19 +108,28 @@ func (c *Cursor) Store(root *yaml.Node, respell func(text string) string) (afres
 	c.changed = true
 	c.Header = c.HeaderOf(root)
 	root = tree.InPlaceOf(c.root, root)
-	switch c.form {
-	case asNode:
+	if c.form == asNode {
 		c.node = root
 		return false, nil
-	case asItem:
-		root = c.Arena().WithContent(c.value.Root, append(c.Arena().Content(1)[:0], root))
 	}
-	written, err := c.value.Write(root, source.Options{Style: c.from.fileStyle, Respell: respell, Workspace: &c.worker.workspace})
+	options := source.Options{Style: c.from.fileStyle, Respell: respell, Workspace: &c.worker.workspace}
+	if c.isHead {
+		text, err := c.writeHead(root, options)
+		if text != "" {
+			return false, c.setText(text)
+		}
+		if err != nil {
+			return false, err
+		}
+		root, err = c.widen(root)
+		if err != nil {
+			return false, err
+		}
+	}
+	written, err := c.value.Write(c.wrap(root), options)
 	if err != nil {
 		return false, err
 	}
-	growth := len(written.Text) - len(c.src.Text)
-	c.src.Text = written.Text
 	if c.list.tracksLines {
 		const bytesPerLine = 4
 		before := cap(c.lines)
@@ -127,7 +138,21 @@ func (c *Cursor) Store(root *yaml.Node, respell func(text string) string) (afres
 			return false, err
 		}
 	}
-	return written.Afresh, c.list.budget.CountGrowth(growth)
+	return written.Afresh, c.setText(written.Text)
+}
+
+// wrap is the reverse of unwrap.
+func (c *Cursor) wrap(root *yaml.Node) *yaml.Node {
+	if c.form == asItem {
+		return c.Arena().WithContent(c.value.Root, append(c.Arena().Content(1)[:0], root))
+	}
+	return root
+}
+
+func (c *Cursor) setText(text string) error {
+	growth := len(text) - len(c.src.Text)
+	c.src.Text = text
+	return c.list.budget.CountGrowth(growth)
 }
 
 // WrittenAfresh returns the finding for a text that lost its layout.

@@ -52,7 +52,8 @@ func (l *List) worker(i int) *worker {
 // reset. It returns the error of the lowest index, as a plain loop would.
 func (l *List) inParallel(count, bytes int, work func(w *worker, i int) error) error {
 	workers := max(1, min(workersFor(bytes), count))
-	batch := max(1, min(count/(8*workers), 64))
+	// Resources differ greatly in size, so only small batches keep the workers equally busy.
+	batch := max(1, min(count/(64*workers), 64))
 	var (
 		next     atomic.Int64
 		mu       sync.Mutex

@@ -214,6 +214,9 @@ func check(parser *syntax.Parser, r *Resource) (part, error) {
 	default:
 		p.role, p.err = r.classify(parsed.Root)
 	}
+	if p.isUsual() && parsed.Ordinary && !r.from.plain {
+		r.head = r.headLength(r.unwrap(parsed.Root), 0)
+	}
 	if fault.Is(p.err, apierror.InvalidDocument) || fault.Is(p.err, apierror.NotAResourceList) {
 		return p, nil
 	}

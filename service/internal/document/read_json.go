@@ -73,6 +73,7 @@ func (l *List) readJSONArray(f *file) error {
 			return l.readJSONObject(f, d)
 		}
 		d.resource = &Resource{Header: header, src: d.Source, from: f}
+		d.resource.head = d.resource.headLength(outline, span.Start)
 		return l.reserveResources(1)
 	}
 	return l.lasting.OutlineArray(src, krm.Outline(), func(array syntax.Array) (syntax.Position, error) {
@@ -94,6 +95,7 @@ func (l *List) readJSONObject(f *file, d *doc) error {
 	case err != nil || role == krm.EmptyRole:
 		return err
 	case role == krm.ResourceRole:
+		object.head = object.headLength(root, 0)
 		d.resource = object
 		return nil
 	case len(list.items) == 0:

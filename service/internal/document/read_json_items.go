@@ -98,6 +98,9 @@ func (run *itemRun) readUpTo(parser *syntax.Parser, array syntax.Array, limit in
 		r.src, r.from = syntax.Source{Text: array.Text[span.Start:span.End], Line: span.Line, Depth: array.Depth, JSON: true}, run.from
 		var err error
 		r.Header, err = krm.Identify(outline)
+		if err == nil {
+			r.head = r.headLength(outline, span.Start)
+		}
 		run.firstFault = cmp.Or(run.firstFault, err)
 		run.resources, run.spans = append(run.resources, r), append(run.spans, span)
 		return nil

@@ -41,7 +41,9 @@ type Resource struct {
 	// destination is the place in the folder that it has been assigned to, if any.
 	destination *destination
 	// slot is its index in its list's spans or tree, or -1 if it came from elsewhere.
-	slot    int
+	slot int
+	// head is the length of the head of its text as that was read, or 0. See head.go.
+	head    uint16
 	form    form
 	changed bool
 	// placeholder is whether it was made for a plain text without content.
@@ -124,7 +126,7 @@ func (r *Resource) Locate(finding fault.Finding) fault.Finding {
 	return finding
 }
 
-// open parses the resource's text. It returns the resource's own tree too, which for an item lies inside a list of one.
+// open parses the resource's text. It returns the resource's own tree too.
 func (r *Resource) open(parser *syntax.Parser) (value source.Value, root *yaml.Node, err error) {
 	if r.form == asNode {
 		return value, r.node, nil
@@ -136,10 +138,15 @@ func (r *Resource) open(parser *syntax.Parser) (value source.Value, root *yaml.N
 		return value, tree.Null(), nil
 	}
 	r.lines.Restore(value.Root)
+	return value, r.unwrap(value.Root), nil
+}
+
+// unwrap returns the resource's tree, given that of its text. The text of an item is a list of one.
+func (r *Resource) unwrap(parsed *yaml.Node) *yaml.Node {
 	if r.form == asItem {
-		return value, value.Root.Content[0], nil
+		return parsed.Content[0]
 	}
-	return value, value.Root, nil
+	return parsed
 }
 
 // classify gives a document its header, which its file's name may complete, and tells what it holds.

@@ -45,6 +45,8 @@ type Original struct {
 	Aliased bool
 	// Removed is about how many bytes of Text the change removes, or 0 if that is not known. It only sizes the output.
 	Removed int
+	// Whole, if set, is a longer text that starts with Text, and from which its habits are taken.
+	Whole string
 	// Style returns the style of the whole file, for habits that Text itself does not show.
 	Style func() Style
 	// Respell, if set, makes a scalar's change in its text, which keeps its wrapping and escapes.

@@ -89,7 +89,7 @@ func (s Style) Or(other Style) Style {
 // fileStyle takes each habit from the text, or else from its file, or else from kubectl.
 func (w *writer) fileStyle() Style {
 	if w.style.EOL == "" {
-		style := DetectStyle(w.Text)
+		style := DetectStyle(cmp.Or(w.Whole, w.Text))
 		if w.Style != nil {
 			style = style.Or(w.Style())
 		}

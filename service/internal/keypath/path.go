@@ -47,6 +47,11 @@ func (p Path) first(kind memberKind) int {
 	return slices.IndexFunc(p.members, func(m member) bool { return m.kind == kind })
 }
 
+// IsBelow reports whether the path names only places within the value of a top-level key.
+func (p Path) IsBelow(key string) bool {
+	return len(p.members) > 1 && p.members[0].kind == keyMember && p.members[0].key == key && p.members[1].kind == keyMember
+}
+
 // Searches reports whether the path looks for a key at any depth.
 func (p Path) Searches() bool { return p.first(searchMember) >= 0 }
 

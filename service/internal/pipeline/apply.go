@@ -28,6 +28,13 @@ type action struct {
 	// path is the zero Path for an action on the whole resource.
 	path                              keypath.Path
 	ifPresent, followAliases, fitType bool
+	// inMetadata is whether apply reads only the header and metadata, and writes only within metadata.
+	inMetadata bool
+}
+
+// keepToMetadata reports whether actions and their selectors need no other part of a resource.
+func keepToMetadata(actions []action) bool {
+	return !slices.ContainsFunc(actions, func(a action) bool { return !a.inMetadata || !a.picks.NeedsOnlyMetadata() })
 }
 
 // searches reports whether the action passes over what it does not find, so that a typing mistake would go unnoticed.
@@ -78,7 +85,8 @@ type pass struct {
 	tally   *tally
 	actions []action
 	// first is the index of the pass's first action in the tally.
-	first int
+	first      int
+	inMetadata bool
 
 	mu      sync.Mutex
 	reports []report
@@ -89,7 +97,15 @@ func (c *Call) applyAll(list *document.List, actions []action) (*tally, error) {
 	t := newTally(len(actions), list.Len())
 	// An alias in one resource can follow an anchor in another only between two passes.
 	shared := slices.ContainsFunc(actions, func(a action) bool { return a.followAliases }) && list.SharesAnchors()
-	kinds := c.kindsOf(list)
+	// The guard of encrypted resources looks at whole trees.
+	inMetadata := keepToMetadata(actions) && c.guard.judge == nil
+	var kinds *schema.Kinds
+	if inMetadata && !list.IsPlain() {
+		// Every kind has the same metadata, so the list's definitions need not be read.
+		kinds = schema.NewKinds(c.Budget, c.Table)
+	} else {
+		kinds = c.kindsOf(list)
+	}
 	first := 0
 	for i, a := range actions {
 		if i < len(actions)-1 && (!shared || !a.followAliases) {
@@ -98,7 +114,7 @@ func (c *Call) applyAll(list *document.List, actions []action) (*tally, error) {
 		if i < len(actions)-1 {
 			list.TrackLines(true)
 		}
-		p := pass{call: c, list: list, kinds: kinds, tally: t, actions: actions[first : i+1], first: first}
+		p := pass{call: c, list: list, kinds: kinds, tally: t, actions: actions[first : i+1], first: first, inMetadata: inMetadata}
 		if err := p.run(); err != nil || t.failure != nil {
 			return t, err
 		}
@@ -129,7 +145,7 @@ func (p *pass) run() error {
 
 // newVisitor returns the function with which one goroutine visits its resources.
 func (p *pass) newVisitor() func(*document.Cursor) error {
-	v, counts := &visit{call: p.call, list: p.list, kinds: p.kinds}, p.tally.newSheet()
+	v, counts := &visit{call: p.call, list: p.list, kinds: p.kinds, inMetadata: p.inMetadata}, p.tally.newSheet()
 	return func(cursor *document.Cursor) error { return p.visit(v, counts, cursor) }
 }
 

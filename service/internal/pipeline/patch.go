@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"google.golang.org/protobuf/proto"
+	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/krmd/krmd/proto/apierror"
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
@@ -12,6 +13,7 @@ import (
 	"github.com/krmd/krmd/service/internal/fault"
 	"github.com/krmd/krmd/service/internal/flux"
 	"github.com/krmd/krmd/service/internal/keypath"
+	"github.com/krmd/krmd/service/internal/selector"
 )
 
 // Patch returns the step that applies edits, with an outcome for each.
@@ -22,16 +24,20 @@ func (c *Call) patch(specs []*krmdv1.Edit, outcomes func(*tally) []*krmdv1.Outco
 		return Step{}, err
 	}
 	actions := make([]action, len(specs))
+	// Edits in a row often have the same selector, which they then share.
+	var picks *selector.Selector
 	for i, spec := range specs {
 		var err error
-		actions[i], err = c.edit(spec)
+		if i == 0 || !proto.Equal(spec.GetSelector(), specs[i-1].GetSelector()) {
+			picks, err = c.selector(spec.GetSelector())
+		}
+		if err == nil {
+			actions[i], err = c.edit(spec)
+		}
 		if err := cmp.Or(err, c.Budget.Err()); err != nil {
 			return Step{}, fault.InEdit(err, i)
 		}
-		actions[i].edit = new(i)
-		if i > 0 && proto.Equal(spec.GetSelector(), specs[i-1].GetSelector()) {
-			actions[i].picks = actions[i-1].picks
-		}
+		actions[i].picks, actions[i].edit = picks, new(i)
 	}
 	run := func(list *document.List) ([]*krmdv1.Outcome, error) {
 		t, err := c.applyAll(list, actions)
@@ -51,17 +57,16 @@ func (c *Call) patch(specs []*krmdv1.Edit, outcomes func(*tally) []*krmdv1.Outco
 
 // edit checks an edit, and returns its action with the edit's options.
 func (c *Call) edit(spec *krmdv1.Edit) (action, error) {
-	picks, err := c.selector(spec.GetSelector())
-	if err != nil {
-		return action{}, err
-	}
 	a, err := c.action(spec)
 	if err != nil {
 		return action{}, err
 	}
-	a.picks, a.ifPresent, a.followAliases = picks, spec.GetIfPresent(), spec.GetFollowAliases()
-	a.fitType = spec.GetFitType()
+	a.ifPresent, a.followAliases, a.fitType = spec.GetIfPresent(), spec.GetFollowAliases(), spec.GetFitType()
 	a.path, err = edit.PathOf(spec)
+	// An expression can read the whole resource, wherever it writes.
+	if a.path.IsBelow(yaml.MetadataField) && spec.GetCustom() == nil {
+		a.inMetadata = true
+	}
 	if err == nil && a.ifPresent && a.path.Len() == 0 {
 		err = fault.Request("ifPresent needs an action that has a path, such as update")
 	}

@@ -24,7 +24,8 @@ func setImage(spec *krmdv1.SetImage) (action, error) {
 
 func (c *Call) setLabels(spec *krmdv1.SetLabels) (action, error) {
 	labels, err := transform.SetLabels(c.Budget, spec)
-	return action{apply: func(v *visit) (bool, error) { return v.run(labels.Action(v.id)) }}, err
+	apply := func(v *visit) (bool, error) { return v.run(labels.Action(v.id)) }
+	return action{apply: apply, inMetadata: !spec.GetTemplates() && !spec.GetSelectors()}, err
 }
 
 func (c *Call) setNamespace(spec *krmdv1.SetNamespaceStep) (Step, error) {

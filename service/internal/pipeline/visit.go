@@ -20,14 +20,13 @@ type visit struct {
 	kinds  *schema.Kinds
 	// lastKind spares the lock of kinds, which all goroutines share.
 	lastKind lookedUp
-	env      edit.Env
+	// inMetadata is whether all the actions keep to metadata, so that the rest of the resource need not be parsed.
+	inMetadata bool
+	env        edit.Env
 	// id and root are those of the resource as it is now. root is nil until an action needs it.
-	id   krm.ID
-	root *yaml.Node
-	// known is the kind that was last looked up, and knownFor has its apiVersion and name.
-	known    schema.Kind
-	knownFor krm.ID
-	history  history
+	id      krm.ID
+	root    *yaml.Node
+	history history
 	// action is the index of the running action in its tally.
 	action int
 	// edit is the index of the running edit, or nil if the step has no edits.
@@ -41,7 +40,10 @@ type visit struct {
 
 // begin makes the visit that of another resource.
 func (v *visit) begin(cursor *document.Cursor) {
-	*v = visit{call: v.call, list: v.list, kinds: v.kinds, lastKind: v.lastKind, history: v.history.emptied(), cursor: cursor, id: cursor.ID}
+	*v = visit{
+		call: v.call, list: v.list, kinds: v.kinds, lastKind: v.lastKind, inMetadata: v.inMetadata,
+		history: v.history.emptied(), cursor: cursor, id: cursor.ID,
+	}
 	v.env.Budget, v.env.Memory, v.env.Arena = v.call.Budget, cursor.Memory(), cursor.Arena()
 }
 
@@ -55,7 +57,11 @@ func (v *visit) Root() (*yaml.Node, error) {
 		return v.root, nil
 	}
 	var err error
-	v.root, err = v.cursor.Root()
+	if v.inMetadata {
+		v.root, err = v.cursor.Head()
+	} else {
+		v.root, err = v.cursor.Root()
+	}
 	return v.root, err
 }
 

@@ -104,6 +104,11 @@ func (s *Selector) NeedsOnlyID() bool {
 	return s.name == nil && s.file == nil && s.not == nil && !s.needsTree()
 }
 
+// NeedsOnlyMetadata reports whether the identity and metadata of a resource always settle the matter.
+func (s *Selector) NeedsOnlyMetadata() bool {
+	return s == nil || s.where == nil && s.not.NeedsOnlyMetadata()
+}
+
 func (s *Selector) needsTree() bool {
 	return s.labels != nil || len(s.annotations) > 0 || s.where != nil
 }

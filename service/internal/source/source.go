@@ -32,10 +32,12 @@ func Open(parser *syntax.Parser, src syntax.Source) (Value, error) {
 	return Value{Source: src, Tree: parsed, parser: parser}, err
 }
 
-// Options are what Write cannot tell from the text and the tree. Each may be nil.
+// Options are what Write cannot tell from the text and the tree. Each may be left out.
 type Options struct {
 	// Style gives the habits of the file, for those that the value's own text does not show.
 	Style func() emit.Style
+	// Whole is the text of which the value's own is the start. It shows more habits.
+	Whole string
 	// Respell makes a scalar's change in its text, so that its wrapping and escapes stay.
 	Respell func(text string) string
 	// Separate is a block list in the tree whose elements are to share no anchor.
@@ -88,7 +90,7 @@ func (v Value) Splice(root *yaml.Node, options Options) (Written, error) {
 	original := emit.Original{
 		Text: v.Text, Root: v.Root, JSON: v.JSON, Aliased: v.Aliased > 0,
 		Style: options.Style, Respell: options.Respell, Separate: options.Separate, WholeScalars: options.wholeScalars,
-		Workspace: options.Workspace,
+		Whole: options.Whole, Workspace: options.Workspace,
 	}
 	text, err := emit.Splice(v.parser.Budget(), original, root)
 	if err != nil {

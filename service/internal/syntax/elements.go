@@ -72,11 +72,12 @@ func (p *Parser) Elements(a Array, from Position, limit int, each func(Span, *ya
 		if err := cmp.Or(s.budget.Err(), each(Span{from.Offset, s.pos, from.Line}, s.pending[0])); err != nil {
 			return from, err
 		}
-		if s.accept(',') {
+		switch {
+		case s.accept(','):
 			s.peek()
-		} else if s.accept(']') {
+		case s.accept(']'):
 			from.Ended = true
-		} else {
+		default:
 			return from, s.explain(a.Source)
 		}
 		from.Offset, from.Line = s.pos, s.line

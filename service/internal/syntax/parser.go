@@ -130,8 +130,8 @@ func (p *Parser) node() *yaml.Node {
 		p.slab, p.used = p.slab+1, 0
 	}
 	if p.slab == len(p.slabs) {
-		// Slabs start small, since most parsers read one small value.
-		size := 4 << min(p.slab, 10)
+		// Slabs start small and grow slowly, since most parsers read one small value, and unused nodes cost time too.
+		size := min(4+4*p.slab, 32) << min(p.slab/8, 7)
 		if p.err == nil {
 			p.err = p.budget.Reserve(size * budget.NodeBytes)
 		}

@@ -184,8 +184,11 @@ func (s *jsonScanner) text(wanted bool) (value string, valid bool) {
 	end := toSpecial(bytesOf(s.src), start+1, '"', '\\')
 	if end < len(s.src) && s.src[end] == '"' {
 		s.pos, value = end+1, s.src[start+1:end]
-	} else if value, valid = s.unusualText(end, wanted); !valid {
-		return "", false
+	} else {
+		value, valid = s.unusualText(end, wanted)
+		if !valid {
+			return "", false
+		}
 	}
 	if s.building() {
 		s.add(yaml.ScalarNode, yaml.DoubleQuotedStyle, tree.StringTag, value, s.line, start)

@@ -13,7 +13,9 @@ import (
 const ones, highs = 0x0101010101010101, 0x8080808080808080
 
 // bytesOf views text as bytes without a copy. They must not be modified.
-func bytesOf(text string) []byte { return unsafe.Slice(unsafe.StringData(text), len(text)) } //nolint:gosec // see above
+func bytesOf(text string) []byte {
+	return unsafe.Slice(unsafe.StringData(text), len(text)) //nolint:gosec // The bytes are only read.
+}
 
 func wordAt(text string, i int) uint64 { return binary.LittleEndian.Uint64(bytesOf(text)[i : i+8]) }
 

@@ -80,8 +80,10 @@ func (a *Arena) Put(m *yaml.Node, key string, value *yaml.Node) *yaml.Node {
 	}
 	name := a.node()
 	name.Kind, name.Tag, name.Value = yaml.ScalarNode, StringTag, key
-	pairs := append(a.Content(len(own) + 2)[:0], own...)
-	return a.WithContent(m, append(pairs, name, value))
+	pairs := a.Content(len(own) + 2)
+	copy(pairs, own)
+	pairs[len(own)], pairs[len(own)+1] = name, value
+	return a.WithContent(m, pairs)
 }
 
 func (a *Arena) without(m *yaml.Node, key string) *yaml.Node {

@@ -24,6 +24,8 @@ func Main(m *testing.M) {
 type Options struct {
 	// Anchors allows anchors, aliases, merge keys and tags, which the fast scanner leaves to kyaml.
 	Anchors bool
+	// Extra gives each resource any value as metadata.extra, and a long line at its end.
+	Extra bool
 }
 
 type generator struct {
@@ -83,8 +85,17 @@ func (g *generator) gap(column int) {
 func (g *generator) resource(column int) {
 	in := spaces(column)
 	g.write("apiVersion: v1\n" + in + "kind: " + pick(g, "Service", "Namespace", "Widget", "ConfigMap") + "\n")
-	g.write(in + "metadata:\n" + in + spaces(g.step) + "name: " + pick(g, "a", "'b'", `"c"`) + "\n" + in + "spec:\n")
+	g.write(in + "metadata:\n" + in + spaces(g.step) + "name: " + pick(g, "a", "'b'", `"c"`) + "\n")
+	if g.Extra {
+		g.write(in + spaces(g.step) + "extra:")
+		g.value(column+g.step, 2, true)
+		g.gap(column)
+	}
+	g.write(in + "spec:\n")
 	g.mapping(column+g.step, 3, false)
+	if g.Extra {
+		g.write(in + "status: " + strings.Repeat("long ", 30) + "line\n")
+	}
 }
 
 func (g *generator) mapping(column, depth int, inline bool) {

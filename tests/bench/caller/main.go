@@ -101,7 +101,7 @@ func invoking(method reflect.Value, request proto.Message) call {
 	args := []reflect.Value{reflect.ValueOf(context.Background()), reflect.ValueOf(request)}
 	return func() (func() []byte, error) {
 		results := method.Call(args)
-		err, _ := results[1].Interface().(error)
+		err, _ := reflect.TypeAssert[error](results[1])
 		return func() []byte { return restjson.Marshal(results[0].Interface().(proto.Message)) }, err
 	}
 }
