@@ -106,7 +106,10 @@ func (c *Cursor) Memory() budget.Reserver {
 // the use of the cursor's nodes. afresh is whether the resource lost its layout. respell may be nil.
 func (c *Cursor) Store(root *yaml.Node, respell func(text string) string) (afresh bool, err error) {
 	c.changed = true
-	c.Header = c.HeaderOf(root)
+	// An equal header is not stored, since its strings would keep the text that was parsed alive.
+	if header := c.HeaderOf(root); header != c.Header {
+		c.Header = header
+	}
 	root = tree.InPlaceOf(c.root, root)
 	if c.form == asNode {
 		c.node = root
