@@ -19,7 +19,8 @@ func (s *Service) Get(ctx context.Context, req *krmdv1.GetRequest) (*krmdv1.GetR
 			return nil, err
 		}
 		response := &krmdv1.GetResponse{SkippedFiles: skippedFiles(c.Log)}
-		if response.Matches, err = query.Get(list); err != nil {
+		response.Matches, err = query.Get(list)
+		if err != nil {
 			return nil, err
 		}
 		response.Warnings, response.Findings, err = findings(c.Log, req.GetStrict())

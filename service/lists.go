@@ -77,7 +77,8 @@ func (s *Service) run(ctx context.Context, req *krmdv1.RunRequest, compile func(
 			return nil, err
 		}
 		response := &krmdv1.RunResponse{SkippedFiles: skippedFiles(c.Log)}
-		if response.Outcomes, err = step.Run(list); err != nil {
+		response.Outcomes, err = step.Run(list)
+		if err != nil {
 			return nil, err
 		}
 		if list.InFolder() {

@@ -72,7 +72,7 @@ func parseStored(c *pipeline.Call, request *tosca.Request, stored *krmdv1.Stored
 		if err != nil {
 			return err
 		}
-		resource := &krmdv1.ResourceReference{ApiVersion: cursor.APIVersion, Kind: cursor.Kind, Name: cursor.Name, Namespace: cursor.Namespace}
+		resource := cursor.Reference()
 		env := edit.Env{Budget: c.Budget, Memory: cursor.Memory()}
 		_, err = path.Rewrite(root, env.Walk(keypath.Find), func(node *yaml.Node) (*yaml.Node, error) {
 			operation, err := request.Parse(node, resource, cursor.String())

@@ -47,6 +47,8 @@ func TestToscaTemplateErrors(t *testing.T) {
 		{toscaFiltered("{properties: [zone: {is: hunter2}]}"), `INVALID_TEMPLATE main.yaml:20: node app: requirement host: node_filter has an unknown operator "is"`},
 		{toscaFiltered("{properties: [zone: {valid_values: hunter2}]}"), "INVALID_TEMPLATE main.yaml:20: node app: requirement host: valid_values needs a list"},
 		{toscaFiltered("{properties: [zone: {pattern: '[hunter2'}]}"), "INVALID_TEMPLATE main.yaml:20: node app: requirement host: pattern is not"},
+		{toscaFiltered("{properties: [zone: {pattern: 'a)|(?:b'}]}"), "INVALID_TEMPLATE main.yaml:20: node app: requirement host: pattern is not"},
+		{toscaFiltered("{properties: [zone: {pattern: '" + strings.Repeat(".{0,1000}", 450) + "'}]}"), "INVALID_TEMPLATE main.yaml:20: node app: requirement host: in pattern, a regular expression is too large"},
 		{create("{inputs: {a: {b: 1, b: 2}}}"), `INVALID_OPERATION main.yaml:4: node web: operation Standard.create: inputs has the key "b" twice`},
 		{create("{inputs: {a: [.nan]}}"), "INVALID_OPERATION main.yaml:4: node web: operation Standard.create: inputs holds infinity or NaN"},
 		{layered("primary: chef > hunter2"), "UNKNOWN_PLUGIN" + inBase + `the plugin "chef" is not declared`},

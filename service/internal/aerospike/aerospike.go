@@ -27,7 +27,7 @@ const (
 	Operator4
 )
 
-// Profile returns the operator's defaulting as an action.
+// Profile returns the operator's defaulting rules.
 func (operator Operator) Profile() profile.Profile {
 	return profile.Profile{APIVersion: "asdb.aerospike.com/v1", Kind: "AerospikeCluster", Rules: operator.defaultCluster}
 }

@@ -138,10 +138,7 @@ func escapePlaceholders(n *yaml.Node) *yaml.Node {
 		}
 		return tree.InPlaceOf(n, tree.String(escaped))
 	}
-	before := tree.Elements(n)
-	if tree.IsMap(n) {
-		before = tree.Pairs(n)
-	}
+	before := tree.Children(n)
 	after := make([]*yaml.Node, len(before))
 	for i, child := range before {
 		after[i] = escapePlaceholders(child)

@@ -13,6 +13,7 @@ import (
 	"github.com/krmd/krmd/service/internal/budget"
 	"github.com/krmd/krmd/service/internal/fault"
 	"github.com/krmd/krmd/service/internal/flux"
+	"github.com/krmd/krmd/service/internal/mask"
 	"github.com/krmd/krmd/service/internal/pipeline"
 	"github.com/krmd/krmd/service/internal/tree"
 )
@@ -80,7 +81,7 @@ func (r *renderer) render(req *krmdv1.RenderAppRequest) (*krmdv1.RenderAppRespon
 // shown returns a name as a message may show it.
 func (r *renderer) shown(name string) string {
 	if r.usedSecret.Load() && !r.writtenKeys[name] {
-		return "***"
+		return mask.Stars
 	}
 	return name
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/krmd/krmd/service/internal/emit"
 	"github.com/krmd/krmd/service/internal/fault"
 	"github.com/krmd/krmd/service/internal/flux"
+	"github.com/krmd/krmd/service/internal/krm"
 	"github.com/krmd/krmd/service/internal/sops"
 	"github.com/krmd/krmd/service/internal/tree"
 )
@@ -40,7 +41,7 @@ func (r *renderer) readHelmValues(b *brick, f field, variables *scope) {
 		spec.Values = &krmdv1.Value{Json: text}
 	}
 	references := f.get("valuesFrom").withKeys("configMapKeyRef", "secretKeyRef")
-	namespace := cmp.Or(spec.GetNamespace(), "default")
+	namespace := krm.NamespaceOrDefault(spec.GetNamespace())
 
 	configMap := readReference(references.get("configMapKeyRef"), "ConfigMap", f.get("create-cm"))
 	configMap.values = f.get("create-cm").mapping()
@@ -135,10 +136,7 @@ func (r *renderer) resource(g generated) (*yaml.Node, error) {
 func (g generated) isSecret() bool { return g.source.GetKind() == "Secret" }
 
 func lastScalar(n *yaml.Node) *yaml.Node {
-	content := tree.Elements(n)
-	if tree.IsMap(n) {
-		content = tree.Pairs(n)
-	}
+	content := tree.Children(n)
 	if len(content) == 0 {
 		return n
 	}

@@ -135,13 +135,15 @@ func join(parts []string) string {
 	return joined.String()
 }
 
+func liesInGit(name string) bool { return strings.Contains("/"+strings.ToLower(name)+"/", "/.git/") }
+
 // locate returns an answer with the folders that the operation reads, writes and clears.
 func locate(ksus []ksu, op operation) (*krmdv1.RenderAppResponse, error) {
 	var sources, targets, cleared []string
 	clearedBy := map[string]field{}
 	for _, k := range ksus {
 		folder := k.target.folder()
-		if strings.Contains(strings.ToLower(folder)+"/", "/.git/") {
+		if liesInGit(folder) {
 			return nil, k.target.at.errorf(apierror.InvalidRequest, "lies in .git, which holds the repository's history")
 		}
 		targets = append(targets, folder)

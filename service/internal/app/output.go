@@ -62,11 +62,13 @@ func (o *output) claim(root *yaml.Node, from origin) (isNew bool, err error) {
 	// kustomize reads one document from its own file, so a second one there conflicts even without a name.
 	single := slices.Contains([]string{"kustomization.yaml", "kustomization.yml"}, path.Base(from.file))
 	key := identity{file: from.file, content: from.content}
+	twin := "a resource of the same kind, namespace and name"
 	switch {
+	case single && (!named || id.Group() == "kustomize.config.k8s.io"):
+		key = identity{file: from.file}
+		twin = "a kustomization file for the same path"
 	case named:
 		key = identity{group: id.Group(), kind: id.Kind, namespace: id.Namespace, name: id.Name}
-	case single:
-		key = identity{file: from.file}
 	}
 	first, taken := o.claimed[key]
 	switch {
@@ -75,7 +77,7 @@ func (o *output) claim(root *yaml.Node, from origin) (isNew bool, err error) {
 		// A template that repeats such a document, such as a Job with generateName, means both.
 		return first.pattern == from.pattern, nil
 	case first.content != from.content || first.ageKey != from.ageKey:
-		return false, apierror.Newf(apierror.Conflict, "a resource of the same kind, namespace and name, but with other content, comes from %s", first.place)
+		return false, apierror.Newf(apierror.Conflict, "%s, but with other content, comes from %s", twin, first.place)
 	default:
 		return false, nil
 	}

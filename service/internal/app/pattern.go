@@ -105,6 +105,9 @@ func (t *rendering) nameInTarget(file template) (string, error) {
 	if path.IsAbs(name.Value) || goesUp(name.Value) {
 		return "", fault.Request(`with the variables of %s, it begins with "/" or has a ".." segment; it must stay inside the target`, t.pattern.at.path)
 	}
+	if liesInGit(name.Value) {
+		return "", fault.Request("with the variables of %s, it lies in .git, which holds the repository's history", t.pattern.at.path)
+	}
 	return path.Clean(name.Value), nil
 }
 

@@ -57,12 +57,11 @@ type file struct {
 	name  string
 	input string
 	// text is input without byte order marks, and with LF for lone CR line ends.
-	text   string
-	marks  string
-	crOnly bool
-	json   bool
-	array  bool
-	plain  bool
+	text     string
+	encoding syntax.Encoding
+	json     bool
+	array    bool
+	plain    bool
 	// objectStream is whether it is several JSON objects in a row.
 	objectStream bool
 	// header is the comment at the top of a stream, which stays there.
@@ -172,11 +171,9 @@ func (f *file) resources(all []*Resource) []*Resource {
 
 // HasEncrypted reports whether some resource has the block that SOPS adds.
 func (l *List) HasEncrypted() bool {
-	for _, f := range l.files {
-		for _, d := range f.docs {
-			if slices.ContainsFunc(d.resources(), func(r *Resource) bool { return r.Encrypted }) {
-				return true
-			}
+	for r := range l.All() {
+		if r.Encrypted {
+			return true
 		}
 	}
 	return false

@@ -60,7 +60,7 @@ func (l *List) ownText(r *Resource, f *file) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	text = unwrap(r.lead+text, r.form == asItem, columnOfKeys(r.src.Text, root), f.eol())
+	text = bareDocument(r.lead+text, r.form == asItem, columnOfKeys(r.src.Text, root), f.eol())
 	fields := r.typeFields(root)
 	if fields == nil {
 		return text, nil
@@ -82,8 +82,8 @@ func columnOfKeys(text string, root *yaml.Node) int {
 	return at - 1 - strings.LastIndexByte(text[:at], '\n')
 }
 
-// unwrap removes the document markers or the dash around a resource, and its indentation.
-func unwrap(text string, dashed bool, indent int, eol string) string {
+// bareDocument removes the document markers or the dash around a resource, and its indentation.
+func bareDocument(text string, dashed bool, indent int, eol string) string {
 	var out strings.Builder
 	for line := range strings.Lines(text) {
 		line = strings.TrimRight(line, "\r\n")

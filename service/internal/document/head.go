@@ -83,6 +83,9 @@ func (c *Cursor) writeHead(root *yaml.Node, options source.Options) (string, err
 	if errors.Is(err, emit.ErrLayout) {
 		return "", nil
 	}
+	if err != nil {
+		return "", err
+	}
 	head, rest := c.src.Text[:c.head], c.src.Text[c.head:]
 	seam := tree.Origin(c.root.Content[len(c.root.Content)-2])
 	if !c.src.JSON {
@@ -90,7 +93,7 @@ func (c *Cursor) writeHead(root *yaml.Node, options source.Options) (string, err
 	}
 	front, isIntact := strings.CutSuffix(written.Text, c.value.Text[seam:])
 	if !isIntact {
-		return "", err
+		return "", nil
 	}
 	return front + head[seam:] + rest, nil
 }
@@ -98,13 +101,15 @@ func (c *Cursor) writeHead(root *yaml.Node, options source.Options) (string, err
 // widen opens the whole resource in place of its head, and returns root with the fields that it lacked.
 func (c *Cursor) widen(root *yaml.Node) (*yaml.Node, error) {
 	shared := len(c.root.Content) - 2
-	head := c.root.Content[:shared]
+	head, lastKey := c.root.Content[:shared], c.root.Content[shared]
 	c.root, c.isHead = nil, false
 	whole, err := c.Root()
 	if err != nil {
 		return nil, err
 	}
 	// The splice knows what is unchanged by its nodes, so the new parse has to use those of the head.
+	// It may be modified, since nothing but this cursor holds it yet.
 	copy(whole.Content, head)
-	return tree.WithContent(whole, slices.Concat(root.Content[:shared], whole.Content[shared:])), nil
+	at := slices.Index(root.Content, lastKey)
+	return tree.WithContent(whole, slices.Concat(root.Content[:at], whole.Content[shared:], root.Content[at+2:])), nil
 }

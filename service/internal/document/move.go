@@ -157,7 +157,7 @@ func (f *file) takeComments() string {
 	var comments strings.Builder
 	take := func(text string) {
 		if strings.Contains(text, "#") {
-			comments.WriteString(strings.TrimRight(unwrap(text, false, 0, "\n"), "\n") + "\n\n")
+			comments.WriteString(strings.TrimRight(bareDocument(text, false, 0, "\n"), "\n") + "\n\n")
 		}
 	}
 	take(f.header)

@@ -36,6 +36,7 @@ func (l *List) scratch() *syntax.Parser {
 // It ends the use of the list.
 func (l *List) Release() {
 	l.lasting.Release()
+	l.envelopes.Release()
 	for _, w := range l.workers {
 		w.Release()
 	}
@@ -87,19 +88,25 @@ func (l *List) inParallel(count, bytes int, work func(w *worker, i int) error) e
 	}
 	var group sync.WaitGroup
 	var crash atomic.Pointer[any]
+	// A panic waits until all workers have stopped, and then goes on in the caller's goroutine, which can recover it.
+	runToEnd := func(w *worker) {
+		defer func() {
+			if cause := recover(); cause != nil {
+				next.Store(int64(count))
+				crash.Store(&cause)
+			}
+		}()
+		run(w)
+	}
+	if workers == 1 {
+		run(l.worker(0))
+		return firstErr
+	}
 	for i := 1; i < workers; i++ {
 		w := l.worker(i)
-		group.Go(func() {
-			// A panic here would end the process; the caller's goroutine can recover it.
-			defer func() {
-				if cause := recover(); cause != nil {
-					crash.Store(&cause)
-				}
-			}()
-			run(w)
-		})
+		group.Go(func() { runToEnd(w) })
 	}
-	run(l.worker(0))
+	runToEnd(l.worker(0))
 	group.Wait()
 	if cause := crash.Load(); cause != nil {
 		panic(*cause)

@@ -34,14 +34,14 @@ func Read(b *budget.Budget, log *fault.Log, in Input) (*List, error) {
 	return l, err
 }
 
-func (l *List) readFile(in Input, keepHeader bool) (*file, error) {
+// readFile reads one text. toEdit is false for a text that only supplies resources, whose header then goes with the first of them.
+func (l *List) readFile(in Input, toEdit bool) (*file, error) {
 	l.plain = in.Plain
 	f := &file{name: in.Name, input: in.Text, plain: in.Plain}
 	if !in.Optional && !in.Plain {
 		f.impliedType = krm.ImpliedByName(in.Name)
 	}
-	f.text, f.crOnly = syntax.Normalize(in.Text)
-	f.marks = in.Text[:len(in.Text)-len(f.text)]
+	f.text, f.encoding = syntax.Normalize(in.Text)
 	f.json = in.JSON || strings.TrimSpace(f.text) != "{}" && syntax.LooksLikeJSON(f.text)
 	if !f.json && syntax.IsObjectStream(f.text) {
 		f.json, f.objectStream = true, true
@@ -50,11 +50,11 @@ func (l *List) readFile(in Input, keepHeader bool) (*file, error) {
 	var err error
 	switch {
 	case f.plain:
-		err = l.readPlain(f, keepHeader)
+		err = l.readPlain(f, toEdit)
 	case f.json:
 		err = l.readJSON(f)
 	default:
-		err = l.readYAML(f, keepHeader)
+		err = l.readYAML(f, toEdit)
 	}
 	if in.Optional && err != nil {
 		if cause := f.whySkipped(err); cause != "" {
@@ -96,9 +96,9 @@ func (p part) isUsual() bool {
 	return p.role == krm.ResourceRole && p.aliased == 0 && !p.needsDocument && p.err == nil
 }
 
-func (l *List) readYAML(f *file, keepHeader bool) error {
+func (l *List) readYAML(f *file, toEdit bool) error {
 	rest, line := f.text, 1
-	if length := headerLength(rest); keepHeader && length > 0 {
+	if length := headerLength(rest); toEdit && length > 0 {
 		f.header, rest = rest[:length], rest[length:]
 		if _, err := l.lasting.Parse(syntax.Source{Text: f.header, Line: 1}); err != nil {
 			return err
@@ -137,7 +137,8 @@ func (l *List) checkDocuments(f *file) error {
 			break
 		}
 		count := d.count()
-		err, parts = l.settle(f, d, parts[:count]), parts[count:]
+		err = l.settle(f, d, parts[:count])
+		parts = parts[count:]
 	}
 	return err
 }
@@ -148,7 +149,8 @@ func (l *List) cutDocument(f *file, stream syntax.Source) (*doc, error) {
 	known, hasKey := findItemsKey(stream.Text)
 	if hasKey && !f.plain {
 		var err error
-		if d.list, err = cutItems(stream, known, l.reserveResources); err != nil {
+		d.list, err = cutItems(stream, known, l.reserveResources)
+		if err != nil {
 			return nil, err
 		}
 	}

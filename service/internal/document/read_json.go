@@ -59,8 +59,10 @@ func (l *List) readObjectStream(f *file) error {
 func (l *List) readJSONArray(f *file) error {
 	f.array = true
 	src := syntax.Source{Text: f.text, Line: 1, JSON: true}
-	parser := syntax.NewParser(l.budget)
-	defer parser.Release()
+	// The list's own parsers are needed for the elements that are lists.
+	outer, inner := syntax.NewParser(l.budget), syntax.NewParser(l.budget)
+	defer outer.Release()
+	defer inner.Release()
 	readElement := func(span syntax.Span, outline *yaml.Node) error {
 		d := f.addJSONDocument(span, 1)
 		role, header, err := krm.Classify(outline)
@@ -76,8 +78,8 @@ func (l *List) readJSONArray(f *file) error {
 		d.resource.head = d.resource.headLength(outline, span.Start)
 		return l.reserveResources(1)
 	}
-	return l.lasting.OutlineArray(src, krm.Outline(), func(array syntax.Array) (syntax.Position, error) {
-		return parser.Elements(array, array.First, math.MaxInt, readElement)
+	return outer.OutlineArray(src, krm.Outline(), func(array syntax.Array) (syntax.Position, error) {
+		return inner.Elements(array, array.First, math.MaxInt, readElement)
 	})
 }
 

@@ -40,7 +40,7 @@ type Resource struct {
 	lead string
 	// destination is the place in the folder that it has been assigned to, if any.
 	destination *destination
-	// slot is its index in its list's spans or tree, or -1 if it came from elsewhere.
+	// slot is its index in the spans or tree of the list that it was read from.
 	slot int
 	// head is the length of the head of its text as that was read, or 0. See head.go.
 	head    uint16
@@ -131,7 +131,8 @@ func (r *Resource) open(parser *syntax.Parser) (value source.Value, root *yaml.N
 	if r.form == asNode {
 		return value, r.node, nil
 	}
-	if value, err = source.Open(parser, r.src); err != nil {
+	value, err = source.Open(parser, r.src)
+	if err != nil {
 		return value, nil, err
 	}
 	if value.Root == nil {

@@ -42,7 +42,8 @@ func (c *Cursor) Reword(text string) error {
 	if err != nil {
 		return err
 	}
-	growth := len(text) - len(c.src.Text)
-	c.src.Text, c.lines, c.changed, c.root = text, written.Lines(), true, nil
-	return c.list.budget.CountGrowth(growth)
+	c.lines = written.Lines()
+	c.changed = true
+	c.root = nil
+	return c.setText(text)
 }

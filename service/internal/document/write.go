@@ -38,10 +38,7 @@ func (l *List) writeFile(f *file) (text string, err error) {
 	default:
 		text, err = l.writeStream(f)
 	}
-	if f.crOnly {
-		text = strings.ReplaceAll(text, "\n", "\r")
-	}
-	return f.marks + text, err
+	return f.encoding.Restore(text), err
 }
 
 func (l *List) writeStream(f *file) (string, error) {
@@ -100,11 +97,11 @@ func (l *List) terminate(f *file, src syntax.Source) (string, error) {
 	return emit.Terminate(l.budget, emit.Original{Text: src.Text, Root: parsed.Root, Style: f.fileStyle})
 }
 
-// placeholderBytes is the memory that an item takes while its list is spliced: two nodes, and its place in the layout.
-const placeholderBytes = 450
+// verbatimBytes is the memory that an item takes while its list is spliced: two nodes, and its place in the layout.
+const verbatimBytes = 450
 
-// placeholders returns a list whose elements stand for spans of text.
-func placeholders(text string, at int, spans []syntax.Span, style yaml.Style) *yaml.Node {
+// verbatimList returns a list whose elements stand for spans of text.
+func verbatimList(text string, at int, spans []syntax.Span, style yaml.Style) *yaml.Node {
 	nodes := make([]yaml.Node, len(spans))
 	list := &yaml.Node{Kind: yaml.SequenceNode, Style: style, Content: make([]*yaml.Node, len(spans))}
 	tree.SetOrigin(list, at)
@@ -115,12 +112,12 @@ func placeholders(text string, at int, spans []syntax.Span, style yaml.Style) *y
 	return list
 }
 
-// retext returns a placeholder with another text.
-func retext(placeholder *yaml.Node, text string) *yaml.Node {
-	if text == placeholder.Value {
-		return placeholder
+// retext returns a verbatim node with another text.
+func retext(verbatim *yaml.Node, text string) *yaml.Node {
+	if text == verbatim.Value {
+		return verbatim
 	}
-	return new(emit.Verbatim(text, tree.Origin(placeholder)))
+	return new(emit.Verbatim(text, tree.Origin(verbatim)))
 }
 
 // withChangedItems is the short way for a list whose items all stay in their
@@ -180,34 +177,26 @@ func (l *List) writeItems(f *file, d *doc) (string, error) {
 	if text, done := d.withAdjacentItems(); done {
 		return text, nil
 	}
-	if err := l.budget.Reserve(placeholderBytes * len(d.list.spans)); err != nil {
+	if err := l.budget.Reserve(verbatimBytes * len(d.list.spans)); err != nil {
 		return "", err
 	}
 	var style yaml.Style
 	if d.JSON {
 		style = yaml.FlowStyle
 	}
-	before := placeholders(d.Text, d.list.listAt, d.list.spans, style)
+	before := verbatimList(d.Text, d.list.listAt, d.list.spans, style)
 	elements := make([]*yaml.Node, len(d.list.items))
 	removed := 0
-	for _, placeholder := range before.Content {
-		removed += len(placeholder.Value)
+	for _, verbatim := range before.Content {
+		removed += len(verbatim.Value)
 	}
 	for i, r := range d.list.items {
-		text, err := r.src.Text, error(nil)
-		removed = max(removed-len(text), 0)
-		switch {
-		case r.foreign:
-			elements[i], err = l.asElement(r, f)
-		case !d.JSON && d.list.rearranged:
-			text, err = l.terminate(f, r.src)
-			fallthrough
-		default:
-			elements[i] = retext(before.Content[r.slot], text)
-		}
+		removed = max(removed-len(r.src.Text), 0)
+		element, err := l.elementFor(r, f, d, before)
 		if err := cmp.Or(err, l.budget.Err()); err != nil {
 			return "", err
 		}
+		elements[i] = element
 	}
 	after := tree.WithContent(before, elements)
 	if !d.JSON {
@@ -218,4 +207,19 @@ func (l *List) writeItems(f *file, d *doc) (string, error) {
 		after = tree.WithContent(before, []*yaml.Node{key, after})
 	}
 	return emit.Splice(l.budget, emit.Original{Text: d.Text, Root: before, JSON: d.JSON, Removed: removed, Style: f.fileStyle}, after)
+}
+
+// elementFor returns the node that stands for an item of d. before is the verbatim list that d was read as.
+func (l *List) elementFor(r *Resource, f *file, d *doc, before *yaml.Node) (*yaml.Node, error) {
+	if r.foreign {
+		return l.asElement(r, f)
+	}
+	if d.JSON || !d.list.rearranged {
+		return retext(before.Content[r.slot], r.src.Text), nil
+	}
+	text, err := l.terminate(f, r.src)
+	if err != nil {
+		return nil, err
+	}
+	return retext(before.Content[r.slot], text), nil
 }

@@ -47,10 +47,10 @@ func (l *List) writeLoneValue(f *file, object string) (string, error) {
 
 // writeArray writes the documents of f into the array in text, whose elements stand at spans.
 func (l *List) writeArray(f *file, text string, spans []syntax.Span) (string, error) {
-	if err := l.budget.Reserve(placeholderBytes * len(spans)); err != nil {
+	if err := l.budget.Reserve(verbatimBytes * len(spans)); err != nil {
 		return "", err
 	}
-	before := placeholders(text, strings.IndexByte(text, '['), spans, yaml.FlowStyle)
+	before := verbatimList(text, strings.IndexByte(text, '['), spans, yaml.FlowStyle)
 	elements := make([]*yaml.Node, len(f.docs))
 	for i, d := range f.docs {
 		var err error

@@ -85,10 +85,7 @@ func (d *draft) finishList() *yaml.Node {
 	for i, element := range d.elements {
 		elements[i] = element.finish()
 	}
-	if slices.Equal(elements, tree.Elements(d.node)) {
-		return d.node
-	}
-	return tree.WithContent(d.node, elements)
+	return tree.WithContentIfChanged(d.node, elements)
 }
 
 func (d *draft) finishMapping() *yaml.Node {

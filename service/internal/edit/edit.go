@@ -129,7 +129,8 @@ func custom(b *budget.Budget, expressions *expr.Compiler, spec *krmdv1.Custom) (
 	}
 	var argument *yaml.Node
 	if spec.GetValue() != nil {
-		if argument, err = Value(b, "value", spec.GetValue()); err != nil {
+		argument, err = Value(b, "value", spec.GetValue())
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -87,7 +87,8 @@ func InTurn(actions ...Action) Action {
 	return func(env *Env, root *yaml.Node) (*yaml.Node, error) {
 		for _, action := range actions {
 			var err error
-			if root, err = action(env, root); err != nil {
+			root, err = action(env, root)
+			if err != nil {
 				return nil, err
 			}
 		}

@@ -1,7 +1,6 @@
 package edit
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 
@@ -47,7 +46,10 @@ func jsonPatch(b *budget.Budget, spec *krmdv1.JSONPatch) (Action, error) {
 	return func(env *Env, root *yaml.Node) (*yaml.Node, error) {
 		p := patcher{env: env, root: &draft{node: root}}
 		for _, operation := range operations {
-			if err := cmp.Or(b.Err(), p.apply(operation)); err != nil {
+			if err := b.Err(); err != nil {
+				return nil, err
+			}
+			if err := p.apply(operation); err != nil {
 				return nil, err
 			}
 		}
@@ -73,7 +75,8 @@ func ParseOperations(patch *yaml.Node) ([]Operation, error) {
 func parseOperation(given *yaml.Node) (Operation, error) {
 	o := Operation{op: tree.Text(tree.Get(given, "op")), value: tree.Get(given, "value")}
 	var err error
-	if o.path, err = pointerIn(given, "path"); err != nil {
+	o.path, err = pointerIn(given, "path")
+	if err != nil {
 		return o, err
 	}
 	switch o.op {

@@ -121,7 +121,9 @@ func (s *substitution) inText(text string, scalar *yaml.Node) string {
 		value, known, err := s.lookUp(name, scalar)
 		s.err = err
 		if known && err == nil {
-			s.err = s.env.Charge(tree.Weight{Nodes: len(value) / 64, Bytes: len(value)})
+			// A node's memory is enough for the copies that are made of this much text.
+			const textBytesPerNode = 64
+			s.err = s.env.Charge(tree.Weight{Nodes: len(value) / textBytesPerNode, Bytes: len(value)})
 			out.WriteString(text[copied:dollar])
 			out.WriteString(value)
 			at += length

@@ -48,7 +48,7 @@ func (w *writer) result() (string, error) {
 	if w.err != nil {
 		return "", w.err
 	}
-	// Nothing else refers to out, so it can become the string without a copy.
+	// The string shares out's memory. If that is a Workspace's, which is used again, Splice copies it.
 	return unsafe.String(unsafe.SliceData(w.out), len(w.out)), nil //nolint:gosec // see above
 }
 

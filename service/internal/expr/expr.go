@@ -147,6 +147,9 @@ func firstIssue(issues *cel.Issues) error {
 }
 
 func invalidAt(place common.Location, problem string) error {
+	if place.Line() > 1 {
+		return invalid("the expression is invalid at character %d of its line %d: %s", place.Column()+1, place.Line(), problem)
+	}
 	return invalid("the expression is invalid at character %d: %s", place.Column()+1, problem)
 }
 

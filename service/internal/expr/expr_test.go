@@ -65,6 +65,7 @@ func TestResults(t *testing.T) {
 		`{"a": {"b": {"c": {"d": {"e": [1]}}}}}.a.b.c.d.e`:                             `[1]`,
 		`[1, 2].map(x, [x]).map(x, {"k": x}).map(x, [x]).map(x, [x])`:                  `[[[{"k":[1]}]],[[{"k":[2]}]]]`,
 		`[[[[1]]], [[[2]]]].filter(x, x[0][0][0] > 1)`:                                 `[[[[2]]]]`,
+		`[{}, {1: 2}].map(m, optional.ofNonZeroValue(m).hasValue())`:                   `[false,true]`,
 		`[].map(x, x + 1) + [2]`:                                                       `[2]`,
 		`object.spec.containers[0].ports.map(p, p.port)`:                               `[80,443]`,
 		`object.?spec.containers[?0].args[?1][?0].orValue("none")`:                     `"c"`,
@@ -103,6 +104,7 @@ func TestConditionsAreCheckedBeforeTheyRun(t *testing.T) {
 	compiler := NewCompiler()
 	for source, want := range map[string]string{
 		`objetc.kind == "A"`:                   "character 1: undeclared reference to 'objetc' (did you mean 'object'?)",
+		"true &&\n  nothing":                   "character 3 of its line 2: undeclared reference",
 		`self == 1`:                            "character 1: undeclared reference to 'self'",
 		`[[[[[nothing]]]]] == []`:              "character 6: undeclared reference to 'nothing'",
 		`[[[[1]]].sorted()] == []`:             "undeclared reference to 'sorted'",
@@ -122,6 +124,14 @@ func TestConditionsAreCheckedBeforeTheyRun(t *testing.T) {
 		if !fault.Is(err, apierror.InvalidExpression) || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.60s\n got %v\nwant %s", source, err, want)
 		}
+	}
+}
+
+func TestARegexThatIsTooLargeIsNamedWhenItIsComputed(t *testing.T) {
+	source := `"".matches("x{1000}" + "` + strings.Repeat("x{1000}", 10) + `")`
+	_, err := evaluate(newBudget(t.Context()), NewCompiler(), source, parse(t, deployment))
+	if !fault.Is(err, apierror.InvalidExpression) || !strings.Contains(err.Error(), ErrLargeRegex.Error()) {
+		t.Errorf("got %v", err)
 	}
 }
 

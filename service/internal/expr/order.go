@@ -34,6 +34,9 @@ type orderedMap struct {
 
 func (m *orderedMap) Iterator() traits.Iterator { return m.keys.Iterator() }
 
+// IsZeroValue is not part of traits.Mapper, so it would be hidden from optional.ofNonZeroValue.
+func (m *orderedMap) IsZeroValue() bool { return m.Size() == types.IntZero }
+
 // withSortedKeys returns a map as an orderedMap, and any other value as it is.
 func withSortedKeys(value ref.Val) ref.Val {
 	mapper, ok := value.(traits.Mapper)

@@ -64,7 +64,7 @@ func (p *Program) Test(object *yaml.Node) (bool, error) {
 	switch {
 	case err != nil && isMissingField(err):
 		return false, nil
-	case err != nil && tree.IsList(object) && strings.HasPrefix(err.Error(), "unsupported index type"):
+	case err != nil && tree.IsList(object) && isFieldOfList(err):
 		// A plain document may be a list, which has no fields at all.
 		return false, nil
 	case err != nil:
@@ -144,6 +144,9 @@ func isMissingField(err error) bool {
 	return strings.HasPrefix(err.Error(), "no such key") || strings.HasPrefix(err.Error(), "index out of bounds")
 }
 
+// isFieldOfList goes by CEL's words for the same reason.
+func isFieldOfList(err error) bool { return strings.HasPrefix(err.Error(), "unsupported index type") }
+
 func (p *Program) tooCostly() error {
 	return budget.Exceeded("the expression costs more than %d on one resource", p.budget.ExpressionCost, "max-expression-cost")
 }
@@ -162,6 +165,8 @@ func (p *Program) explain(err error) error {
 	cause := "a function refused its argument"
 	text := err.Error()
 	switch {
+	case errors.Is(err, ErrLargeRegex):
+		cause = ErrLargeRegex.Error()
 	case isMissingField(err):
 		cause = "it reads a field or element that is missing; test with has(), or use .? and orValue()"
 	case strings.HasPrefix(text, "no such overload"):

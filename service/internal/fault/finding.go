@@ -91,7 +91,7 @@ func (l *Log) Skip(file, cause string) {
 	l.Add(Finding{Code: SkippedFile, Message: file + " was skipped: " + cause, File: file})
 }
 
-// Skips returns every file that was passed over, of which Findings lists only the first.
+// Skips returns every file that was passed over, of which Findings lists only the first few.
 func (l *Log) Skips() []Skip { return l.skips }
 
 type findingKey struct {

@@ -55,7 +55,7 @@ func (m *mover) putInForce(at int) bool {
 			continue
 		}
 		m.memo.entries, order.entries = withLast(m.memo.entries, at), withLast(order.entries, at)
-		if m.hasFirstEffect() {
+		if m.keepsOriginalOrder() {
 			m.restore()
 		}
 		return true
@@ -65,8 +65,8 @@ func (m *mover) putInForce(at int) bool {
 
 func withLast[T any](all []T, at int) []T { return slices.Concat(all[:at], all[at+1:], all[at:at+1]) }
 
-// hasFirstEffect reports whether all entries that collide are in the order that they had at first.
-func (m *mover) hasFirstEffect() bool {
+// keepsOriginalOrder reports whether all entries that collide are in the order that they had at first.
+func (m *mover) keepsOriginalOrder() bool {
 	ranked := m.memo.Order.entries
 	for later := len(ranked) - 1; later > 0 && m.env.Budget.Err() == nil; later-- {
 		for earlier := range later {

@@ -32,7 +32,8 @@ func Parse(text string) (Path, error) {
 // Cut parses PATH=REST. The path ends at the first = that is outside its quotes and brackets.
 func Cut(text string) (path Path, rest string, err error) {
 	p := parser{Path: Path{text: text}, keyStops: ".[]="}
-	if path, err = p.path(); err != nil {
+	path, err = p.path()
+	if err != nil {
 		return Path{}, "", err
 	}
 	if p.pos == len(text) {

@@ -87,7 +87,8 @@ func (w *walker) searchIn(n *yaml.Node, i int) (*yaml.Node, error) {
 		}
 		if key == w.members[i].key {
 			var err error
-			if value, err = w.at(value, i+1); err != nil {
+			value, err = w.at(value, i+1)
+			if err != nil {
 				return nil, err
 			}
 		}

@@ -14,7 +14,7 @@ import (
 // The annotations by which orchestrators place a resource in a file. Each has a twin under InternalPrefix.
 const (
 	PathAnnotation  = "config.kubernetes.io/path"
-	IndexAnnotation = "config.kubernetes.io/index"
+	indexAnnotation = "config.kubernetes.io/index"
 	InternalPrefix  = "internal."
 )
 
@@ -26,7 +26,7 @@ func isBookkeeping(key string) bool {
 // isPlacement reports whether an annotation says where a resource is stored, which a KRM function may change.
 func isPlacement(key string) bool {
 	key = strings.TrimPrefix(key, InternalPrefix)
-	return key == PathAnnotation || key == IndexAnnotation
+	return key == PathAnnotation || key == indexAnnotation
 }
 
 // IsHostAnnotation reports whether an annotation belongs to kpt or kustomize.
@@ -45,7 +45,26 @@ func withAnnotations(root, annotations *yaml.Node) *yaml.Node {
 
 // WithoutAnnotation returns root without an annotation that it has, and without annotations if that was the last.
 func WithoutAnnotation(root *yaml.Node, key string) *yaml.Node {
-	rest := tree.Put(Annotations(root), key, nil)
+	return withRemainingAnnotations(root, tree.Put(Annotations(root), key, nil))
+}
+
+// WithoutHostAnnotations returns a resource as it is stored in a file.
+func WithoutHostAnnotations(root *yaml.Node) *yaml.Node {
+	annotations := Annotations(root)
+	rest := tree.Overlay(annotations, annotations, func(key string, value, _ *yaml.Node) *yaml.Node {
+		if IsHostAnnotation(key) {
+			return nil
+		}
+		return value
+	})
+	if rest == annotations {
+		return root
+	}
+	return withRemainingAnnotations(root, rest)
+}
+
+// withRemainingAnnotations is withAnnotations after a removal, which takes the mapping along if it leaves that empty.
+func withRemainingAnnotations(root, rest *yaml.Node) *yaml.Node {
 	if len(tree.Pairs(rest)) == 0 {
 		return withAnnotations(root, nil)
 	}
@@ -67,8 +86,8 @@ func KeepHostAnnotations(old, root *yaml.Node) *yaml.Node {
 	return withAnnotations(root, kept)
 }
 
-// RestoreBookkeeping returns after with the annotations by which the host of a KRM
-// function knows the resource again as they were in before. It reports one that was written.
+// RestoreBookkeeping undoes changes to the annotations that kpt and kustomize use to
+// track a resource. It reports each one that an edit has overwritten.
 func RestoreBookkeeping(env *edit.Env, before, after *yaml.Node) *yaml.Node {
 	if Annotations(before) == Annotations(after) {
 		return after

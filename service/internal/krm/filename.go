@@ -46,7 +46,7 @@ func (p Placement) Annotate(b *budget.Budget) edit.Action {
 			edit.Along(annotationPath(InternalPrefix+key), keypath.Create, write, weight))
 	}
 	if p.Index != nil {
-		annotate(IndexAnnotation, strconv.Itoa(*p.Index))
+		annotate(indexAnnotation, strconv.Itoa(*p.Index))
 	}
 	annotate(PathAnnotation, p.File)
 	return edit.InTurn(actions...)
@@ -59,29 +59,11 @@ func PlacementOf(root *yaml.Node) Placement {
 		switch strings.TrimPrefix(key, InternalPrefix) {
 		case PathAnnotation:
 			p.File = tree.Spelling(value)
-		case IndexAnnotation:
+		case indexAnnotation:
 			if index, err := strconv.Atoi(tree.Spelling(value)); err == nil && index >= 0 {
 				p.Index = &index
 			}
 		}
 	}
 	return p
-}
-
-// WithoutHostAnnotations returns a resource as it is stored in a file.
-func WithoutHostAnnotations(root *yaml.Node) *yaml.Node {
-	annotations := Annotations(root)
-	rest := tree.Overlay(annotations, annotations, func(key string, value, _ *yaml.Node) *yaml.Node {
-		if IsHostAnnotation(key) {
-			return nil
-		}
-		return value
-	})
-	switch {
-	case rest == annotations:
-		return root
-	case len(tree.Pairs(rest)) == 0:
-		return withAnnotations(root, nil)
-	}
-	return withAnnotations(root, rest)
 }

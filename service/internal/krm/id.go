@@ -8,6 +8,7 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
 	"github.com/krmd/krmd/service/internal/tree"
 )
 
@@ -22,6 +23,14 @@ func (id ID) Group() string {
 	}
 	return group
 }
+
+// Reference returns the identity as the API gives it.
+func (id ID) Reference() *krmdv1.ResourceReference {
+	return &krmdv1.ResourceReference{ApiVersion: id.APIVersion, Kind: id.Kind, Name: id.Name, Namespace: id.Namespace}
+}
+
+// NamespaceOrDefault takes a missing namespace for default, as kubectl and kustomize do.
+func NamespaceOrDefault(namespace string) string { return cmp.Or(namespace, "default") }
 
 // GroupName returns the API group as people name it, which is "core" for the empty one.
 func (id ID) GroupName() string { return cmp.Or(id.Group(), "core") }

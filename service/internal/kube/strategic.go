@@ -1,4 +1,4 @@
-// Package kube holds the actions that know the kinds of Kubernetes.
+// Package kube applies strategic merge patches, as kubectl does.
 package kube
 
 import (

@@ -46,7 +46,7 @@ func (m *merger) list(old *yaml.Node, field fieldPatch, rules schema.Field, at *
 		l.countAsLast(deleted)
 		elements = l.inOrder(l.ranksIn(order, anyProtocol))
 	}
-	merged := withElements(old, elements)
+	merged := tree.WithContentIfChanged(old, elements)
 	return merged, m.chargeCopy(old, merged)
 }
 

@@ -73,7 +73,7 @@ func (m *merger) listData(given *yaml.Node, nulls nullRule) *yaml.Node {
 
 // without applies $deleteFromPrimitiveList. Either argument may be nil.
 func (m *merger) without(list, removals *yaml.Node) *yaml.Node {
-	if removals == nil {
+	if removals == nil || !tree.IsList(list) {
 		return list
 	}
 	unwanted := map[uint64]bool{}
@@ -83,13 +83,5 @@ func (m *merger) without(list, removals *yaml.Node) *yaml.Node {
 	left := slices.DeleteFunc(slices.Clone(tree.Elements(list)), func(element *yaml.Node) bool {
 		return tree.IsScalar(element) && unwanted[m.hasher.Hash(element)]
 	})
-	return withElements(list, left)
-}
-
-// withElements returns list itself if it has these elements already.
-func withElements(list *yaml.Node, elements []*yaml.Node) *yaml.Node {
-	if slices.Equal(elements, tree.Elements(list)) {
-		return list
-	}
-	return tree.WithContent(list, elements)
+	return tree.WithContentIfChanged(list, left)
 }

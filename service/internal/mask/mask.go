@@ -76,16 +76,12 @@ func (m *Masker) file(text string) (string, error) {
 	if err := m.budget.Reserve(2 * len(text)); err != nil {
 		return "", err
 	}
-	normal, crOnly := syntax.Normalize(text)
+	normal, encoding := syntax.Normalize(text)
 	masked, err := m.stream(normal, origin{line: 1, role: unaimedPatch})
 	if err != nil {
 		return "", err
 	}
-	if crOnly {
-		masked = strings.ReplaceAll(masked, "\n", "\r")
-	}
-	byteOrderMarks := text[:len(text)-len(normal)]
-	return byteOrderMarks + masked, nil
+	return encoding.Restore(masked), nil
 }
 
 // origin says where a text comes from.

@@ -41,10 +41,13 @@ func New(name string, kinds []string, byName bool) (*Order, error) {
 		o.rank(strings.Fields(helmUninstall))
 	case "kustomize":
 		o.rank(strings.Fields(kustomize))
-		o.tie, o.unlisted = likeKustomize, o.ranks["*"]
+		o.tie = likeKustomize
+		o.unlisted = o.ranks["*"]
 	case "flux", "flux-uninstall":
 		o.rank(strings.Fields(flux))
-		o.tie, o.unlisted, o.reversed = likeFlux, o.ranks["*"], name != "flux"
+		o.tie = likeFlux
+		o.unlisted = o.ranks["*"]
+		o.reversed = name == "flux-uninstall"
 	default:
 		return nil, fault.Request("the order %q is unknown; use install, uninstall, helm, helm-uninstall, kustomize, flux or flux-uninstall", name)
 	}

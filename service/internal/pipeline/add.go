@@ -52,7 +52,7 @@ func (c *Call) readAddition(list *document.List, input document.Input, filename 
 		err = c.watchAddition(addition)
 	}
 	if err == nil {
-		_, err = c.applyOne(addition, action{apply: func(v *visit) (bool, error) { return true, v.arrive(filename) }})
+		_, err = c.applyOne(addition, action{apply: func(v *visit) (bool, error) { return true, v.placeAdded(filename) }})
 	}
 	return addition, inAddedText(err)
 }
@@ -67,8 +67,8 @@ func inAddedText(err error) error {
 	})
 }
 
-// arrive places a new resource. In a folder, the annotations that name its file are followed and then removed.
-func (v *visit) arrive(filename string) error {
+// placeAdded places a new resource. In a folder, the annotations that name its file are followed and then removed.
+func (v *visit) placeAdded(filename string) error {
 	if v.list.InFolder() {
 		_, err := v.run(func(_ *edit.Env, root *yaml.Node) (*yaml.Node, error) {
 			to := krm.PlacementOf(root)

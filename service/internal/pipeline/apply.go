@@ -108,10 +108,12 @@ func (c *Call) applyAll(list *document.List, actions []action) (*tally, error) {
 	}
 	first := 0
 	for i, a := range actions {
-		if i < len(actions)-1 && (!shared || !a.followAliases) {
+		isLast := i == len(actions)-1
+		endsPass := isLast || shared && a.followAliases
+		if !endsPass {
 			continue
 		}
-		if i < len(actions)-1 {
+		if !isLast {
 			list.TrackLines(true)
 		}
 		p := pass{call: c, list: list, kinds: kinds, tally: t, actions: actions[first : i+1], first: first, inMetadata: inMetadata}
@@ -168,8 +170,11 @@ func (p *pass) visit(v *visit, counts *sheet, cursor *document.Cursor) error {
 		}
 		if !begun {
 			v.begin(cursor)
+			begun = true
+			id = &v.id
 		}
-		begun, id, refusedBy = true, &v.id, nil
+		// The action may change the identity, so the selectors have to test it again.
+		refusedBy = nil
 		v.action = p.first + i
 		result, err := p.actions[i].applyTo(v)
 		if err != nil {

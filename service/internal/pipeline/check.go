@@ -18,7 +18,7 @@ const maxRecentWrites = 16
 type history struct {
 	recent []write
 	// authors holds the last write that drew each finding, among those that are no longer recent.
-	authors map[misfit]author
+	authors map[findingKey]author
 	counted int
 	// fitted is whether any write was made under fitType.
 	fitted bool
@@ -36,7 +36,7 @@ type write struct {
 	fitType       bool
 }
 
-type misfit struct {
+type findingKey struct {
 	code fault.Code
 	path string
 }
@@ -68,10 +68,10 @@ func (v *visit) findAuthors() error {
 		}
 		for _, finding := range findings {
 			if h.authors == nil {
-				h.authors = map[misfit]author{}
+				h.authors = map[findingKey]author{}
 			}
 			h.counted++
-			h.authors[misfit{finding.Code, finding.Path}] = author{w.edit, h.counted}
+			h.authors[findingKey{finding.Code, finding.Path}] = author{w.edit, h.counted}
 		}
 	}
 	clear(h.recent)
@@ -99,7 +99,7 @@ func (v *visit) checkWritten(stored *yaml.Node) error {
 	if err := v.findAuthors(); err != nil {
 		return err
 	}
-	authorOf := func(f fault.Finding) author { return v.history.authors[misfit{f.Code, f.Path}] }
+	authorOf := func(f fault.Finding) author { return v.history.authors[findingKey{f.Code, f.Path}] }
 	slices.SortStableFunc(findings, func(a, b fault.Finding) int { return authorOf(a).order - authorOf(b).order })
 	for _, finding := range findings {
 		by := authorOf(finding)

@@ -1,7 +1,6 @@
 package pipeline
 
 import (
-	"cmp"
 	"encoding/base64"
 	"maps"
 	"slices"
@@ -45,6 +44,7 @@ func (c *Call) secret(spec *krmdv1.SecretStep) (Step, error) {
 		return Step{}, err
 	}
 	if len(spec.GetAgeRecipients()) > 0 {
+		c.encrypts = true
 		recipients, err := sops.ParseRecipients(c.Budget, spec.GetAgeRecipients())
 		return Step{Run: func(list *document.List) ([]*krmdv1.Outcome, error) { return c.putEncrypted(list, g, recipients) }}, err
 	}
@@ -81,18 +81,16 @@ func generate(kind string, spec generator, encode func(string) string, secretTyp
 	for _, key := range slices.Sorted(maps.Keys(spec.GetData())) {
 		data = append(data, tree.F(key, tree.String(encode(spec.GetData()[key]))))
 	}
-	metadata := tree.Map(tree.F("name", tree.String(spec.GetName())), tree.F("namespace", tree.String(cmp.Or(spec.GetNamespace(), defaultNamespace))))
+	metadata := tree.Map(tree.F("name", tree.String(spec.GetName())), tree.F("namespace", tree.String(krm.NamespaceOrDefault(spec.GetNamespace()))))
 	root := tree.Map(
 		tree.F("apiVersion", tree.String("v1")), tree.F("kind", tree.String(kind)), tree.F("metadata", metadata),
 		tree.F("data", tree.Map(data...)), tree.F("type", secretType))
 	return generated{krm.HeaderOf(root).ID, root, spec.GetFilename()}, optionalFilename(spec.GetFilename())
 }
 
-const defaultNamespace = "default"
-
 // isTwin reports whether a resource is the one that g stands for. One without a namespace counts as in the default one.
 func (g generated) isTwin(id krm.ID) bool {
-	id.Namespace = cmp.Or(id.Namespace, defaultNamespace)
+	id.Namespace = krm.NamespaceOrDefault(id.Namespace)
 	return id == g.ID
 }
 

@@ -25,7 +25,8 @@ type Query struct {
 func (c *Call) Query(spec *krmdv1.Selector, path string) (Query, error) {
 	q := Query{call: c}
 	var err error
-	if q.picks, err = c.selector(spec); err != nil || path == "" {
+	q.picks, err = c.selector(spec)
+	if err != nil || path == "" {
 		return q, err
 	}
 	q.path, err = keypath.Parse(path)
@@ -76,7 +77,7 @@ func (q Query) match(cursor *document.Cursor, place keypath.Place) (*krmdv1.Matc
 	}
 	file, line := cursor.Place(place.Line)
 	match := &krmdv1.Match{
-		Resource: &krmdv1.ResourceReference{ApiVersion: cursor.APIVersion, Kind: cursor.Kind, Name: cursor.Name, Namespace: cursor.Namespace},
+		Resource: cursor.Reference(),
 		File:     file,
 		Line:     int32(line), //nolint:gosec // A request has fewer lines than that.
 		Path:     place.Path,

@@ -38,7 +38,7 @@ type watch struct {
 	*sops.Snapshot
 	// id is its identity as it came.
 	id krm.ID
-	fileAsItCame
+	originalFile
 
 	// refusal and brokenMAC are nil while it is unharmed. overwritten is a refusal that only encryption mends.
 	refusal, overwritten error
@@ -228,7 +228,7 @@ func (g *guard) firstRefusal(resources []*document.Resource) error {
 // checkSuccessors refuses a clear resource that was added, if an encrypted one of its identity was removed or replaced.
 func (g *guard) checkSuccessors(resources []*document.Resource, present map[*document.Resource]bool) error {
 	inDefault := func(id krm.ID) (identity, bool) {
-		id.Namespace = cmp.Or(id.Namespace, defaultNamespace)
+		id.Namespace = krm.NamespaceOrDefault(id.Namespace)
 		return identityOf(id)
 	}
 	gone := map[identity]bool{}

@@ -14,8 +14,8 @@ import (
 // Flux decrypts each resource alone. The sops program takes a whole file: it reads the
 // block of the first document, and checks one MAC over the values of all, in their order.
 
-// fileAsItCame is the company that an encrypted resource had.
-type fileAsItCame struct {
+// originalFile describes the file that an encrypted resource came from.
+type originalFile struct {
 	// name is that of its file, if it had one.
 	name string
 	// part is its position among the parts: the documents that one MAC covers.

@@ -37,7 +37,7 @@ type Call struct {
 	flux       *fluxState
 	known      knownKinds
 	guard      guard
-	// encrypts is whether one of the steps is encrypt.
+	// encrypts is whether any step encrypts.
 	encrypts bool
 }
 

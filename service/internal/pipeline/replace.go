@@ -1,13 +1,11 @@
 package pipeline
 
 import (
-	"cmp"
 	"slices"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
-	"github.com/krmd/krmd/service/internal/budget"
 	"github.com/krmd/krmd/service/internal/document"
 	"github.com/krmd/krmd/service/internal/fault"
 	"github.com/krmd/krmd/service/internal/krm"
@@ -62,7 +60,7 @@ func (c *Call) replaceIn(list, addition *document.List) ([]*krmdv1.Outcome, erro
 		if !hasTwin {
 			return nil
 		}
-		equal, err := c.succeed(addition, cursor, old.root)
+		equal, err := c.inheritHostAnnotations(addition, cursor, old.root)
 		if err != nil || !equal {
 			return cursor.Blame(cursor.ID, err)
 		}
@@ -76,7 +74,13 @@ func (c *Call) replaceIn(list, addition *document.List) ([]*krmdv1.Outcome, erro
 	if err != nil {
 		return nil, inAddedText(err)
 	}
-	return outcome(count, changed), cmp.Or(addition.Remove(same), list.Replace(addition, successors), list.Append(addition))
+	if err := addition.Remove(same); err != nil {
+		return nil, err
+	}
+	if err := list.Replace(addition, successors); err != nil {
+		return nil, err
+	}
+	return outcome(count, changed), list.Append(addition)
 }
 
 // dropRepetitions leaves the last of the added resources that have one identity, as if each had replaced the one before.
@@ -86,7 +90,8 @@ func (c *Call) dropRepetitions(addition *document.List) error {
 	drop, seen := make([]bool, len(resources)), map[identity]bool{}
 	for i, r := range slices.Backward(resources) {
 		id, named := identityOf(r.ID)
-		drop[i], seen[id] = seen[id], named
+		drop[i] = named && seen[id]
+		seen[id] = true
 	}
 	return addition.Remove(drop)
 }
@@ -134,19 +139,19 @@ func (c *Call) readReplaced(list *document.List, successors map[*document.Resour
 		}
 		root, err := cursor.Root()
 		if err == nil {
-			err = c.Budget.Reserve(tree.Weigh(root, c.Budget.ResultBytes).Nodes * budget.NodeBytes)
+			root, err = copyOut(c.Budget, root)
 		}
 		if err != nil {
 			return cursor.Blame(cursor.ID, err)
 		}
-		replaced[successor] = replacedResource{cursor.Resource, tree.Expand(root)}
+		replaced[successor] = replacedResource{cursor.Resource, root}
 		return nil
 	})
 	return replaced, err
 }
 
-// succeed gives an added resource the annotations by which kpt and kustomize know its twin. It reports whether the two are then equal.
-func (c *Call) succeed(addition *document.List, cursor *document.Cursor, twin *yaml.Node) (equal bool, err error) {
+// inheritHostAnnotations gives an added resource the annotations by which kpt and kustomize know its twin. It reports whether the two are then equal.
+func (c *Call) inheritHostAnnotations(addition *document.List, cursor *document.Cursor, twin *yaml.Node) (equal bool, err error) {
 	root, err := cursor.Root()
 	if err != nil {
 		return false, err

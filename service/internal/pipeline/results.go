@@ -16,7 +16,8 @@ import (
 func (c *Call) Report(text string, warnings []string, failure *apierror.Error) (string, error) {
 	list, err := document.Read(c.Budget, c.Log, document.Input{Text: text})
 	if err != nil || !list.HasEnvelope() {
-		if list, err = document.Read(c.Budget, c.Log, document.Input{}); err != nil {
+		list, err = document.Read(c.Budget, c.Log, document.Input{})
+		if err != nil {
 			return "", err
 		}
 	}

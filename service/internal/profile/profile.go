@@ -29,7 +29,7 @@ func (p Profile) Accepts(id krm.ID) bool { return id.APIVersion == p.APIVersion 
 
 // Apply is the edit.Action that applies the rules.
 func (p Profile) Apply(env *edit.Env, root *yaml.Node) (*yaml.Node, error) {
-	// Rules read through aliases, which could stand for gigabytes.
+	// Rules read through aliases, which can make a resource far larger than its text.
 	if env.Weigh(root).Bytes > env.Budget.ResultBytes {
 		return nil, env.Budget.TooLarge()
 	}
@@ -51,9 +51,9 @@ type Object struct {
 	// node is nil or null while the mapping does not exist.
 	node *yaml.Node
 	path string
-	// subject, such as "rack 2: ", stands in messages for the first bytes of path, as many as hidden.
-	subject string
-	hidden  int
+	// subject, such as "rack 2: ", replaces the first subjectLength bytes of path in messages.
+	subject       string
+	subjectLength int
 }
 
 // Node returns the mapping as it now is, or nil or null if it does not exist.
@@ -83,7 +83,7 @@ func (o *Object) Charge(values ...*yaml.Node) {
 }
 
 // Describe names the object in the messages about it and all below it.
-func (o *Object) Describe(subject string) { o.subject, o.hidden = subject+": ", len(o.path+".") }
+func (o *Object) Describe(subject string) { o.subject, o.subjectLength = subject+": ", len(o.path+".") }
 
 func (o *Object) pathTo(key string) string {
 	if o.path == "" || key == "" {
@@ -98,7 +98,7 @@ func (o *Object) Deny(key, problem string) {
 		return
 	}
 	path := o.pathTo(key)
-	denial := apierror.Newf(apierror.Denied, "%s%s %s", o.subject, path[min(o.hidden, len(path)):], problem)
+	denial := apierror.Newf(apierror.Denied, "%s%s %s", o.subject, path[min(o.subjectLength, len(path)):], problem)
 	denial.Path = path
 	if at := tree.Get(o.node, key); at != nil && at.Line > 0 {
 		denial.Line = at.Line
@@ -165,7 +165,7 @@ func (o *Object) Texts(key string) []string {
 	return texts
 }
 
-// Change applies one of Patch's changes to key, creating the mapping if need be.
+// Change applies change to key, creating the mapping if need be.
 func (o *Object) Change(key string, change keypath.Change) {
 	if o.err != nil {
 		return
@@ -189,13 +189,13 @@ func (o *Object) Remove(keys ...string) {
 	}
 }
 
-// Default is setDefault, and denies a given value of another type than the default's.
+// Default sets key if it is missing, and denies a given value of another type than the default's.
 func (o *Object) Default(key string, value *yaml.Node) {
 	o.Typed(key, tree.TypeOf(value))
 	o.Change(key, edit.SetDefault(o.Budget(), value))
 }
 
-// Pin is enforce. expected says in words what the value has to be.
+// Pin sets key if it is missing, and denies any other value. expected says in words what the value has to be.
 func (o *Object) Pin(key string, value *yaml.Node, expected string) {
 	o.Change(key, edit.Enforce(o.Budget(), value))
 	if fault.Is(o.err, apierror.Conflict) {
@@ -230,7 +230,7 @@ func (o *Object) put(key string, value *yaml.Node) {
 
 // Detached returns an object for node that is called key in messages. Changes to it go nowhere else.
 func (o *Object) Detached(key string, node *yaml.Node) *Object {
-	return &Object{o.pass, node, o.pathTo(key), o.subject, o.hidden}
+	return &Object{o.pass, node, o.pathTo(key), o.subject, o.subjectLength}
 }
 
 // Peek returns the mapping under key for reading.

@@ -68,8 +68,8 @@ func TestFieldsOfTheTable(t *testing.T) {
 		rules                  Field
 	}{
 		{"apps/v1", "Deployment", "spec.replicas", Integer, Field{}},
-		{"apps/v1", "Deployment", "spec.strategy", Mapping, Field{RetainKeys: true}},
-		{"apps/v1", "Deployment", "spec.template.spec.volumes", List, Field{Merge: true, RetainKeys: true, MergeKey: "name"}},
+		{"apps/v1", "Deployment", "spec.strategy", Mapping, Field{}},
+		{"apps/v1", "Deployment", "spec.template.spec.volumes", List, Field{Merge: true, MergeKey: "name"}},
 		{"v1", "Pod", "spec.volumes.configMap.name", String, Field{}},
 		{"v1", "Pod", "spec.containers.resources.limits.cpu", Quantity, Field{}},
 		{"v1", "Service", "spec.ports.targetPort", IntOrString, Field{}},

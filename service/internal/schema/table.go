@@ -101,9 +101,8 @@ func (t *Table) fieldsOf(name string) []Field {
 		strategies, mergeKey, _ := strings.Cut(rules, ";")
 		fields = append(fields, Field{
 			Name: name, Type: t.typeOfLocked(spelling), MergeKey: mergeKey,
-			Merge:      strings.Contains(strategies, "merge"),
-			Replace:    strings.Contains(strategies, "replace"),
-			RetainKeys: strings.Contains(strategies, "retainKeys"),
+			Merge:   strings.Contains(strategies, "merge"),
+			Replace: strings.Contains(strategies, "replace"),
 		})
 	}
 	return fields

@@ -46,8 +46,8 @@ type Field struct {
 	Type *Type
 	// MergeKey is the key by which a strategic merge pairs the elements of a list of mappings.
 	MergeKey string
-	// Merge, Replace and RetainKeys are the field's patch strategies.
-	Merge, Replace, RetainKeys bool
+	// Merge and Replace are the field's patch strategies.
+	Merge, Replace bool
 }
 
 // NewString returns a type that takes only strings.

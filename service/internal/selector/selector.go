@@ -36,7 +36,7 @@ func Compile(b *budget.Budget, compiler *expr.Compiler, spec *krmdv1.Selector) (
 	for inner := spec.GetNot(); inner != nil; inner = inner.GetNot() {
 		depth++
 		if depth > deepestNot {
-			return nil, fault.Request("the selector nests not more than %d times", deepestNot)
+			return nil, fault.Request(`the selector has more than %d levels of "not"`, deepestNot)
 		}
 	}
 	s := &Selector{
@@ -45,20 +45,25 @@ func Compile(b *budget.Budget, compiler *expr.Compiler, spec *krmdv1.Selector) (
 		annotations: spec.GetAnnotations(),
 	}
 	var err error
-	if s.kinds, err = compileKinds(spec.GetKinds()); err != nil {
+	s.kinds, err = compileKinds(spec.GetKinds())
+	if err != nil {
 		return nil, err
 	}
-	if s.name, err = compileGlob(b, "namePattern", spec.GetNamePattern()); err != nil {
+	s.name, err = compileGlob(b, "namePattern", spec.GetNamePattern())
+	if err != nil {
 		return nil, err
 	}
-	if s.file, err = compileGlob(b, "file", spec.GetFile()); err != nil {
+	s.file, err = compileGlob(b, "file", spec.GetFile())
+	if err != nil {
 		return nil, err
 	}
-	if s.labels, err = compileLabels(spec.GetLabels()); err != nil {
+	s.labels, err = compileLabels(spec.GetLabels())
+	if err != nil {
 		return nil, err
 	}
 	if spec.GetWhere() != "" {
-		if s.where, err = compiler.Condition(b, spec.GetWhere()); err != nil {
+		s.where, err = compiler.Condition(b, spec.GetWhere())
+		if err != nil {
 			return nil, fault.In(err, "where")
 		}
 	}

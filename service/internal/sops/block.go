@@ -26,9 +26,7 @@ func blockOf(root *yaml.Node) block {
 		exists: true, rule: ruleOf(fields), dataKeys: map[string]bool{},
 		mac: spelling(fields["mac"]), lastModified: spelling(fields["lastmodified"]), version: spelling(fields["version"]),
 	}
-	if only := fields["mac_only_encrypted"]; tree.TypeOf(only) == tree.BoolType {
-		b.macOnlyEncrypted = tree.IsTrue(only)
-	}
+	b.macOnlyEncrypted = tree.IsTrue(fields["mac_only_encrypted"])
 	b.addDataKeys(n)
 	return b
 }

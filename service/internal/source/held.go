@@ -14,21 +14,17 @@ type Held struct {
 	Value
 	// InBlock is set if the string is a block scalar, whose header says how many line breaks it ends in.
 	InBlock bool
-	// marks and closer are the byte order marks before the document, and the "---" after it.
-	marks, closer string
-	crOnly        bool
+	// closer is the "---" after the document, if there is one.
+	closer   string
+	encoding syntax.Encoding
 }
 
 // OpenHeld parses the text of a string, which starts on the given line. Root is nil if it has no content.
 // preferJSON decides for a text that is blank or one scalar, since that could be either.
 func OpenHeld(parser *syntax.Parser, text string, line int, preferJSON bool) (Held, error) {
-	var h Held
-	content, crOnly := syntax.Normalize(text)
-	h.marks, h.crOnly = text[:len(text)-len(content)], crOnly
-	if above, closed := strings.CutSuffix(strings.TrimRight(content, " \r\n"), "\n---"); closed {
-		// A closing separator opens no second document.
-		content, h.closer = content[:len(above)+1], content[len(above)+1:]
-	}
+	content, encoding := syntax.Normalize(text)
+	content, closer := syntax.CutClosingMarker(content)
+	h := Held{closer: closer, encoding: encoding}
 	if preferJSON && strings.TrimSpace(content) == "" {
 		content = ""
 	}
@@ -44,11 +40,7 @@ func (h Held) Write(root *yaml.Node) (text string, afresh bool, err error) {
 	if err != nil {
 		return "", false, err
 	}
-	text = h.marks + h.withOldEnd(written.Text, root) + h.closer
-	if h.crOnly {
-		text = strings.ReplaceAll(text, "\n", "\r")
-	}
-	return text, written.Afresh, nil
+	return h.encoding.Restore(h.withOldEnd(written.Text, root) + h.closer), written.Afresh, nil
 }
 
 // withOldEnd drops the blank lines that a removal has left at the end of a block scalar, since they would turn its "|" into "|+".

@@ -29,7 +29,7 @@ func appendLines(lines Lines, written, meant *yaml.Node) Lines {
 		return lines
 	}
 	counterparts := tree.Resolve(meant).Content
-	if written.Kind == yaml.MappingNode && !sameKeys(written.Content, counterparts) {
+	if written.Kind == yaml.MappingNode && !tree.SameKeys(written.Content, counterparts) {
 		counterparts = pairsInOrder(meant, written.Content)
 	}
 	for i, child := range written.Content {
@@ -42,21 +42,10 @@ func appendLines(lines Lines, written, meant *yaml.Node) Lines {
 	return lines
 }
 
-func sameKeys(a, b []*yaml.Node) bool {
-	same := len(a) == len(b)
-	for i := 0; same && i < len(a); i += 2 {
-		same = tree.Spelling(a[i]) == tree.Spelling(b[i])
-	}
-	return same
-}
-
 // pairsInOrder returns the keys and values of m in the order of other pairs, with nil for those that m lacks.
 func pairsInOrder(m *yaml.Node, order []*yaml.Node) []*yaml.Node {
 	pairs := tree.Pairs(m)
-	position := make(map[string]int, len(pairs)/2)
-	for i := 0; i < len(pairs); i += 2 {
-		position[tree.Spelling(pairs[i])] = i
-	}
+	position := tree.Positions(pairs)
 	ordered := make([]*yaml.Node, len(order))
 	for i := 0; i < len(order); i += 2 {
 		if at, found := position[tree.Spelling(order[i])]; found {

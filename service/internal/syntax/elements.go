@@ -12,7 +12,7 @@ import (
 // Position is a place in a Source where an element of an array begins, or else where the array has ended.
 type Position struct {
 	Offset, Line int
-	Ended        bool
+	ended        bool
 }
 
 // Array is a JSON array with at least one element.
@@ -63,7 +63,7 @@ func (s *jsonScanner) handOver(src Source, outline Outline, read func(Array) (Po
 func (p *Parser) Elements(a Array, from Position, limit int, each func(Span, *yaml.Node) error) (Position, error) {
 	s := p.jsonScanner(a.Source, a.outline)
 	s.pos, s.line = from.Offset, from.Line
-	for !from.Ended && from.Offset < limit {
+	for !from.ended && from.Offset < limit {
 		p.Reset()
 		p.pending = p.pending[:0]
 		if !s.value() || s.err != nil {
@@ -76,7 +76,7 @@ func (p *Parser) Elements(a Array, from Position, limit int, each func(Span, *ya
 		case s.accept(','):
 			s.peek()
 		case s.accept(']'):
-			from.Ended = true
+			from.ended = true
 		default:
 			return from, s.explain(a.Source)
 		}
@@ -91,7 +91,10 @@ func (a Array) Guess(earlier Position, from, limit int) (guess Position, found b
 	// Elements tend to begin alike, as in {"apiVersion":.
 	const longestOpening = 256
 	opening, _, isObject := strings.Cut(a.Text[a.First.Offset:min(a.First.Offset+longestOpening, len(a.Text))], ":")
-	for isObject {
+	if !isObject {
+		return Position{}, false
+	}
+	for from < limit {
 		length := strings.Index(a.Text[from:limit], opening)
 		if length < 0 {
 			break
@@ -101,7 +104,6 @@ func (a Array) Guess(earlier Position, from, limit int) (guess Position, found b
 			return Position{Offset: from, Line: earlier.Line + strings.Count(a.Text[earlier.Offset:from], "\n")}, true
 		}
 		from++
-		isObject = from < limit
 	}
 	return Position{}, false
 }

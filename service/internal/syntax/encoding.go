@@ -66,13 +66,28 @@ func (src Source) lineAt(offset int) int {
 	return src.Line + strings.Count(src.Text[:min(offset, len(src.Text))], "\n")
 }
 
+// Encoding is what Normalize has taken from a text.
+type Encoding struct {
+	marks  string
+	crOnly bool
+}
+
+// Restore gives a normalized text its byte order marks and line ends back.
+func (e Encoding) Restore(text string) string {
+	if e.crOnly {
+		text = strings.ReplaceAll(text, "\n", "\r")
+	}
+	return e.marks + text
+}
+
 // Normalize returns text as the parsers take it: without byte order marks, and
 // with LF where lines end in a lone CR.
-func Normalize(text string) (normal string, crOnly bool) {
+func Normalize(text string) (normal string, encoding Encoding) {
 	normal = strings.TrimLeft(text, byteOrderMark)
-	crOnly = !strings.Contains(normal, "\n") && strings.Contains(normal, "\r")
-	if crOnly {
+	encoding.marks = text[:len(text)-len(normal)]
+	encoding.crOnly = !strings.Contains(normal, "\n") && strings.Contains(normal, "\r")
+	if encoding.crOnly {
 		normal = strings.ReplaceAll(normal, "\r", "\n")
 	}
-	return normal, crOnly
+	return normal, encoding
 }

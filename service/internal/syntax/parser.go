@@ -1,7 +1,7 @@
 // Package syntax turns YAML and JSON text into kyaml nodes.
 //
 // YAML goes first to a fast scanner that knows ordinary manifests, and to
-// kyaml's parser if the scanner has any doubt. Only kyaml ever refuses input.
+// kyaml's parser if the scanner has any doubt. The scanner itself never refuses YAML.
 package syntax
 
 import (
@@ -29,7 +29,7 @@ type Tree struct {
 	Root *yaml.Node
 	// Aliased is the number of nodes that are reached through aliases.
 	Aliased int
-	// Ordinary is whether the fast scanner read it.
+	// Ordinary is whether the fast YAML scanner read it. It is false for JSON.
 	Ordinary bool
 	// Incomplete is set beside an error that more text around the Source might
 	// have avoided, such as an alias without its anchor or a bracket left open.
@@ -77,7 +77,9 @@ func (p *Parser) Release() {
 }
 
 // Parse returns the whole tree of src.
-func (p *Parser) Parse(src Source) (Tree, error) { return p.parse(src, Outline{Levels: everything}) }
+func (p *Parser) Parse(src Source) (Tree, error) {
+	return p.ParseOutline(src, Outline{Levels: everything})
+}
 
 // Outline says how much of a tree a parse has to build. Deeper collections are checked, and left empty.
 type Outline struct {
@@ -89,30 +91,6 @@ type Outline struct {
 
 // ParseOutline checks all of src as Parse does, but may build no more than the outline.
 func (p *Parser) ParseOutline(src Source, outline Outline) (Tree, error) {
-	return p.parse(src, outline)
-}
-
-// ParseValue parses a text that holds one YAML or JSON value of any kind. Empty text is null.
-func (p *Parser) ParseValue(text string) (*yaml.Node, error) {
-	text, _ = Normalize(text)
-	if content, closed := strings.CutSuffix(strings.TrimRight(text, " \r\n"), "\n---"); closed {
-		// A closing separator opens no second document.
-		text = content + "\n"
-	}
-	parsed, err := p.Parse(Source{Text: text, Line: 1, JSON: LooksLikeJSON(text)})
-	if err != nil {
-		return nil, err
-	}
-	if parsed.Root == nil {
-		return tree.Null(), nil
-	}
-	return parsed.Root, p.budget.CountAliased(parsed.Aliased)
-}
-
-// everything is more levels than any text has.
-const everything = 1 << 30
-
-func (p *Parser) parse(src Source, outline Outline) (Tree, error) {
 	if src.JSON {
 		root, err := p.readJSON(src, outline)
 		return Tree{Root: root}, err
@@ -123,6 +101,32 @@ func (p *Parser) parse(src Source, outline Outline) (Tree, error) {
 	}
 	return p.decode(src)
 }
+
+// ParseValue parses a text that holds one YAML or JSON value of any kind. Empty text is null.
+func (p *Parser) ParseValue(text string) (*yaml.Node, error) {
+	text, _ = Normalize(text)
+	text, _ = CutClosingMarker(text)
+	parsed, err := p.Parse(Source{Text: text, Line: 1, JSON: LooksLikeJSON(text)})
+	if err != nil {
+		return nil, err
+	}
+	if parsed.Root == nil {
+		return tree.Null(), nil
+	}
+	return parsed.Root, p.budget.CountAliased(parsed.Aliased)
+}
+
+// CutClosingMarker cuts off a "---" at the end of a text, since that opens no second document.
+func CutClosingMarker(text string) (content, marker string) {
+	above, closed := strings.CutSuffix(strings.TrimRight(text, " \r\n"), "\n---")
+	if !closed {
+		return text, ""
+	}
+	return text[:len(above)+1], text[len(above)+1:]
+}
+
+// everything is more levels than any text has.
+const everything = 1 << 30
 
 // node returns a zeroed node. When memory is refused it sets p.err, which its callers check.
 func (p *Parser) node() *yaml.Node {

@@ -2,7 +2,6 @@ package tosca
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -26,7 +25,7 @@ type constraint struct {
 
 func (c constraint) holds(value *yaml.Node) bool { return !tree.IsUnset(value) && c.accepts(value) }
 
-// largestValue bounds what is worked out and compared, since aliases could make it gigabytes.
+// largestValue bounds what is worked out and compared, since aliases can make a value far larger than its text.
 const largestValue = 1 << 16
 
 func isTooLarge(value *yaml.Node) bool { return tree.Weigh(value, largestValue).Bytes > largestValue }
@@ -124,16 +123,10 @@ func (t *template) readConstraint(operator string, given written) (c constraint,
 			return (low == 0 || low == 1) && (high <= 0 || tree.Text(options[1]) == "UNBOUNDED")
 		}
 	case "pattern":
-		const longest = 4096
-		var pattern *regexp.Regexp
-		if text := tree.Spelling(argument); tree.IsScalar(argument) && len(text) <= longest {
-			// The error is dropped, since it would quote the pattern.
-			pattern, _ = regexp.Compile("^(?:" + text + ")$")
+		c.accepts, err = t.matching(argument, given)
+		if err != nil {
+			return c, false, err
 		}
-		if pattern == nil {
-			return c, false, given.errorf("pattern is not an RE2 regular expression of at most %d bytes", longest)
-		}
-		c.accepts = func(value *yaml.Node) bool { return tree.IsScalar(value) && pattern.MatchString(tree.Spelling(value)) }
 	default:
 		return c, false, given.errorf("node_filter has an unknown operator %s", shown(operator))
 	}

@@ -86,7 +86,7 @@ func (w written) checkMapping(what string) error {
 		return w.errorf("%s is %s; it must be a mapping", what, tree.TypeOf(w.Node))
 	}
 	if key := tree.AnyRepeated(w.Node); key != nil {
-		return written{key, w.file}.errorf("%s has %q twice", what, tree.Spelling(key))
+		return written{key, w.file}.errorf("%s has %s twice", what, shown(tree.Spelling(key)))
 	}
 	return nil
 }

@@ -108,7 +108,8 @@ func (t *template) listInterface(actor *krmdv1.Actor, subject, name string, laye
 			l.get("operations").checkMapping("operations of "+what)); err != nil {
 			return err
 		}
-		if inputs, err = l.withInputs(inputs, l.get("inputs").Node); err != nil {
+		inputs, err = l.withInputs(inputs, l.get("inputs").Node)
+		if err != nil {
 			return fault.In(err, "interface "+name)
 		}
 		for key, operation := range l.entries() {
@@ -149,7 +150,8 @@ func (t *template) listOperation(op *krmdv1.Operation, subject string, layers []
 		if err = cmp.Or(err, t.budget.Err()); err != nil {
 			return l.locate(err)
 		}
-		if merged.inputs, err = l.withInputs(merged.inputs, d.inputs); err != nil {
+		merged.inputs, err = l.withInputs(merged.inputs, d.inputs)
+		if err != nil {
 			return err
 		}
 		if l.template && d.implementation != nil {

@@ -23,7 +23,7 @@ import (
 	"github.com/krmd/krmd/service/internal/tree"
 )
 
-// split cuts text at its first > that no backslash escapes. Escapes stay as they are.
+// split cuts text at its first > that no backslash escapes. An even run of backslashes before that > is dropped, and all others stay.
 func split(text string) (prefix, rest string, found bool) {
 	backslashes := 0
 	for i := range len(text) {
@@ -212,7 +212,8 @@ func (p *planner) plan(op *krmdv1.Operation, d definition, configures bool) erro
 		if err != nil {
 			return err
 		}
-		if configuration, err = p.readDependencies(op, d.implementation, configures); err != nil {
+		configuration, err = p.readDependencies(op, d.implementation, configures)
+		if err != nil {
 			return d.implementation.field("dependencies").locate(err)
 		}
 		if seconds, given := tree.Whole(d.implementation.field("timeout").Node); given {
@@ -225,13 +226,16 @@ func (p *planner) plan(op *krmdv1.Operation, d definition, configures bool) erro
 	inputs := mergeShallowly(mergeShallowly(tree.Map(), d.inputs), p.inputs)
 
 	var err error
-	if op.Task, err = p.task(op, d.implementation, configuration, inputs); err != nil {
+	op.Task, err = p.task(op, d.implementation, configuration, inputs)
+	if err != nil {
 		return err
 	}
-	if op.Configuration, err = p.value(configuration); err != nil {
+	op.Configuration, err = p.value(configuration)
+	if err != nil {
 		return err
 	}
-	if op.Inputs, err = p.value(inputs); err != nil {
+	op.Inputs, err = p.value(inputs)
+	if err != nil {
 		return err
 	}
 	const overhead = 256

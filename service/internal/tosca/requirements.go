@@ -157,8 +157,10 @@ func (t *template) fill(source *node, name string, definition, assignment writte
 	r := &relationship{name: name}
 	want := t.wanted(firstSet(assignment.get("capability"), definition.shortFor("capability")))
 	const relationshipBytes = 512
-	err := cmp.Or(t.budget.Err(), t.budget.Reserve(relationshipBytes),
-		checkRequirement(definition), checkRequirement(assignment), t.describe(r, definition, assignment))
+	err := cmp.Or(t.budget.Err(), t.budget.Reserve(relationshipBytes), checkRequirement(definition), checkRequirement(assignment))
+	if err == nil {
+		err = t.describe(r, definition, assignment)
+	}
 	named := firstSet(assignment.shortFor("node"), definition.get("node"))
 	// A name that is both means the template in an assignment, and the type in a definition.
 	if assignment.shortFor("node").isSet() || named.isSet() && t.find(nodeKind, named, nil) == nil {
@@ -204,7 +206,8 @@ func (t *template) describe(r *relationship, definition, assignment written) (er
 	r.kind = t.normative(relationshipKind, "Root")
 	reference = firstSet(reference, defined.shortFor("type"))
 	if reference.isSet() {
-		if r.kind, err = t.require(relationshipKind, reference); err != nil {
+		r.kind, err = t.require(relationshipKind, reference)
+		if err != nil {
 			return err
 		}
 	}
@@ -228,7 +231,8 @@ func (t *template) choose(source *node, subject string, want wanted, typeReferen
 	}
 	var found []*node
 	if asked.kind != nil || want.name != "" || filter.isSet() {
-		if found, err = t.search(asked, tests); err != nil {
+		found, err = t.search(asked, tests)
+		if err != nil {
 			return nil, err
 		}
 		found = slices.DeleteFunc(slices.Clone(found), func(n *node) bool { return n == source })

@@ -32,7 +32,8 @@ func NewRequest(b *budget.Budget, log *fault.Log, spec *krmdv1.ParseOperationReq
 			r.plugins[name] = true
 		}
 	}
-	if r.configuration, err = override(b, "configuration", spec.GetConfiguration()); err != nil {
+	r.configuration, err = override(b, "configuration", spec.GetConfiguration())
+	if err != nil {
 		return nil, err
 	}
 	r.inputs, err = override(b, "inputs", spec.GetInputs())

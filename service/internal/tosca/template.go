@@ -107,7 +107,7 @@ func (t *template) readPlugins() ([]*krmdv1.Plugin, error) {
 		if _, repeated := t.plugins[name]; repeated {
 			return nil, policy.errorf("the plugin %s is declared twice; remove one", name)
 		}
-		setting := func(key string) *yaml.Node {
+		constantProperty := func(key string) *yaml.Node {
 			given := propertyOf(policy, kind, key)
 			value := constant(given)
 			if value == nil && given != nil {
@@ -116,13 +116,13 @@ func (t *template) readPlugins() ([]*krmdv1.Plugin, error) {
 			return value
 		}
 		plugin := &krmdv1.Plugin{Name: name, Enabled: true}
-		if version := setting("version"); !tree.IsUnset(version) {
+		if version := constantProperty("version"); !tree.IsUnset(version) {
 			plugin.Version = tree.Spelling(version)
 			if !tree.IsScalar(version) {
 				return nil, policy.errorf("policy %s: version is %s; it must be text such as 1.10", name, tree.TypeOf(version))
 			}
 		}
-		if enabled := setting("enabled"); !tree.IsUnset(enabled) {
+		if enabled := constantProperty("enabled"); !tree.IsUnset(enabled) {
 			plugin.Enabled = tree.IsTrue(enabled)
 			if tree.TypeOf(enabled) != tree.BoolType {
 				return nil, policy.errorf("policy %s: enabled is %s; it must be true or false", name, tree.TypeOf(enabled))
@@ -191,7 +191,8 @@ func (t *template) readNodes() error {
 	}
 	for name := range t.topology.get("node_templates").entries() {
 		n := &node{written: bodies[name], name: name}
-		if n.kind, err = t.typeOf(nodeKind, name, n.written); err != nil {
+		n.kind, err = t.typeOf(nodeKind, name, n.written)
+		if err != nil {
 			return err
 		}
 		t.nodes, t.nodesByName[name] = append(t.nodes, n), n
@@ -208,7 +209,8 @@ func (t *template) listNodes() error {
 	index := artifactIndex{}
 	for _, n := range t.nodes {
 		var err error
-		if t.artifacts, err = index.artifactsOf(t.budget, n); err != nil {
+		t.artifacts, err = index.artifactsOf(t.budget, n)
+		if err != nil {
 			return err
 		}
 		actor := &krmdv1.Actor{Role: &krmdv1.Actor_Node{Node: &krmdv1.NodeActor{Name: n.name, Host: n.host}}}

@@ -101,7 +101,7 @@ func (f follower) isElsewhere(m *yaml.Node) bool {
 		return false
 	}
 	namespace := krm.HeaderOf(m).Namespace
-	return namespace != "" && namespace != orDefault(f.from.Namespace)
+	return namespace != "" && namespace != krm.NamespaceOrDefault(f.from.Namespace)
 }
 
 // at follows the references at and below a place, which may be nil.

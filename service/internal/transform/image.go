@@ -12,7 +12,7 @@ import (
 	"github.com/krmd/krmd/service/internal/tree"
 )
 
-// ContainersWord is in the text of every resource that has containers.
+// ContainersWord is in the text of every resource that has containers. It lacks the first letter, so that it is also in initContainers.
 const ContainersWord = "ontainers"
 
 func isContainerList(key string) bool {

@@ -38,10 +38,7 @@ func (m merger) visit(n *yaml.Node) *yaml.Node {
 	for i, child := range n.Content {
 		content[i] = m.visit(child)
 	}
-	result := n
-	if !slices.Equal(content, n.Content) {
-		result = tree.WithContent(n, content)
-	}
+	result := tree.WithContentIfChanged(n, content)
 	if tree.IsMap(result) {
 		result = m.follow(result)
 	}
@@ -90,8 +87,5 @@ func (m merger) redirect(source *yaml.Node) *yaml.Node {
 	for i, element := range source.Content {
 		sources[i] = m.redirect(element)
 	}
-	if slices.Equal(sources, source.Content) {
-		return source
-	}
-	return tree.WithContent(source, sources)
+	return tree.WithContentIfChanged(source, sources)
 }

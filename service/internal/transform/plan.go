@@ -23,11 +23,8 @@ func (r Resource) home() string {
 	if r.Scope == schema.Cluster || kindOf(r.ID) == parseKind(gatewayClass) {
 		return clusterWide
 	}
-	return orDefault(r.Namespace)
+	return krm.NamespaceOrDefault(r.Namespace)
 }
-
-// orDefault takes a missing namespace for default, as kubectl and kustomize do.
-func orDefault(namespace string) string { return cmp.Or(namespace, "default") }
 
 // These stand in for a namespace in an address. No real one has a slash.
 const (
@@ -160,6 +157,10 @@ func (p *Plan) Collisions() []int {
 	for i, r := range p.resources {
 		c := p.changes[i]
 		after := address{kindOf(r.ID), cmp.Or(c.namespace, r.Namespace), cmp.Or(c.name, r.Name), ""}
+		if after.name == "" {
+			// The API server names such a resource, so it is no other's twin.
+			continue
+		}
 		twin, taken := first[after]
 		if !taken {
 			first[after] = i

@@ -56,16 +56,16 @@ func (r reference) withNeededNamespace() reference {
 }
 
 const (
-	configMap      = "ConfigMap"
-	secret         = "Secret"
-	service        = "Service"
-	serviceAccount = "ServiceAccount"
-	claim          = "PersistentVolumeClaim"
-	volume         = "PersistentVolume"
-	storageClass   = "StorageClass.storage.k8s.io"
-	fluxSources    = ".source.toolkit.fluxcd.io"
-	gateways       = ".gateway.networking.k8s.io"
-	gatewayClass   = "GatewayClass" + gateways
+	configMap       = "ConfigMap"
+	secret          = "Secret"
+	service         = "Service"
+	serviceAccount  = "ServiceAccount"
+	claim           = "PersistentVolumeClaim"
+	volume          = "PersistentVolume"
+	storageClass    = "StorageClass.storage.k8s.io"
+	fluxSourceGroup = "source.toolkit.fluxcd.io"
+	gatewayGroup    = "gateway.networking.k8s.io"
+	gatewayClass    = "GatewayClass." + gatewayGroup
 )
 
 // podReferences returns the references of a pod spec.
@@ -117,7 +117,7 @@ func referencesOf(kind groupKind) []reference {
 		return coreReferences(kind.kind)
 	case "kustomize.toolkit.fluxcd.io", "helm.toolkit.fluxcd.io", "source.toolkit.fluxcd.io", "notification.toolkit.fluxcd.io", "image.toolkit.fluxcd.io":
 		return append(fluxReferences(kind.kind), fluxCredentials()...)
-	case gateways[1:]:
+	case gatewayGroup:
 		return gatewayReferences()
 	}
 	switch kind.kind + "." + kind.group {
@@ -212,7 +212,7 @@ func gatewayReferences() []reference {
 	return []reference{
 		local("spec gatewayClassName", gatewayClass),
 		remote("spec listeners tls certificateRefs name", secret).withKind(),
-		remote("spec parentRefs name", "Gateway"+gateways).withKind(),
+		remote("spec parentRefs name", "Gateway."+gatewayGroup).withKind(),
 		remote("spec rules backendRefs name", service).withKind(),
 		remote("spec rules filters requestMirror backendRef name", service).withKind(),
 	}
@@ -228,7 +228,7 @@ func fluxCredentials() []reference {
 		local("spec verify secretRef name", secret),
 		local("spec kubeConfig secretRef name", secret),
 		local("spec kubeConfig configMapRef name", configMap),
-		remote("spec sourceRef name", "GitRepository"+fluxSources).withKind(),
+		remote("spec sourceRef name", "GitRepository."+fluxSourceGroup).withKind(),
 	}
 }
 
@@ -245,13 +245,13 @@ func fluxReferences(kind string) []reference {
 	case "HelmRelease":
 		return []reference{
 			remote("spec dependsOn name", "HelmRelease.helm.toolkit.fluxcd.io"),
-			remote("spec chartRef name", "OCIRepository"+fluxSources).withKind(),
-			remote("spec chart spec sourceRef name", "HelmRepository"+fluxSources).withKind(),
+			remote("spec chartRef name", "OCIRepository."+fluxSourceGroup).withKind(),
+			remote("spec chart spec sourceRef name", "HelmRepository."+fluxSourceGroup).withKind(),
 			local("spec chart spec verify secretRef name", secret),
 			local("spec valuesFrom name", configMap).withKind(),
 		}
 	case "GitRepository":
-		return []reference{local("spec include repository name", "GitRepository"+fluxSources)}
+		return []reference{local("spec include repository name", "GitRepository."+fluxSourceGroup)}
 	case "Bucket":
 		return []reference{local("spec sts secretRef name", secret), local("spec sts certSecretRef name", secret)}
 	case "ImagePolicy":
@@ -298,7 +298,7 @@ func impliedGroup(kind, usual string) string {
 	case "HelmRelease":
 		return "helm.toolkit.fluxcd.io"
 	case "GitRepository", "OCIRepository", "HelmRepository", "HelmChart", "Bucket":
-		return fluxSources[1:]
+		return fluxSourceGroup
 	case "ImageRepository", "ImagePolicy", "ImageUpdateAutomation":
 		return "image.toolkit.fluxcd.io"
 	}

@@ -46,11 +46,7 @@ func isSameScalar(a, b *yaml.Node) bool {
 
 func equalMappings(a, b *yaml.Node) bool {
 	left, right := Pairs(a), Pairs(b)
-	aligned := len(left) == len(right)
-	for i := 0; aligned && i < len(left); i += 2 {
-		aligned = Spelling(left[i]) == Spelling(right[i])
-	}
-	if !aligned {
+	if !SameKeys(left, right) {
 		return maps.EqualFunc(Index(a), Index(b), Equal)
 	}
 	for i := 1; i < len(left); i += 2 {

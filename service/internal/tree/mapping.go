@@ -62,6 +62,32 @@ func Pairs(m *yaml.Node) []*yaml.Node {
 	return pairs
 }
 
+// Children returns a list's Elements or a mapping's Pairs.
+func Children(n *yaml.Node) []*yaml.Node {
+	if IsMap(n) {
+		return Pairs(n)
+	}
+	return Elements(n)
+}
+
+// SameKeys reports whether two slices of pairs have the same keys in the same order.
+func SameKeys(a, b []*yaml.Node) bool {
+	same := len(a) == len(b)
+	for i := 0; same && i < len(a); i += 2 {
+		same = Spelling(a[i]) == Spelling(b[i])
+	}
+	return same
+}
+
+// Positions returns the position of each key among pairs.
+func Positions(pairs []*yaml.Node) map[string]int {
+	positions := make(map[string]int, len(pairs)/2)
+	for i := 0; i < len(pairs); i += 2 {
+		positions[Spelling(pairs[i])] = i
+	}
+	return positions
+}
+
 // Fields iterates over a mapping's keys and values, with merge keys expanded.
 func Fields(m *yaml.Node) iter.Seq2[string, *yaml.Node] {
 	return func(yield func(string, *yaml.Node) bool) {
@@ -131,7 +157,7 @@ func Get(n *yaml.Node, keys ...string) *yaml.Node {
 	return n
 }
 
-// Repeated returns the second occurrence of key in a mapping, or nil.
+// Repeated returns the last occurrence of a key that a mapping has more than once, or nil.
 func Repeated(m *yaml.Node, key string) *yaml.Node {
 	pairs := Resolve(m).Content
 	if last := find(pairs, key); last > 0 && find(pairs[:last], key) >= 0 {
@@ -148,8 +174,11 @@ func AnyRepeated(m *yaml.Node) *yaml.Node {
 		seen = make(map[string]bool, len(pairs)/2)
 	}
 	for i := 0; i < len(pairs); i += 2 {
+		if isMerge(pairs[i]) {
+			continue
+		}
 		key := Spelling(pairs[i])
-		if !isMerge(pairs[i]) && (seen[key] || seen == nil && find(pairs[:i], key) >= 0) {
+		if seen[key] || seen == nil && find(pairs[:i], key) >= 0 {
 			return pairs[i]
 		}
 		if seen != nil {
@@ -161,10 +190,7 @@ func AnyRepeated(m *yaml.Node) *yaml.Node {
 
 // WithoutRepeats returns n with only the last of each repeated key, at any depth. It returns n itself if it has none.
 func WithoutRepeats(n *yaml.Node) *yaml.Node {
-	content := Elements(n)
-	if IsMap(n) {
-		content = Pairs(n)
-	}
+	content := Children(n)
 	if len(content) == 0 {
 		return n
 	}
@@ -188,6 +214,18 @@ func WithoutRepeats(n *yaml.Node) *yaml.Node {
 // WithContent returns a collection like n, in its place, with other content.
 func WithContent(n *yaml.Node, content []*yaml.Node) *yaml.Node {
 	return (*Arena)(nil).WithContent(n, content)
+}
+
+// WithContentIfChanged is WithContent, but returns n itself if it has that content already. n may then be nil.
+func WithContentIfChanged(n *yaml.Node, content []*yaml.Node) *yaml.Node {
+	var old []*yaml.Node
+	if n != nil {
+		old = Resolve(n).Content
+	}
+	if slices.Equal(content, old) {
+		return n
+	}
+	return WithContent(n, content)
 }
 
 // InPlaceOf returns n with the origin of old, which may be nil.
@@ -233,7 +271,7 @@ func Overlay(base, over *yaml.Node, combine func(key string, old, given *yaml.No
 	for i := 0; i < len(pairs); i += 2 {
 		key := Spelling(pairs[i])
 		switch value, changed := changes[key]; {
-		case !changed:
+		case !changed || isMerge(pairs[i]):
 			content = append(content, pairs[i], pairs[i+1])
 		case value != nil:
 			content = append(content, pairs[i], InPlaceOf(pairs[i+1], value))

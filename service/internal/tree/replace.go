@@ -63,10 +63,7 @@ func (f *fitter) fitUnequal(old, value *yaml.Node) *yaml.Node {
 
 func (f *fitter) fitPairs(old, value *yaml.Node) []*yaml.Node {
 	before, wanted := Pairs(old), Index(value)
-	position := make(map[string]int, len(before)/2)
-	for i := 0; i < len(before); i += 2 {
-		position[Spelling(before[i])] = i
-	}
+	position := Positions(before)
 	pairs := make([]*yaml.Node, 0, 2*len(wanted))
 	place := func(order *yaml.Node) {
 		for key := range Fields(order) {
@@ -137,8 +134,8 @@ func (f *fitter) fitElements(before, wanted []*yaml.Node) []*yaml.Node {
 
 func nameOf(n *yaml.Node) string { return Text(Get(n, "name")) }
 
-// Expand returns a private copy of n, with no aliases, merge keys or origins,
-// for code that modifies nodes.
+// Expand returns a private copy of n, with no aliases, merge keys or origins.
+// It outlives n's visit, and may be put in another resource.
 func Expand(n *yaml.Node) *yaml.Node {
 	n = Resolve(n)
 	content := n.Content
