@@ -50,7 +50,7 @@ func Run(ctx context.Context, config *Config, version string, log *slog.Logger) 
 	limit := d.limitMemory()
 	// The heap at rest is so small that the collector would run several times in one
 	// call. This slice is never touched, so it raises that threshold without being resident.
-	defer runtime.KeepAlive(make([]byte, min(limit/32, 32<<20)))
+	defer runtime.KeepAlive(make([]byte, min(limit/16, 64<<20)))
 
 	// What the pools leave of the limit is for garbage, buffers and the program itself. The webhooks have
 	// a pool of their own, because they take no token, and a cluster's writes must not wait for other callers.
@@ -96,6 +96,10 @@ func (d *daemon) limitMemory() int {
 	}
 	if os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetMemoryLimit(int64(d.memoryLimit / 4 * 3))
+	}
+	if os.Getenv("GOGC") == "" {
+		// Most of a large call's heap is text, which is cheap to mark, so collecting sooner lowers the peak for little time.
+		debug.SetGCPercent(50)
 	}
 	return d.memoryLimit
 }
