@@ -44,7 +44,7 @@ func (b *bench) race(own, other entry) (outcome, error) {
 			samples[i] = append(samples[i], times...)
 		}
 	}
-	return outcome{percentile(samples[0], 50), percentile(samples[1], 50), contestants[0].result, contestants[1].result}, nil
+	return outcome{median(samples[0]), median(samples[1]), contestants[0].result, contestants[1].result}, nil
 }
 
 // checkSame fails unless two texts hold the same data.
@@ -62,7 +62,8 @@ func checkSame(one, other string) error {
 	return nil
 }
 
-func percentile(times []time.Duration, percent int) float64 {
+// median is in milliseconds.
+func median(times []time.Duration) float64 {
 	slices.Sort(times)
-	return times[len(times)*percent/100].Seconds() * 1000
+	return times[len(times)/2].Seconds() * 1000
 }

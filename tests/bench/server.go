@@ -67,20 +67,25 @@ func (b *bench) throughput() table {
 	for _, count := range []int{20, 1000} {
 		request := oneEdit(list{format: "yaml", text: workload.YAML(count)}).request
 		t.rows = append(t.rows, row{fmt.Sprint(count, " resources"), func(column int) (string, error) {
-			return crowd(b.now.calling(t.columns[column], request))
+			own, err := crowd(b.now.calling(t.columns[column], request))
+			if err != nil {
+				return "", err
+			}
+			other, err := crowd(b.release.calling(t.columns[column], request))
+			return fmt.Sprintf("%.0f (release: %.0f)", own, other), err
 		}})
 	}
 	return t
 }
 
-// crowd has several callers repeat a call at the same time.
-func crowd(start entry) (string, error) {
+// crowd has several callers repeat a call at the same time, and returns the calls in a second.
+func crowd(start entry) (float64, error) {
 	const duration = 3 * time.Second
 	var contestants []*contestant
 	for range callers {
 		c, err := start()
 		if err != nil {
-			return "", err
+			return 0, err
 		}
 		defer c.stop()
 		contestants = append(contestants, c)
@@ -92,8 +97,7 @@ func crowd(start entry) (string, error) {
 	}
 	group.Wait()
 	if err := errors.Join(failures...); err != nil {
-		return "", err
+		return 0, err
 	}
-	all := slices.Concat(samples...)
-	return fmt.Sprintf("%.0f (p50 %.1f ms, p99 %.1f ms)", float64(len(all))/duration.Seconds(), percentile(all, 50), percentile(all, 99)), nil
+	return float64(len(slices.Concat(samples...))) / duration.Seconds(), nil
 }
