@@ -122,11 +122,12 @@ func retext(verbatim *yaml.Node, text string) *yaml.Node {
 
 // withChangedItems is the short way for a list whose items all stay in their
 // places, unless one now ends in a way that the lines after it could add to.
-func (d *doc) withChangedItems() (text string, done bool) {
+// It writes above and below around the list, which spares a copy of the whole result.
+func (d *doc) withChangedItems(above, below string) (text string, done bool) {
 	if d.list.rearranged {
 		return "", false
 	}
-	size := len(d.Text)
+	size := len(above) + len(d.Text) + len(below)
 	for i, r := range d.list.items {
 		if r.changed && !d.JSON && emit.MayKeepBlankLines(r.src.Text) {
 			return "", false
@@ -135,6 +136,7 @@ func (d *doc) withChangedItems() (text string, done bool) {
 	}
 	var out strings.Builder
 	out.Grow(size)
+	out.WriteString(above)
 	copied := 0
 	for i, r := range d.list.items {
 		if r.changed {
@@ -144,6 +146,7 @@ func (d *doc) withChangedItems() (text string, done bool) {
 		}
 	}
 	out.WriteString(d.Text[copied:])
+	out.WriteString(below)
 	return out.String(), true
 }
 
@@ -171,7 +174,7 @@ func (d *doc) withAdjacentItems() (text string, done bool) {
 
 // writeItems writes a list whose items have spans.
 func (l *List) writeItems(f *file, d *doc) (string, error) {
-	if text, done := d.withChangedItems(); done {
+	if text, done := d.withChangedItems("", ""); done {
 		return text, nil
 	}
 	if text, done := d.withAdjacentItems(); done {

@@ -21,8 +21,14 @@ func (l *List) writeJSON(f *file) (string, error) {
 		return l.writeObjectStream(f)
 	}
 	span := f.spans[0]
+	above, below := f.text[:span.Start], f.text[span.End:]
+	if !f.rearranged && len(f.docs) == 1 && f.docs[0].list != nil && f.docs[0].list.whole.Root == nil {
+		if text, done := f.docs[0].withChangedItems(above, below); done {
+			return text, nil
+		}
+	}
 	value, err := l.writeLoneValue(f, f.text[span.Start:span.End])
-	return f.text[:span.Start] + value + f.text[span.End:], err
+	return above + value + below, err
 }
 
 // writeLoneValue returns what takes the place of the one object that a file had.
