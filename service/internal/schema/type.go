@@ -1,11 +1,7 @@
 // Package schema knows the kinds of Kubernetes and Flux, and those that a list defines: their fields, types, merge keys and scope.
 package schema
 
-import (
-	"sort"
-	"strings"
-	"sync"
-)
+import "sync"
 
 // Shape is the sort of value that a field takes.
 type Shape uint8
@@ -33,6 +29,8 @@ type Type struct {
 	element *Type
 	// fields is sorted by name.
 	fields []Field
+	// byName is made when a field is first needed.
+	byName map[string]*Field
 
 	// A type of the table has the name of its row, from which its fields are read when they are first needed.
 	table *Table
@@ -74,10 +72,9 @@ func (t *Type) Field(name string) (field Field, allowed bool) {
 	if t.Shape() != Mapping {
 		return Field{Name: name}, true
 	}
-	fields := t.Fields()
-	i, found := sort.Find(len(fields), func(i int) int { return strings.Compare(name, fields[i].Name) })
-	if found {
-		return fields[i], true
+	t.read.Do(t.readFields)
+	if field := t.byName[name]; field != nil {
+		return *field, true
 	}
 	return Field{Name: name, Type: t.element}, t.open
 }
@@ -87,8 +84,16 @@ func (t *Type) Fields() []Field {
 	if t == nil {
 		return nil
 	}
-	if t.table != nil {
-		t.read.Do(func() { t.fields = t.table.fieldsOf(t.name) })
-	}
+	t.read.Do(t.readFields)
 	return t.fields
+}
+
+func (t *Type) readFields() {
+	if t.table != nil {
+		t.fields = t.table.fieldsOf(t.name)
+	}
+	t.byName = make(map[string]*Field, len(t.fields))
+	for i := range t.fields {
+		t.byName[t.fields[i].Name] = &t.fields[i]
+	}
 }

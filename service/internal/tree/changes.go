@@ -2,6 +2,7 @@ package tree
 
 import (
 	"iter"
+	"slices"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 )
@@ -74,9 +75,15 @@ func changedElements(before, after []*yaml.Node, yield func(Change) bool) {
 	for i, element := range after {
 		var old *yaml.Node
 		inPlace := i < len(before) && Origin(before[i]) == Origin(element)
-		if inPlace && (Origin(element) >= 0 || len(before) == len(after) || before[i] == element) {
+		switch {
+		case inPlace && (Origin(element) >= 0 || len(before) == len(after) || before[i] == element):
 			old = before[i]
-		} else if len(before) > 0 {
+		case len(before) <= narrow && Origin(element) < 0:
+			// An element without an origin is new, unless it was there before. A short list needs no index to tell.
+			if slices.Contains(before, element) {
+				continue
+			}
+		case len(before) > 0:
 			if byOrigin == nil {
 				byOrigin, present = make(map[int]*yaml.Node, len(before)), make(map[*yaml.Node]bool, len(before))
 				for _, n := range before {
