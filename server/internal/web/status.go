@@ -40,6 +40,8 @@ func writeError(w http.ResponseWriter, code int, s *status.Status) {
 	// protojson varies its spaces on purpose, so remove them.
 	_ = (*jsontext.Value)(&body).Compact()
 	w.Header().Set("Content-Type", "application/json")
+	body = append(body, '\n')
+	w.Header().Set("Content-Length", strconv.Itoa(len(body)))
 	w.WriteHeader(code)
-	_, _ = w.Write(append(body, '\n'))
+	_, _ = w.Write(body)
 }

@@ -3,8 +3,6 @@ package web
 
 import (
 	"context"
-	"errors"
-	"io"
 	"net/http"
 	"strings"
 	"time"
@@ -56,21 +54,8 @@ func Handler(runner call.Runner, transport, method string, respond Responder) ht
 		if answered {
 			return
 		}
-		// Most clients read no answer before they have sent everything, so the rest is taken and dropped.
-		if !upload.failed {
-			_ = control.SetReadDeadline(time.Now().Add(runner.IOTimeout))
-			waitsForContinue := !upload.started && r.Header.Get("Expect") != ""
-			if !waitsForContinue {
-				_, _ = io.CopyN(io.Discard, r.Body, int64(max(4*runner.MaxRequestBytes, 1<<20)))
-			}
-		}
 		w.Header().Set(call.RequestIDHeader, c.ID)
-		if errors.Is(err, call.ErrUnknownEncoding) {
-			w.Header().Set("Accept-Encoding", "gzip")
-			writeError(w, http.StatusUnsupportedMediaType, call.Status(err))
-			return
-		}
-		WriteStatus(w, call.Status(err))
+		refuse(runner, w, r, upload, err)
 	})
 }
 
@@ -88,22 +73,4 @@ func contentEncoding(header http.Header) string {
 		}
 	}
 	return strings.Join(names, ",")
-}
-
-// watchedReader notes how far the reading of a body has come.
-type watchedReader struct {
-	io.Reader
-	// started is set by the first read, which tells a client that waits for "100 Continue" to go on.
-	started bool
-	// failed is whether the upload broke off or ran out of time.
-	failed bool
-}
-
-func (r *watchedReader) Read(into []byte) (int, error) {
-	r.started = true
-	n, err := r.Reader.Read(into)
-	if err != nil && !errors.Is(err, io.EOF) {
-		r.failed = true
-	}
-	return n, err
 }
