@@ -24,7 +24,7 @@ func refuse(runner call.Runner, w http.ResponseWriter, r *http.Request, upload *
 	}
 	waitsForContinue := !upload.started && r.Header.Get("Expect") != ""
 	switch {
-	case upload.ended || upload.failed || waitsForContinue:
+	case upload.ended || waitsForContinue:
 		writeRefusal(w, err)
 	case r.ProtoMajor == 1 && r.ContentLength > largeUpload:
 		// The answer goes first, so that a client that does read it stops sending and hangs up.
@@ -53,18 +53,15 @@ type watchedReader struct {
 	io.Reader
 	// started is set by the first read, which tells a client that waits for "100 Continue" to go on.
 	started bool
-	// ended is whether all of the body has been read.
+	// ended is whether no more will come: the body is complete, or it broke off or ran out of time.
 	ended bool
-	// failed is whether the upload broke off or ran out of time.
-	failed bool
 }
 
 func (r *watchedReader) Read(into []byte) (int, error) {
 	r.started = true
 	n, err := r.Reader.Read(into)
-	r.ended = errors.Is(err, io.EOF)
-	if err != nil && !r.ended {
-		r.failed = true
+	if err != nil {
+		r.ended = true
 	}
 	return n, err
 }

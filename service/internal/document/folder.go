@@ -91,7 +91,8 @@ func (l *List) outputOf(f *file) (Output, error) {
 	if err != nil {
 		return Output{}, err
 	}
-	emptied := len(f.resources(nil)) == 0 && strings.Trim(text, "\ufeff-.{} \t\r\n") == ""
+	content := strings.TrimLeft(text, "\ufeff")
+	emptied := len(f.resources(nil)) == 0 && strings.Trim(content, "-.{} \t\r\n") == ""
 	return Output{Name: f.name, Text: text, Emptied: emptied, Sources: f.sources()}, nil
 }
 

@@ -59,18 +59,10 @@ func (e *Evaluator) match(text, pattern string, size int) ref.Val {
 	if steps < worthCancelling {
 		return types.Bool(compiled.MatchString(text))
 	}
-	return types.Bool(compiled.MatchReader(cancellableText{strings.NewReader(text), e}))
-}
-
-// cancellableText stops the evaluation that is reading it when the call ends.
-type cancellableText struct {
-	text      *strings.Reader
-	evaluator *Evaluator
-}
-
-func (t cancellableText) ReadRune() (rune, int, error) {
-	t.evaluator.stopIfCancelled()
-	return t.text.ReadRune()
+	matches := compiled.MatchReader(e.program.budget.Runes(text))
+	// A match that was cut short says nothing about the text.
+	e.stopIfCancelled()
+	return types.Bool(matches)
 }
 
 // RegexSize returns the number of instructions that a pattern compiles to. Neither

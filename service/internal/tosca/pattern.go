@@ -3,11 +3,9 @@ package tosca
 import (
 	"errors"
 	"regexp"
-	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"github.com/krmd/krmd/service/internal/budget"
 	"github.com/krmd/krmd/service/internal/expr"
 	"github.com/krmd/krmd/service/internal/tree"
 )
@@ -36,19 +34,6 @@ func (t *template) matching(argument *yaml.Node, given written) (func(*yaml.Node
 		return nil, malformed
 	}
 	return func(value *yaml.Node) bool {
-		return tree.IsScalar(value) && pattern.MatchReader(cancellableText{strings.NewReader(tree.Spelling(value)), t.budget})
+		return tree.IsScalar(value) && pattern.MatchReader(t.budget.Runes(tree.Spelling(value)))
 	}, nil
-}
-
-// cancellableText ends when the call does, which stops the match that is reading it.
-type cancellableText struct {
-	text   *strings.Reader
-	budget *budget.Budget
-}
-
-func (t cancellableText) ReadRune() (rune, int, error) {
-	if err := t.budget.Err(); err != nil {
-		return 0, 0, err
-	}
-	return t.text.ReadRune()
 }

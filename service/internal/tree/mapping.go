@@ -216,13 +216,9 @@ func WithContent(n *yaml.Node, content []*yaml.Node) *yaml.Node {
 	return (*Arena)(nil).WithContent(n, content)
 }
 
-// WithContentIfChanged is WithContent, but returns n itself if it has that content already. n may then be nil.
+// WithContentIfChanged is WithContent, but returns n itself if it has that content already.
 func WithContentIfChanged(n *yaml.Node, content []*yaml.Node) *yaml.Node {
-	var old []*yaml.Node
-	if n != nil {
-		old = Resolve(n).Content
-	}
-	if slices.Equal(content, old) {
+	if slices.Equal(content, Resolve(n).Content) {
 		return n
 	}
 	return WithContent(n, content)
