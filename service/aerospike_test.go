@@ -95,7 +95,8 @@ func aerospikeService(service string) string {
 
 func aerospikeApply(tb testing.TB, limits service.Limits, text string) (*krmdv1.ApplyDefaultsResponse, error) {
 	list := &krmdv1.Document{Text: &krmdv1.Document_Yaml{Yaml: text}}
-	return service.New(limits).ApplyDefaults(tb.Context(), &krmdv1.ApplyDefaultsRequest{ResourceList: list, Profile: "aerospike"})
+	request := &krmdv1.ApplyDefaultsRequest{ResourceList: list, Profile: "aerospike", Allow: []string{"ALIASES_DETACHED"}}
+	return service.New(limits).ApplyDefaults(tb.Context(), request)
 }
 
 // aerospikeSettle applies the defaults, and checks that the text was edited in place and that a second pass leaves it.

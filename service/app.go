@@ -5,6 +5,7 @@ import (
 
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
 	"github.com/krmd/krmd/service/internal/app"
+	"github.com/krmd/krmd/service/internal/fault"
 	"github.com/krmd/krmd/service/internal/pipeline"
 )
 
@@ -15,7 +16,7 @@ func (s *Service) RenderApp(ctx context.Context, req *krmdv1.RenderAppRequest) (
 		if err != nil {
 			return nil, err
 		}
-		response.Warnings, response.Findings, err = findings(c.Log, req.GetStrict())
+		response.Warnings, response.Findings, err = findings(c.Log, fault.App, req)
 		return response, err
 	})
 }

@@ -70,7 +70,12 @@ func appRequest(sections map[string]string) *krmdv1.RenderAppRequest {
 
 // renderAsText returns the files of an answer, and all else that it reports.
 func renderAsText(request *krmdv1.RenderAppRequest) (files, report string) {
-	response, err := service.New(service.Limits{}).RenderApp(context.Background(), request)
+	var response *krmdv1.RenderAppResponse
+	allowed, err := allowing(func(allow []string) (err error) {
+		request.Allow = allow
+		response, err = service.New(service.Limits{}).RenderApp(context.Background(), request)
+		return err
+	})
 	if refusal, ok := errors.AsType[*apierror.Error](err); ok {
 		return "", fmt.Sprintf("error: %s %s\n", refusal.Reason, refusal.Message)
 	}
@@ -84,6 +89,9 @@ func renderAsText(request *krmdv1.RenderAppRequest) (files, report string) {
 		report += "kustomization: " + k.GetNamespace() + "/" + k.GetName() + "\n"
 	}
 	for i, f := range response.GetFindings() {
+		if slices.Contains(allowed, f.GetCode()) {
+			report += "unsafe: "
+		}
 		report += fmt.Sprintf("%s %s:%d %s\n", f.GetCode(), f.GetFile(), f.GetLine(), response.GetWarnings()[i])
 	}
 	return files, report
@@ -172,7 +180,7 @@ spec:
 		files[fmt.Sprintf("/repos/catalog/app/t%d/ks.yaml", i)] = template
 	}
 	secrets := client.Value(map[string]map[string]string{"login": {"password": planted}})
-	return &krmdv1.RenderAppRequest{Model: client.YAML(model.String()), Secrets: secrets, Files: files}
+	return &krmdv1.RenderAppRequest{Model: client.YAML(model.String()), Secrets: secrets, Files: files, Allow: []string{"NOT_ENCRYPTED"}}
 }
 
 func TestEveryFaultInAModelNamesItsLine(t *testing.T) {
@@ -223,8 +231,8 @@ func TestAnAppObeysItsCall(t *testing.T) {
 		}
 		return nil
 	})
-	strict := manyPatterns(1, "")
-	strict.Strict = true
+	unsafe := manyPatterns(1, "")
+	unsafe.Allow = nil
 	// Each pass puts a hundred copies of the value in the place of each placeholder that the pass before left.
 	multiplying := manyPatterns(1, "")
 	multiplying.Model = client.YAML(strings.Replace(client.Text(multiplying.GetModel()), "../tls", "$A", 1))
@@ -240,7 +248,7 @@ func TestAnAppObeysItsCall(t *testing.T) {
 		{background, service.Limits{ResultBytes: 1 << 20}, multiplying, apierror.LimitExceeded},
 		{background, service.Limits{Edits: 199}, manyPatterns(100, ""), apierror.LimitExceeded},
 		{littleMemory, service.Limits{}, manyPatterns(400, ""), apierror.Overloaded},
-		{background, service.Limits{}, strict, apierror.Strict},
+		{background, service.Limits{}, unsafe, apierror.Unsafe},
 	} {
 		_, err := service.New(c.limits).RenderApp(c.ctx, c.request)
 		if refusal, ok := errors.AsType[*apierror.Error](err); !ok || refusal.Reason != c.want {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -18,6 +19,7 @@ import (
 // TestExactText runs the cases in testdata/edits. Each is "=== name", steps as a flow
 // list, "@@", and then the diff that they must make: lines that start with a space,
 // - or +. A name that starts with "plain:" sets plain. After those, "warning: " and "error: " lines give all that is reported.
+// An "unsafe: " line is a finding that refuses the call; the diff is then what allowing it gives.
 // What encryption writes is random, and is spelled as withoutRandomness gives it.
 func TestExactText(t *testing.T) {
 	files, err := filepath.Glob("testdata/edits/*.txt")
@@ -56,16 +58,24 @@ func checkDiff(t *testing.T, steps, diff, eol string, plain bool) {
 	svc := service.New(service.Limits{})
 	pipeline, err := svc.ParsePipeline(context.Background(), "pipeline", "{apiVersion: krmd/v1, kind: Pipeline, steps: "+steps+"}")
 	var response *krmdv1.RunResponse
+	var allowed []string
 	if err == nil {
-		response, err = svc.Run(context.Background(), &krmdv1.RunRequest{ResourceList: client.YAML(before), Steps: pipeline.Steps(), Plain: plain})
+		allowed, err = allowing(func(allow []string) (err error) {
+			response, err = svc.Run(context.Background(), &krmdv1.RunRequest{ResourceList: client.YAML(before), Steps: pipeline.Steps(), Plain: plain, Allow: allow})
+			return err
+		})
 	}
 	if refusal, ok := errors.AsType[*apierror.Error](err); ok {
 		report = fmt.Sprintf("error: %s %s\n", refusal.Reason, refusal.Message)
 	} else if got := withoutRandomness(client.Text(response.GetResourceList())); got != after {
 		t.Errorf("got %v\n%s\nwant\n%s", err, got, after)
 	}
-	for _, warning := range response.GetWarnings() {
-		report += "warning: " + warning + "\n"
+	for i, warning := range response.GetWarnings() {
+		label := "warning: "
+		if slices.Contains(allowed, response.GetFindings()[i].GetCode()) {
+			label = "unsafe: "
+		}
+		report += label + warning + "\n"
 	}
 	if report != wantReport {
 		t.Errorf("got\n%swant\n%s", report, wantReport)

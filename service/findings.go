@@ -5,12 +5,19 @@ import (
 	"github.com/krmd/krmd/service/internal/fault"
 )
 
-// findings returns what a call has to say, in words and as data. If strict is set, anything but a skipped file is an error.
-func findings(log *fault.Log, strict bool) (warnings []string, messages []*krmdv1.Finding, err error) {
-	if strict {
-		if err := log.Strict(); err != nil {
-			return nil, nil, err
-		}
+// tolerance is the part of a request that says which findings its caller accepts.
+type tolerance interface {
+	GetStrict() bool
+	GetAllow() []string
+}
+
+// findings returns what a call has to say, in words and as data, or the finding for which its output is refused.
+func findings(log *fault.Log, output fault.Output, req tolerance) (warnings []string, messages []*krmdv1.Finding, err error) {
+	if err := log.Allow(req.GetAllow()); err != nil {
+		return nil, nil, err
+	}
+	if err := log.Judge(output, req.GetStrict()); err != nil {
+		return nil, nil, err
 	}
 	for _, f := range log.Findings() {
 		message := &krmdv1.Finding{

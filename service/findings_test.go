@@ -1,45 +1,62 @@
 package service_test
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/krmd/krmd/client"
 	"github.com/krmd/krmd/proto/apierror"
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
 	"github.com/krmd/krmd/service"
-	"github.com/krmd/krmd/service/internal/fault"
 )
 
-func TestAFindingHasItsCodeAndPlaceAndStrictMakesItAnError(t *testing.T) {
-	const text = "apiVersion: v1\nkind: A\nmetadata: {name: a}\nbase: &base {x: 1}\nmore:\n  x: 2\n  <<: *base\n"
+func TestAFindingWarnsOrRefusesByItsCodeAndOutputUnlessItIsAllowed(t *testing.T) {
+	const text = "apiVersion: v1\nkind: A\nmetadata: {name: a}\nbase: &base {x: 1}\nmore: *base\n"
 	for code, c := range map[string]struct {
-		step, resource string
-		line           int
+		step, resource   string
+		line             int
+		onList, onFolder apierror.Reason
 	}{
-		"ALIASES_DETACHED": {`patch: {edits: [upsert: {path: base.z, value: 3}]}`, "A a", 4},
-		"MERGE_KEY_WINS":   {`patch: {edits: [upsert: {path: more.x, value: 3}]}`, "A a", 6},
-		"REMOVED_ALL":      {`filter: {delete: {kind: A}}`, "", 0},
-		"NO_MATCH":         {`filter: {delete: {kind: B}}`, "", 0},
+		"ALIASES_DETACHED": {`patch: {edits: [upsert: {path: base.z, value: 3}]}`, "A a", 4, apierror.Unsafe, apierror.Unsafe},
+		"WRONG_TYPE":       {`patch: {edits: [upsert: {path: metadata.labels, value: 3}]}`, "A a", 3, "", apierror.Unsafe},
+		"NO_KIND":          {`patch: {edits: [reject: {path: kind}]}`, "resource a", 1, "", apierror.Unsafe},
+		"DOUBTFUL_PATH":    {`patch: {edits: [upsert: {path: "**.image", value: a}]}`, "", 0, "", apierror.Unsafe},
+		"REMOVED_ALL":      {`filter: {delete: {kind: A}}`, "", 0, "", apierror.Unsafe},
+		"NO_MATCH":         {`filter: {delete: {kind: B}}`, "", 0, "", ""},
 	} {
 		// The first step moves the lines down, which must not show.
 		steps := parseSteps(t, "[patch: {edits: [upsert: {path: kind, value: A}, upsert: {path: apiVersion, value: \"v\\n1\"}]}, "+c.step+"]")
-		request := &krmdv1.RunRequest{ResourceList: client.YAML(text), Steps: steps}
-		response, err := service.New(service.Limits{}).Run(t.Context(), request)
-		if err != nil || len(response.GetFindings()) != 1 {
-			t.Fatalf("%s: got %v, %v", code, response, err)
+		for request, reason := range map[*krmdv1.RunRequest]apierror.Reason{
+			{Steps: steps, ResourceList: client.YAML(text)}:                     c.onList,
+			{Steps: steps, ResourceList: client.YAML(text), Strict: true}:       cmp.Or(c.onList, apierror.Strict),
+			{Steps: steps, Files: []*krmdv1.File{{Name: "a.yaml", Text: text}}}: c.onFolder,
+		} {
+			response, err := service.New(service.Limits{}).Run(t.Context(), request)
+			refusal := refusalOf(t, err)
+			isPlaced := response == nil && refusal.Code == code && refusal.Resource == c.resource && refusal.Line == c.line
+			if refusal.Reason != reason || reason != "" && !isPlaced {
+				t.Errorf("%s: got %v, %+v, want the reason %q", code, response, refusal, reason)
+			}
+			request.Allow = []string{code}
+			response, err = service.New(service.Limits{}).Run(t.Context(), request)
+			if err != nil || len(response.GetFindings()) != 1 {
+				t.Fatalf("%s: allowed, it gives %v, %v", code, response, err)
+			}
+			f := response.GetFindings()[0]
+			if f.GetCode() != code || f.GetStep() != 1 || f.GetResource() != c.resource || int(f.GetLine()) != c.line {
+				t.Errorf("%s: got %v", code, f)
+			}
 		}
-		f := response.GetFindings()[0]
-		if !hasFinding(response.GetFindings(), fault.Code(code)) || f.GetStep() != 1 || f.GetResource() != c.resource || int(f.GetLine()) != c.line {
-			t.Errorf("%s: got %v", code, f)
-		}
-		request.Strict = true
-		response, err = service.New(service.Limits{}).Run(t.Context(), request)
-		refusal := refusalOf(t, err)
-		if response != nil || refusal.Reason != apierror.Strict || refusal.Cause != f.GetMessage() || refusal.Resource != c.resource || refusal.Line != c.line {
-			t.Errorf("%s: strict gives %v, %+v", code, response, refusal)
-		}
+	}
+}
+
+func TestAllowTakesOnlyKnownCodes(t *testing.T) {
+	_, err := service.New(service.Limits{}).Sort(t.Context(), &krmdv1.SortRequest{ResourceList: client.YAML(""), Allow: []string{"SOPS"}})
+	if refusal := refusalOf(t, err); refusal.Reason != apierror.InvalidRequest || !strings.Contains(refusal.Message, "SOPS_MAC") {
+		t.Errorf("got %+v", refusal)
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
+	"github.com/krmd/krmd/service/internal/fault"
 	"github.com/krmd/krmd/service/internal/pipeline"
 )
 
@@ -23,7 +24,7 @@ func (s *Service) Get(ctx context.Context, req *krmdv1.GetRequest) (*krmdv1.GetR
 		if err != nil {
 			return nil, err
 		}
-		response.Warnings, response.Findings, err = findings(c.Log, req.GetStrict())
+		response.Warnings, response.Findings, err = findings(c.Log, fault.Facts, req)
 		return response, err
 	})
 }

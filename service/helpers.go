@@ -20,6 +20,9 @@ type Pipeline struct{ config *pipeline.Config }
 // Steps returns the steps, for Run.
 func (p *Pipeline) Steps() []*krmdv1.Step { return p.config.Steps }
 
+// Allow returns the codes of the findings that the pipeline accepts, for Run.
+func (p *Pipeline) Allow() []string { return p.config.Allow }
+
 // Line returns the line of the step or edit that an error from Run names.
 func (p *Pipeline) Line(e *apierror.Error) int { return p.config.Line(e) }
 

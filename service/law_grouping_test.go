@@ -126,7 +126,7 @@ func TestLawAFolderAgreesWithItsFiles(t *testing.T) {
 		edit.FollowAliases = rapid.Bool().Draw(t, "followAliases")
 		remove := filterStep(&krmdv1.FilterStep{Mode: &krmdv1.FilterStep_Delete{Delete: &krmdv1.Selector{Name: "r1"}}})
 		steps := []*krmdv1.Step{patchStep(edit), oneOf(t, patchStep(), sortStep("uninstall"), remove)}
-		folder, folderErr := service.New(service.Limits{}).Run(t.Context(), &krmdv1.RunRequest{Files: files, Steps: steps})
+		folder, folderErr := service.New(service.Limits{}).Run(t.Context(), &krmdv1.RunRequest{Files: files, Steps: steps, Allow: unsafeCodes()})
 		changed := map[string]string{}
 		for _, file := range folder.GetFiles() {
 			changed[file.GetName()] = file.GetText()

@@ -116,7 +116,7 @@ func plainCase(t *rapid.T) (before, after string, edit *krmdv1.Edit) {
 func TestLawAPlainFileIsEditedAsAResourceIs(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		before, want, edit := plainCase(t)
-		request := &krmdv1.PatchRequest{ResourceList: client.YAML(before), Edits: []*krmdv1.Edit{edit}, Plain: true}
+		request := &krmdv1.PatchRequest{ResourceList: client.YAML(before), Edits: []*krmdv1.Edit{edit}, Plain: true, Allow: unsafeCodes()}
 		response, err := service.New(service.Limits{}).Patch(t.Context(), request)
 		if got := client.Text(response.GetResourceList()); got != want {
 			t.Fatalf("%v gave %v\n%s\nfrom\n%s\nwant\n%s", edit, err, got, before, want)

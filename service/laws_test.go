@@ -40,8 +40,29 @@ func filterStep(filter *krmdv1.FilterStep) *krmdv1.Step {
 	return &krmdv1.Step{Action: &krmdv1.Step_Filter{Filter: filter}}
 }
 
+// unsafeCodes returns the codes that can refuse a result, for the tests that are about what is written all the same.
+func unsafeCodes() []string {
+	return []string{
+		"ALIASES_DETACHED", "AMBIGUOUS", "BROKEN_REFERENCE", "DOUBTFUL_PATH", "DUPLICATE", "LIST_REPLACED", "NOT_ENCRYPTED", "NO_KIND",
+		"REMOVED_ALL", "SECRET_IN_TEXT", "SOPS_MAC", "UNDECIDED", "UNFILLED", "WRITTEN_AFRESH", "WRONG_TYPE",
+	}
+}
+
+// allowing makes a call, and again with the code of each refusal allowed. It returns those codes, and the last error.
+func allowing(call func(allow []string) error) (allowed []string, err error) {
+	for {
+		err = call(allowed)
+		refusal, refused := errors.AsType[*apierror.Error](err)
+		if !refused || refusal.Reason != apierror.Unsafe || slices.Contains(allowed, refusal.Code) {
+			return allowed, err
+		}
+		allowed = append(allowed, refusal.Code)
+	}
+}
+
 func try(text string, steps ...*krmdv1.Step) (*krmdv1.RunResponse, error) {
-	return service.New(service.Limits{}).Run(context.Background(), &krmdv1.RunRequest{ResourceList: client.YAML(text), Steps: steps})
+	request := &krmdv1.RunRequest{ResourceList: client.YAML(text), Steps: steps, Allow: unsafeCodes()}
+	return service.New(service.Limits{}).Run(context.Background(), request)
 }
 
 func hasFinding(findings []*krmdv1.Finding, code fault.Code) bool {

@@ -12,7 +12,7 @@ import (
 
 // Patch applies edits to the selected resources.
 func (s *Service) Patch(ctx context.Context, req *krmdv1.PatchRequest) (*krmdv1.PatchResponse, error) {
-	r, err := s.run(ctx, &krmdv1.RunRequest{ResourceList: req.GetResourceList(), Strict: req.GetStrict(), Plain: req.GetPlain()},
+	r, err := s.run(ctx, &krmdv1.RunRequest{ResourceList: req.GetResourceList(), Strict: req.GetStrict(), Allow: req.GetAllow(), Plain: req.GetPlain()},
 		func(c *pipeline.Call) (pipeline.Step, error) { return c.Patch(req.GetEdits()) })
 	if err != nil {
 		return nil, err
@@ -22,7 +22,7 @@ func (s *Service) Patch(ctx context.Context, req *krmdv1.PatchRequest) (*krmdv1.
 
 // Filter keeps or removes the selected resources.
 func (s *Service) Filter(ctx context.Context, req *krmdv1.FilterRequest) (*krmdv1.FilterResponse, error) {
-	r, err := s.run(ctx, &krmdv1.RunRequest{ResourceList: req.GetResourceList(), Strict: req.GetStrict(), Plain: req.GetPlain()},
+	r, err := s.run(ctx, &krmdv1.RunRequest{ResourceList: req.GetResourceList(), Strict: req.GetStrict(), Allow: req.GetAllow(), Plain: req.GetPlain()},
 		func(c *pipeline.Call) (pipeline.Step, error) { return c.Filter(req) })
 	if err != nil {
 		return nil, err
@@ -32,7 +32,7 @@ func (s *Service) Filter(ctx context.Context, req *krmdv1.FilterRequest) (*krmdv
 
 // Sort orders resources by kind.
 func (s *Service) Sort(ctx context.Context, req *krmdv1.SortRequest) (*krmdv1.SortResponse, error) {
-	r, err := s.run(ctx, &krmdv1.RunRequest{ResourceList: req.GetResourceList(), Strict: req.GetStrict()},
+	r, err := s.run(ctx, &krmdv1.RunRequest{ResourceList: req.GetResourceList(), Strict: req.GetStrict(), Allow: req.GetAllow()},
 		func(c *pipeline.Call) (pipeline.Step, error) { return c.Sort(req) })
 	if err != nil {
 		return nil, err
@@ -42,7 +42,7 @@ func (s *Service) Sort(ctx context.Context, req *krmdv1.SortRequest) (*krmdv1.So
 
 // ApplyDefaults fills in the defaults that an operator would.
 func (s *Service) ApplyDefaults(ctx context.Context, req *krmdv1.ApplyDefaultsRequest) (*krmdv1.ApplyDefaultsResponse, error) {
-	r, err := s.run(ctx, &krmdv1.RunRequest{ResourceList: req.GetResourceList(), Strict: req.GetStrict()},
+	r, err := s.run(ctx, &krmdv1.RunRequest{ResourceList: req.GetResourceList(), Strict: req.GetStrict(), Allow: req.GetAllow()},
 		func(c *pipeline.Call) (pipeline.Step, error) { return c.ApplyDefaults(req) })
 	if err != nil {
 		return nil, err
@@ -81,7 +81,9 @@ func (s *Service) run(ctx context.Context, req *krmdv1.RunRequest, compile func(
 		if err != nil {
 			return nil, err
 		}
+		output := fault.List
 		if list.InFolder() {
+			output = fault.Files
 			response.Files, err = writeFiles(list)
 		} else {
 			response.ResourceList, err = write(list, req.GetResourceList())
@@ -93,7 +95,7 @@ func (s *Service) run(ctx context.Context, req *krmdv1.RunRequest, compile func(
 		if err != nil {
 			return nil, err
 		}
-		response.Warnings, response.Findings, err = findings(c.Log, req.GetStrict())
+		response.Warnings, response.Findings, err = findings(c.Log, output, req)
 		return response, err
 	})
 }

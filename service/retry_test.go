@@ -74,7 +74,7 @@ func TestReplaceInAFolder(t *testing.T) {
 			folder := map[string]string{"base.yaml": resource("a", 1) + "---\n" + resource("b", 1), "overlay.yaml": resource("b", 1), "j.json": fmt.Sprintf(json, 1)}
 			steps := []*krmdv1.Step{client.AddOrReplace(client.YAML(c.added), c.filename)}
 			for _, want := range []map[string]string{c.want, {}} {
-				response := orFail(service.New(service.Limits{}).Run(t.Context(), &krmdv1.RunRequest{Files: filesOf(folder), Steps: steps}))(t)
+				response := orFail(service.New(service.Limits{}).Run(t.Context(), &krmdv1.RunRequest{Files: filesOf(folder), Steps: steps, Allow: []string{"DUPLICATE"}}))(t)
 				got := map[string]string{}
 				for _, file := range response.GetFiles() {
 					got[file.GetName()], folder[file.GetName()] = file.GetText(), file.GetText()

@@ -35,7 +35,8 @@ func TestTheGuardFollowsResourcesFromFileToFile(t *testing.T) {
 		move("one", "pair.yaml"):              {"pair-a"},
 	}
 	for steps, want := range cases {
-		response := orFail(service.New(service.Limits{}).Run(t.Context(), &krmdv1.RunRequest{Files: files, Steps: parseSteps(t, steps)}))(t)
+		request := &krmdv1.RunRequest{Files: files, Steps: parseSteps(t, steps), Allow: []string{"SOPS_MAC"}}
+		response := orFail(service.New(service.Limits{}).Run(t.Context(), request))(t)
 		var got []string
 		for _, finding := range response.GetFindings() {
 			if finding.GetCode() == "SOPS_MAC" {

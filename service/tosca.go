@@ -36,7 +36,7 @@ func (s *Service) ParseOperation(ctx context.Context, req *krmdv1.ParseOperation
 		if err != nil {
 			return nil, err
 		}
-		response.Warnings, response.Findings, err = findings(c.Log, req.GetStrict())
+		response.Warnings, response.Findings, err = findings(c.Log, fault.Facts, req)
 		return response, err
 	})
 }
@@ -95,7 +95,7 @@ func (s *Service) ParseTemplate(ctx context.Context, req *krmdv1.ParseTemplateRe
 		if err != nil {
 			return nil, err
 		}
-		response.Warnings, response.Findings, err = findings(c.Log, req.GetStrict())
+		response.Warnings, response.Findings, err = findings(c.Log, fault.Facts, req)
 		return response, err
 	})
 }

@@ -44,6 +44,7 @@ const (
 	Encrypted       Reason = "ENCRYPTED"
 	Denied          Reason = "DENIED"
 	Strict          Reason = "STRICT"
+	Unsafe          Reason = "UNSAFE"
 )
 
 // The server will not or cannot serve the request.
@@ -75,6 +76,8 @@ type Error struct {
 	Cause string
 	// APIVersion is that of the resource, which tells it from one of the same kind and name in another group.
 	APIVersion string
+	// Code is that of the finding behind Unsafe or Strict. A request can name it in allow.
+	Code string
 }
 
 // Newf returns an Error with a formatted message.
@@ -111,7 +114,9 @@ func (e *Error) Describe() string {
 // GRPCStatus returns the error as it travels.
 func (e *Error) GRPCStatus() *status.Status {
 	info := &errdetails.ErrorInfo{Reason: string(e.Reason), Domain: domain, Metadata: map[string]string{}}
-	texts := map[string]string{"resource": e.Resource, "apiVersion": e.APIVersion, "path": e.Path, "file": e.File, "cause": e.Cause}
+	texts := map[string]string{
+		"resource": e.Resource, "apiVersion": e.APIVersion, "path": e.Path, "file": e.File, "cause": e.Cause, "code": e.Code,
+	}
 	for key, text := range texts {
 		if text != "" {
 			info.Metadata[key] = brief(text)
@@ -158,6 +163,7 @@ func FromStatus(s *status.Status) *Error {
 			e.Reason = Reason(detail.GetReason())
 			e.Resource, e.Path, e.File = at["resource"], at["path"], at["file"]
 			e.APIVersion, e.Cause = at["apiVersion"], at["cause"]
+			e.Code = at["code"]
 			e.Step, e.Edit = number(at["step"]), number(at["edit"])
 			if line := number(at["line"]); line != nil {
 				e.Line = *line
@@ -187,7 +193,7 @@ func reasonsByCode() map[codes.Code][]Reason {
 			InvalidRequest, InvalidDocument, NotAResourceList, InvalidPath, InvalidExpression,
 			InvalidOperation, UnknownPlugin, InvalidTemplate,
 		},
-		codes.FailedPrecondition: {KeyExists, KeyNotFound, IndexOutOfRange, TypeMismatch, NoMatch, Conflict, Encrypted, Denied, Strict},
+		codes.FailedPrecondition: {KeyExists, KeyNotFound, IndexOutOfRange, TypeMismatch, NoMatch, Conflict, Encrypted, Denied, Strict, Unsafe},
 		codes.ResourceExhausted:  {LimitExceeded},
 		codes.Unavailable:        {Overloaded},
 		codes.Unauthenticated:    {Unauthenticated},

@@ -32,9 +32,15 @@ const libraryDepth = 10_000
 
 // Unmarshal merges a JSON object into a message of package krmdv1. An unknown
 // field is an error. Errors are *apierror.Error, name the field, and quote no value.
-func Unmarshal(data []byte, into proto.Message) error {
+func Unmarshal(data []byte, into proto.Message) error { return unmarshal(data, into, false) }
+
+// UnmarshalTyped is Unmarshal for what a person has typed, as in a pipeline file or a query. There a selector,
+// or a field of one, that is written but left empty is an error: it is a slip or an unset variable, and would select everything.
+func UnmarshalTyped(data []byte, into proto.Message) error { return unmarshal(data, into, true) }
+
+func unmarshal(data []byte, into proto.Message, typed bool) error {
 	// A repeated key in a document is the service's to report, with its line.
-	d := decoder{Decoder: jsontext.NewDecoder(bytes.NewBuffer(data), jsontext.AllowDuplicateNames(true))}
+	d := decoder{Decoder: jsontext.NewDecoder(bytes.NewBuffer(data), jsontext.AllowDuplicateNames(true)), typed: typed}
 	err := d.message(into.ProtoReflect())
 	if err == nil {
 		_, err = d.ReadToken()
@@ -68,6 +74,7 @@ type decoder struct {
 	*jsontext.Decoder
 	path    []string
 	entries int
+	typed   bool
 }
 
 func (d *decoder) errorf(format string, args ...any) error {
@@ -143,6 +150,8 @@ func (d *decoder) message(m protoreflect.Message) error {
 			return d.errorf("has an unknown field %q; it takes %s", name, fieldNames(fields))
 		case seen[field.Index()] || m.Has(field):
 			return d.errorf("has the field %q twice", name)
+		case d.PeekKind() == 'n' && d.typed && (isSelector(m.Descriptor()) || isSelector(field.Message())):
+			return d.within("."+name, d.emptySelector)
 		case d.PeekKind() == 'n' && !isValue(field.Message()):
 			return d.SkipValue()
 		}
@@ -150,8 +159,27 @@ func (d *decoder) message(m protoreflect.Message) error {
 			return d.errorf("has both %s and %s; give only one", m.WhichOneof(group).JSONName(), field.JSONName())
 		}
 		seen[field.Index()] = true
-		return d.within("."+name, func() error { return d.field(m, field) })
+		return d.within("."+name, func() error {
+			err := d.field(m, field)
+			if err == nil && d.typed && isSelector(m.Descriptor()) && isBlank(m, field) {
+				return d.emptySelector()
+			}
+			return err
+		})
 	})
+}
+
+func (d *decoder) emptySelector() error {
+	return d.errorf("is empty, and so would select everything; give it a value, or leave it out")
+}
+
+func isSelector(message protoreflect.MessageDescriptor) bool {
+	return message != nil && message.FullName() == "krmd.v1.Selector"
+}
+
+func isBlank(m protoreflect.Message, field protoreflect.FieldDescriptor) bool {
+	text, isText := m.Get(field).Interface().(string)
+	return !m.Has(field) || isText && strings.TrimSpace(text) == ""
 }
 
 func isValue(message protoreflect.MessageDescriptor) bool {

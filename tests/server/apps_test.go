@@ -85,6 +85,7 @@ spec:
 		request := &krmdv1.RenderAppRequest{
 			Model: client.YAML(model), Files: map[string]string{"/repos/catalog/du/templates/ks.yaml": template},
 			Secrets: &krmdv1.Value{Json: `{"S": "` + planted + `", "login": {"password": "` + planted + `"}}`},
+			Allow:   []string{"NOT_ENCRYPTED", "SECRET_IN_TEXT"},
 		}
 		reply := s.Post(t, "/v1/render-app", string(restjson.Marshal(request)))
 		report := reply.Body

@@ -32,6 +32,8 @@ type recordedCase struct {
 	Route   string         `json:"route"`
 	Request jsontext.Value `json:"request"`
 	Expect  expectation    `json:"expect"`
+	// Allow holds the codes without which the request is refused as unsafe.
+	Allow []string `json:"allow"`
 }
 
 type expectation struct {
@@ -123,6 +125,14 @@ func recordedCases(t *testing.T) []recordedCase {
 			var recorded recordedCase
 			harness.Check(t, json.Unmarshal([]byte(line), &recorded))
 			recorded.Name = strings.TrimSuffix(filepath.Base(suite), ".jsonl") + "/" + recorded.Name
+			if recorded.Allow != nil {
+				refused := recordedCase{Name: recorded.Name + "/refused", Route: recorded.Route, Request: recorded.Request}
+				refused.Expect = expectation{Reason: apierror.Unsafe, Mentions: recorded.Allow}
+				cases = append(cases, refused)
+				codes, err := json.Marshal(recorded.Allow)
+				harness.Check(t, err)
+				recorded.Request = jsontext.Value(`{"allow":` + string(codes) + "," + string(recorded.Request[1:]))
+			}
 			cases = append(cases, recorded)
 		}
 	}

@@ -218,6 +218,9 @@ func TestEveryDescribedQueryParameterIsTaken(t *testing.T) {
 			if types := schema.Value.Type.Slice(); len(types) > 0 {
 				sample = samples[types[0]]
 			}
+			if strings.HasSuffix(p.Value.Name, ".annotations") {
+				sample = "{a: b}"
+			}
 			// The sample may make no sense, but the gateway must pass it on.
 			reply, _ := d.call(t, route+"?"+p.Value.Name+"="+url.QueryEscape(sample), configMap, contentType, yamlType)
 			if strings.Contains(reply.Body, "query parameter") || strings.Contains(reply.Body, "not both") {

@@ -26,6 +26,8 @@ type app struct {
 	remote remote
 	// strict turns warnings into errors.
 	strict bool
+	// allow holds the codes of the findings that the user accepts.
+	allow []string
 	// plain takes any document for an item.
 	plain bool
 	// excluded holds the globs of --exclude.
@@ -55,6 +57,7 @@ func Main(version string) int {
 	}
 	root.SetVersionTemplate("krmctl {{.Version}}\n")
 	root.PersistentFlags().BoolVar(&a.strict, "strict", false, "fail instead of warning, except about skipped files")
+	root.PersistentFlags().StringSliceVar(&a.allow, "allow", nil, "warn of the findings with this `CODE`, instead of refusing")
 	a.remote.register(root.PersistentFlags())
 	root.AddCommand(a.get(), a.patch(), a.copy(), a.filter(), a.sort(), a.defaults(), a.encrypt(), a.run(), a.function())
 	root.AddCommand(a.setNamespace(), a.rename(), a.substitute(), a.add(), a.configMap(), a.secret())
@@ -72,7 +75,7 @@ func Main(version string) int {
 			a.note("%s", strings.TrimSpace(line))
 		}
 	default:
-		a.note("%s", describe(err))
+		a.note("%s%s", describe(err), wayOut(ran, err))
 	}
 	return 2
 }

@@ -51,11 +51,12 @@ func (a *app) filter() *cobra.Command {
 	selected := selectorFlags(cmd.Flags())
 	cmd.Flags().Bool("keep", false, "keep only the selected resources (the default)")
 	remove := cmd.Flags().Bool("delete", false, "delete the selected resources")
-	all := cmd.Flags().Bool("all", false, "allow deleting everything: --delete with no selector, or --in-place with a --keep that matches nothing")
+	all := cmd.Flags().Bool("all", false, "allow deleting every resource")
 	cmd.MarkFlagsMutuallyExclusive("keep", "delete")
-	job := a.newJob(cmd)
-	return job.runStep(cmd, func() (*krmdv1.Step, error) {
-		job.needsMatch = job.inPlace && !*remove && !*all
+	return a.newJob(cmd).runStep(cmd, func() (*krmdv1.Step, error) {
+		if *all {
+			a.allow = append(a.allow, removedAllCode)
+		}
 		selector, err := selected()
 		switch {
 		case err != nil:
@@ -136,30 +137,4 @@ func (a *app) substitute() *cobra.Command {
 		err := addPairs(variables, "set", *pairs)
 		return client.Substitute(variables), err
 	})
-}
-
-func (a *app) run() *cobra.Command {
-	cmd := &cobra.Command{
-		Use:   "run -f PIPELINE [FILE|FOLDER]...",
-		Short: "Run the steps of a pipeline file",
-		Example: `  krmctl run -f pipeline.yaml --diff manifests/
-  helm template web ./chart | krmctl run -f pipeline.yaml`,
-	}
-	path := cmd.Flags().StringP("pipeline", "f", "", "the krmd/v1 Pipeline `file`")
-	require(cmd, "pipeline")
-	job := a.newJob(cmd)
-	cmd.RunE = func(cmd *cobra.Command, paths []string) error {
-		file, err := readSource(*path)
-		if err != nil {
-			return err
-		}
-		job.pipeline, err = a.local.ParsePipeline(cmd.Context(), *path, file.text)
-		if err != nil {
-			return err
-		}
-		job.pipelinePath = *path
-		job.ownFiles = []string{*path}
-		return job.do(cmd.Context(), job.pipeline.Steps(), paths)
-	}
-	return cmd
 }

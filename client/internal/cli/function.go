@@ -30,7 +30,7 @@ func (a *app) runFunction(ctx context.Context) error {
 	if err != nil {
 		return a.failFunction(ctx, input, err)
 	}
-	request := &krmdv1.RunRequest{ResourceList: client.YAML(input.text), Strict: a.strict}
+	request := &krmdv1.RunRequest{ResourceList: client.YAML(input.text), Strict: a.strict, Allow: a.allow}
 	response, err := invoke(ctx, &a.remote, request, a.local.Run, (*client.Client).Run)
 	if err != nil {
 		return a.failFunction(ctx, input, err)

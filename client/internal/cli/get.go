@@ -43,7 +43,7 @@ func (a *app) get() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		request := &krmdv1.GetRequest{Selector: selector, Strict: a.strict, Plain: a.plain}
+		request := &krmdv1.GetRequest{Selector: selector, Strict: a.strict, Allow: a.allow, Plain: a.plain}
 		if a.startsWithPath(args) {
 			request.Path, args = args[0], args[1:]
 		}
@@ -132,6 +132,6 @@ func (a *app) matchesInText(ctx context.Context, request *krmdv1.GetRequest, inp
 // callGet makes the request. place gives an error or a warning the user's name for its file.
 func (a *app) callGet(ctx context.Context, request *krmdv1.GetRequest, place func(*apierror.Error)) (*krmdv1.GetResponse, error) {
 	response, err := invoke(ctx, &a.remote, request, a.local.Get, (*client.Client).Get)
-	a.warn(warningsOf(response, place))
+	a.warn(warningsOf(response.GetFindings(), place))
 	return response, reword(err, place)
 }

@@ -11,7 +11,6 @@ import (
 	"github.com/krmd/krmd/client"
 	"github.com/krmd/krmd/proto/apierror"
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
-	"github.com/krmd/krmd/service"
 )
 
 // job runs steps on the user's input, and delivers the result as the flags say.
@@ -20,12 +19,9 @@ type job struct {
 	inPlace, diff, check bool
 	// outputDir is where every file of the result goes, if it is not empty.
 	outputDir string
-	// needsMatch keeps a mistyped selector from deleting every file.
-	needsMatch bool
-	steps      []*krmdv1.Step
-	// pipeline is where the steps came from, or nil for a command's own single step.
-	pipeline     *service.Pipeline
-	pipelinePath string
+	steps     []*krmdv1.Step
+	// pipelines are where the steps came from. A command's own single step has none.
+	pipelines []pipelineFile
 	// ownFiles are those that the steps were made from. They are no input, even if a folder holds them.
 	ownFiles []string
 }
@@ -102,49 +98,22 @@ func (j *job) takesAsText(path string) bool {
 
 // call runs the steps. place gives an error or a warning the user's name for its file.
 func (j *job) call(ctx context.Context, request *krmdv1.RunRequest, place func(*apierror.Error)) (*krmdv1.RunResponse, error) {
-	request.Steps, request.Strict, request.Plain = j.steps, j.strict, j.plain
-	amend := func(e *apierror.Error) {
-		place(e)
-		// The user gave no steps, so none is named.
-		if j.pipeline == nil {
-			e.Step = nil
-		}
-	}
+	request.Steps, request.Plain = j.steps, j.plain
+	request.Strict, request.Allow = j.strict, j.allow
 	response, err := invoke(ctx, &j.remote, request, j.local.Run, (*client.Client).Run)
-	if j.mayBeEarlierServer(err) && clearFitType(request.GetSteps()) {
-		response, err = invoke(ctx, &j.remote, request, j.local.Run, (*client.Client).Run)
-	}
 	if err != nil {
 		return nil, reword(err, func(e *apierror.Error) {
-			amend(e)
-			if e.File == "" && e.Step != nil {
-				e.File, e.Line = j.pipelinePath, j.pipeline.Line(e)
+			place(e)
+			if file := j.placeStep(e); file != nil && e.File == "" {
+				e.File, e.Line = file.path, file.Line(e)
 			}
 		})
 	}
-	if j.needsMatch && response.GetOutcomes()[0].GetMatched() == 0 {
-		return nil, errors.New("the selector matches nothing, so every resource would be deleted; add --all if you mean that")
-	}
-	j.warn(warningsOf(response, amend))
+	j.warn(warningsOf(response.GetFindings(), func(e *apierror.Error) {
+		place(e)
+		j.placeStep(e)
+	}))
 	return response, nil
-}
-
-// mayBeEarlierServer reports whether a server refused a command's own step as a whole, as the first release does for fitType.
-// A fitType in a pipeline file is the user's own, and so its refusal stands.
-func (j *job) mayBeEarlierServer(err error) bool {
-	refusal, refused := errors.AsType[*apierror.Error](err)
-	return refused && refusal.Reason == apierror.InvalidRequest && refusal.Step == nil && j.remote.server != "" && j.pipeline == nil
-}
-
-// clearFitType unsets fitType in every edit, and reports whether any had it set.
-func clearFitType(steps []*krmdv1.Step) (cleared bool) {
-	for _, step := range steps {
-		for _, edit := range step.GetPatch().GetEdits() {
-			cleared = cleared || edit.GetFitType()
-			edit.FitType = false
-		}
-	}
-	return cleared
 }
 
 func (j *job) onText(ctx context.Context, input source) error {

@@ -9,6 +9,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/spf13/cobra"
 	"google.golang.org/grpc/status"
 
 	"github.com/krmd/krmd/proto/apierror"
@@ -64,32 +65,32 @@ func describe(err error) string {
 	return "krmctl: " + err.Error()
 }
 
-// folderResponse is the response to a call that can take files, and so may have passed over some.
-type folderResponse interface {
-	GetWarnings() []string
-	GetFindings() []*krmdv1.Finding
-	GetSkippedFiles() []*krmdv1.SkippedFile
+// wayOut returns the end of the message for a result that was refused as unsafe: the flags of cmd that make it go on.
+func wayOut(cmd *cobra.Command, err error) string {
+	refusal, refused := errors.AsType[*apierror.Error](err)
+	if !refused || refusal.Reason != apierror.Unsafe {
+		return ""
+	}
+	remedies := map[string]string{"ALIASES_DETACHED": "follow-aliases", removedAllCode: "all"}
+	if flag := cmd.Flags().Lookup(remedies[refusal.Code]); flag != nil {
+		return "; add --" + flag.Name + ", or accept it with --allow " + refusal.Code
+	}
+	return "; or accept it with --allow " + refusal.Code
 }
 
+const removedAllCode = "REMOVED_ALL"
+
 // warningsOf words the findings of an answer, after amend has changed their places.
-func warningsOf(response folderResponse, amend func(*apierror.Error)) []string {
-	// A server of an earlier release sends no findings.
-	if len(response.GetFindings()) == 0 {
-		return response.GetWarnings()
-	}
+func warningsOf(findings []*krmdv1.Finding, amend func(*apierror.Error)) []string {
 	var warnings []string
-	for _, finding := range response.GetFindings() {
-		if finding.GetCode() == skippedFileCode && len(response.GetSkippedFiles()) > 0 {
+	for _, finding := range findings {
+		if finding.GetCode() == skippedFileCode {
 			// These are summed up with the files that krmctl itself passed over.
 			continue
 		}
-		e := &apierror.Error{Cause: finding.GetMessage(), Resource: finding.GetResource()}
+		e := &apierror.Error{Cause: finding.GetMessage(), Resource: finding.GetResource(), File: finding.GetFile(), Line: int(finding.GetLine())}
 		if finding.Step != nil {
 			e.Step = new(int(finding.GetStep()))
-		}
-		// The message about a skipped file names it already.
-		if finding.GetCode() != skippedFileCode {
-			e.File, e.Line = finding.GetFile(), int(finding.GetLine())
 		}
 		amend(e)
 		warnings = append(warnings, e.Describe())

@@ -57,7 +57,7 @@ func (j *appJob) render(ctx context.Context) error {
 		return err
 	}
 	// Only the engine can say which folders the model names. That needs no file, and so no server.
-	request.LocationsOnly = true
+	request.LocationsOnly, request.Allow = true, j.allow
 	locations, err := j.local.RenderApp(ctx, request)
 	if err != nil {
 		return reword(err, j.placeInModel)

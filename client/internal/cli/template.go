@@ -34,7 +34,7 @@ func (a *app) parseTemplate() *cobra.Command {
 	cmd.Flags().Func("import", "read an import, such as a URL, from a file: `NAME=FILE` (repeatable)", files.supply)
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		request.Strict = a.strict
+		request.Strict, request.Allow = a.strict, a.allow
 		if !csar.Is(args[0]) {
 			// An import that cannot be read counts as missing, but for the template itself the user needs the cause.
 			if _, err := readSource(args[0]); err != nil {

@@ -67,7 +67,7 @@ func (a *app) parseOperation() *cobra.Command {
 			return err
 		}
 		request.Actor = actor
-		request.Strict = a.strict
+		request.Strict, request.Allow = a.strict, a.allow
 		if f.Changed("plugins") {
 			request.DeclaredPlugins = &krmdv1.DeclaredPlugins{Names: *plugins}
 		}

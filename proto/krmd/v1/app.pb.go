@@ -34,10 +34,12 @@ type RenderAppRequest struct {
 	Files map[string]string `protobuf:"bytes,4,rep,name=files,proto3" json:"files,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	// create (the default), update or delete.
 	Operation string `protobuf:"bytes,5,opt,name=operation,proto3" json:"operation,omitempty"`
-	// Fail with STRICT instead of warning of anything but a skipped file.
+	// Fail with STRICT instead of warning of anything but a skipped file or an allowed code.
 	Strict bool `protobuf:"varint,6,opt,name=strict,proto3" json:"strict,omitempty"`
 	// Render nothing and need no files, but answer with sources, targets and cleared.
 	LocationsOnly bool `protobuf:"varint,7,opt,name=locations_only,json=locationsOnly,proto3" json:"locations_only,omitempty"`
+	// Codes of findings to warn of, instead of failing with UNSAFE or STRICT.
+	Allow         []string `protobuf:"bytes,8,rep,name=allow,proto3" json:"allow,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -119,6 +121,13 @@ func (x *RenderAppRequest) GetLocationsOnly() bool {
 		return x.LocationsOnly
 	}
 	return false
+}
+
+func (x *RenderAppRequest) GetAllow() []string {
+	if x != nil {
+		return x.Allow
+	}
+	return nil
 }
 
 // The answer to RenderApp.
@@ -289,7 +298,7 @@ var File_krmd_v1_app_proto protoreflect.FileDescriptor
 
 const file_krmd_v1_app_proto_rawDesc = "" +
 	"\n" +
-	"\x11krmd/v1/app.proto\x12\akrmd.v1\x1a\x16krmd/v1/document.proto\"\xe6\x02\n" +
+	"\x11krmd/v1/app.proto\x12\akrmd.v1\x1a\x16krmd/v1/document.proto\"\xfc\x02\n" +
 	"\x10RenderAppRequest\x12'\n" +
 	"\x05model\x18\x01 \x01(\v2\x11.krmd.v1.DocumentR\x05model\x12,\n" +
 	"\tvariables\x18\x02 \x01(\v2\x0e.krmd.v1.ValueR\tvariables\x12(\n" +
@@ -297,7 +306,8 @@ const file_krmd_v1_app_proto_rawDesc = "" +
 	"\x05files\x18\x04 \x03(\v2$.krmd.v1.RenderAppRequest.FilesEntryR\x05files\x12\x1c\n" +
 	"\toperation\x18\x05 \x01(\tR\toperation\x12\x16\n" +
 	"\x06strict\x18\x06 \x01(\bR\x06strict\x12%\n" +
-	"\x0elocations_only\x18\a \x01(\bR\rlocationsOnly\x1a8\n" +
+	"\x0elocations_only\x18\a \x01(\bR\rlocationsOnly\x12\x14\n" +
+	"\x05allow\x18\b \x03(\tR\x05allow\x1a8\n" +
 	"\n" +
 	"FilesEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +

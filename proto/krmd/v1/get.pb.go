@@ -34,8 +34,10 @@ type GetRequest struct {
 	Path string `protobuf:"bytes,4,opt,name=path,proto3" json:"path,omitempty"`
 	// Take each document for an item, whatever it holds, and apply no rule of Kubernetes.
 	Plain bool `protobuf:"varint,5,opt,name=plain,proto3" json:"plain,omitempty"`
-	// Fail with STRICT instead of warning of anything but a skipped file.
-	Strict        bool `protobuf:"varint,6,opt,name=strict,proto3" json:"strict,omitempty"`
+	// Fail with STRICT instead of warning of anything but a skipped file or an allowed code.
+	Strict bool `protobuf:"varint,6,opt,name=strict,proto3" json:"strict,omitempty"`
+	// Codes of findings to warn of, instead of failing with UNSAFE or STRICT.
+	Allow         []string `protobuf:"bytes,7,rep,name=allow,proto3" json:"allow,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -110,6 +112,13 @@ func (x *GetRequest) GetStrict() bool {
 		return x.Strict
 	}
 	return false
+}
+
+func (x *GetRequest) GetAllow() []string {
+	if x != nil {
+		return x.Allow
+	}
+	return nil
 }
 
 // The answer to Get.
@@ -271,7 +280,7 @@ var File_krmd_v1_get_proto protoreflect.FileDescriptor
 
 const file_krmd_v1_get_proto_rawDesc = "" +
 	"\n" +
-	"\x11krmd/v1/get.proto\x12\akrmd.v1\x1a\x16krmd/v1/document.proto\x1a\x12krmd/v1/step.proto\x1a\x13krmd/v1/tosca.proto\"\xda\x01\n" +
+	"\x11krmd/v1/get.proto\x12\akrmd.v1\x1a\x16krmd/v1/document.proto\x1a\x12krmd/v1/step.proto\x1a\x13krmd/v1/tosca.proto\"\xf0\x01\n" +
 	"\n" +
 	"GetRequest\x126\n" +
 	"\rresource_list\x18\x01 \x01(\v2\x11.krmd.v1.DocumentR\fresourceList\x12#\n" +
@@ -279,7 +288,8 @@ const file_krmd_v1_get_proto_rawDesc = "" +
 	"\bselector\x18\x03 \x01(\v2\x11.krmd.v1.SelectorR\bselector\x12\x12\n" +
 	"\x04path\x18\x04 \x01(\tR\x04path\x12\x14\n" +
 	"\x05plain\x18\x05 \x01(\bR\x05plain\x12\x16\n" +
-	"\x06strict\x18\x06 \x01(\bR\x06strict\"\xbc\x01\n" +
+	"\x06strict\x18\x06 \x01(\bR\x06strict\x12\x14\n" +
+	"\x05allow\x18\a \x03(\tR\x05allow\"\xbc\x01\n" +
 	"\vGetResponse\x12(\n" +
 	"\amatches\x18\x01 \x03(\v2\x0e.krmd.v1.MatchR\amatches\x12\x1a\n" +
 	"\bwarnings\x18\x02 \x03(\tR\bwarnings\x12,\n" +

@@ -28,10 +28,12 @@ type PatchRequest struct {
 	ResourceList *Document `protobuf:"bytes,1,opt,name=resource_list,json=resourceList,proto3" json:"resource_list,omitempty"`
 	// Applied in order; each sees the ones before it.
 	Edits []*Edit `protobuf:"bytes,2,rep,name=edits,proto3" json:"edits,omitempty"`
-	// Fail with STRICT instead of warning of anything but a skipped file.
+	// Fail with STRICT instead of warning of anything but a skipped file or an allowed code.
 	Strict bool `protobuf:"varint,3,opt,name=strict,proto3" json:"strict,omitempty"`
 	// Take each document for an item, whatever it holds, and apply no rule of Kubernetes.
-	Plain         bool `protobuf:"varint,4,opt,name=plain,proto3" json:"plain,omitempty"`
+	Plain bool `protobuf:"varint,4,opt,name=plain,proto3" json:"plain,omitempty"`
+	// Codes of findings to warn of, instead of failing with UNSAFE or STRICT.
+	Allow         []string `protobuf:"bytes,5,rep,name=allow,proto3" json:"allow,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -92,6 +94,13 @@ func (x *PatchRequest) GetPlain() bool {
 		return x.Plain
 	}
 	return false
+}
+
+func (x *PatchRequest) GetAllow() []string {
+	if x != nil {
+		return x.Allow
+	}
+	return nil
 }
 
 // The answer to Patch.
@@ -179,10 +188,12 @@ type FilterRequest struct {
 	//	*FilterRequest_Keep
 	//	*FilterRequest_Delete
 	Mode isFilterRequest_Mode `protobuf_oneof:"mode"`
-	// Fail with STRICT instead of warning of anything but a skipped file.
+	// Fail with STRICT instead of warning of anything but a skipped file or an allowed code.
 	Strict bool `protobuf:"varint,4,opt,name=strict,proto3" json:"strict,omitempty"`
 	// Take each document for an item, whatever it holds, and apply no rule of Kubernetes.
-	Plain         bool `protobuf:"varint,5,opt,name=plain,proto3" json:"plain,omitempty"`
+	Plain bool `protobuf:"varint,5,opt,name=plain,proto3" json:"plain,omitempty"`
+	// Codes of findings to warn of, instead of failing with UNSAFE or STRICT.
+	Allow         []string `protobuf:"bytes,6,rep,name=allow,proto3" json:"allow,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -261,6 +272,13 @@ func (x *FilterRequest) GetPlain() bool {
 		return x.Plain
 	}
 	return false
+}
+
+func (x *FilterRequest) GetAllow() []string {
+	if x != nil {
+		return x.Allow
+	}
+	return nil
 }
 
 type isFilterRequest_Mode interface {
@@ -365,8 +383,10 @@ type SortRequest struct {
 	Kinds []string `protobuf:"bytes,3,rep,name=kinds,proto3" json:"kinds,omitempty"`
 	// Order what is still tied by namespace, then name.
 	ByName bool `protobuf:"varint,4,opt,name=by_name,json=byName,proto3" json:"by_name,omitempty"`
-	// Fail with STRICT instead of warning of anything but a skipped file.
-	Strict        bool `protobuf:"varint,5,opt,name=strict,proto3" json:"strict,omitempty"`
+	// Fail with STRICT instead of warning of anything but a skipped file or an allowed code.
+	Strict bool `protobuf:"varint,5,opt,name=strict,proto3" json:"strict,omitempty"`
+	// Codes of findings to warn of, instead of failing with UNSAFE or STRICT.
+	Allow         []string `protobuf:"bytes,6,rep,name=allow,proto3" json:"allow,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -434,6 +454,13 @@ func (x *SortRequest) GetStrict() bool {
 		return x.Strict
 	}
 	return false
+}
+
+func (x *SortRequest) GetAllow() []string {
+	if x != nil {
+		return x.Allow
+	}
+	return nil
 }
 
 // The answer to Sort.
@@ -518,8 +545,10 @@ type ApplyDefaultsRequest struct {
 	Profile string `protobuf:"bytes,2,opt,name=profile,proto3" json:"profile,omitempty"`
 	// The resources to default; all that the profile knows if unset.
 	Selector *Selector `protobuf:"bytes,3,opt,name=selector,proto3" json:"selector,omitempty"`
-	// Fail with STRICT instead of warning of anything but a skipped file.
-	Strict        bool `protobuf:"varint,4,opt,name=strict,proto3" json:"strict,omitempty"`
+	// Fail with STRICT instead of warning of anything but a skipped file or an allowed code.
+	Strict bool `protobuf:"varint,4,opt,name=strict,proto3" json:"strict,omitempty"`
+	// Codes of findings to warn of, instead of failing with UNSAFE or STRICT.
+	Allow         []string `protobuf:"bytes,5,rep,name=allow,proto3" json:"allow,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -580,6 +609,13 @@ func (x *ApplyDefaultsRequest) GetStrict() bool {
 		return x.Strict
 	}
 	return false
+}
+
+func (x *ApplyDefaultsRequest) GetAllow() []string {
+	if x != nil {
+		return x.Allow
+	}
+	return nil
 }
 
 // The answer to ApplyDefaults.
@@ -667,14 +703,16 @@ type RunRequest struct {
 	Files []*File `protobuf:"bytes,3,rep,name=files,proto3" json:"files,omitempty"`
 	// Treat the files as one YAML stream, and answer with it in resource_list.
 	JoinFiles bool `protobuf:"varint,4,opt,name=join_files,json=joinFiles,proto3" json:"join_files,omitempty"`
-	// Fail with STRICT instead of warning of anything but a skipped file.
+	// Fail with STRICT instead of warning of anything but a skipped file or an allowed code.
 	Strict bool `protobuf:"varint,5,opt,name=strict,proto3" json:"strict,omitempty"`
 	// Refuse the steps that an admission webhook cannot run, such as those that add or remove resources.
 	ForAdmission bool `protobuf:"varint,6,opt,name=for_admission,json=forAdmission,proto3" json:"for_admission,omitempty"`
 	// Take each document for an item, whatever it holds, and apply no rule of Kubernetes.
 	Plain bool `protobuf:"varint,7,opt,name=plain,proto3" json:"plain,omitempty"`
 	// Also answer with a diff of the input and the result.
-	Diff          bool `protobuf:"varint,8,opt,name=diff,proto3" json:"diff,omitempty"`
+	Diff bool `protobuf:"varint,8,opt,name=diff,proto3" json:"diff,omitempty"`
+	// Codes of findings to warn of, instead of failing with UNSAFE or STRICT.
+	Allow         []string `protobuf:"bytes,9,rep,name=allow,proto3" json:"allow,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -763,6 +801,13 @@ func (x *RunRequest) GetDiff() bool {
 		return x.Diff
 	}
 	return false
+}
+
+func (x *RunRequest) GetAllow() []string {
+	if x != nil {
+		return x.Allow
+	}
+	return nil
 }
 
 // The answer to Run.
@@ -889,8 +934,10 @@ type ParseOperationRequest struct {
 	Inputs *Value `protobuf:"bytes,8,opt,name=inputs,proto3" json:"inputs,omitempty"`
 	// Parse configuration values as YAML instead of keeping them as strings.
 	YamlValues bool `protobuf:"varint,9,opt,name=yaml_values,json=yamlValues,proto3" json:"yaml_values,omitempty"`
-	// Fail with STRICT instead of warning of anything but a skipped file.
-	Strict        bool `protobuf:"varint,10,opt,name=strict,proto3" json:"strict,omitempty"`
+	// Fail with STRICT instead of warning of anything but a skipped file or an allowed code.
+	Strict bool `protobuf:"varint,10,opt,name=strict,proto3" json:"strict,omitempty"`
+	// Codes of findings to warn of, instead of failing with UNSAFE or STRICT.
+	Allow         []string `protobuf:"bytes,11,rep,name=allow,proto3" json:"allow,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1006,6 +1053,13 @@ func (x *ParseOperationRequest) GetStrict() bool {
 	return false
 }
 
+func (x *ParseOperationRequest) GetAllow() []string {
+	if x != nil {
+		return x.Allow
+	}
+	return nil
+}
+
 type isParseOperationRequest_Source interface {
 	isParseOperationRequest_Source()
 }
@@ -1097,8 +1151,10 @@ type ParseTemplateRequest struct {
 	Files map[string]string `protobuf:"bytes,2,rep,name=files,proto3" json:"files,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	// Parse configuration values as YAML instead of keeping them as strings.
 	YamlValues bool `protobuf:"varint,3,opt,name=yaml_values,json=yamlValues,proto3" json:"yaml_values,omitempty"`
-	// Fail with STRICT instead of warning of anything but a skipped file.
-	Strict        bool `protobuf:"varint,4,opt,name=strict,proto3" json:"strict,omitempty"`
+	// Fail with STRICT instead of warning of anything but a skipped file or an allowed code.
+	Strict bool `protobuf:"varint,4,opt,name=strict,proto3" json:"strict,omitempty"`
+	// Codes of findings to warn of, instead of failing with UNSAFE or STRICT.
+	Allow         []string `protobuf:"bytes,5,rep,name=allow,proto3" json:"allow,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1159,6 +1215,13 @@ func (x *ParseTemplateRequest) GetStrict() bool {
 		return x.Strict
 	}
 	return false
+}
+
+func (x *ParseTemplateRequest) GetAllow() []string {
+	if x != nil {
+		return x.Allow
+	}
+	return nil
 }
 
 // The answer to ParseTemplate.
@@ -1394,50 +1457,54 @@ var File_krmd_v1_service_proto protoreflect.FileDescriptor
 
 const file_krmd_v1_service_proto_rawDesc = "" +
 	"\n" +
-	"\x15krmd/v1/service.proto\x12\akrmd.v1\x1a\x11krmd/v1/app.proto\x1a\x16krmd/v1/document.proto\x1a\x12krmd/v1/edit.proto\x1a\x11krmd/v1/get.proto\x1a\x12krmd/v1/step.proto\x1a\x13krmd/v1/tosca.proto\"\x99\x01\n" +
+	"\x15krmd/v1/service.proto\x12\akrmd.v1\x1a\x11krmd/v1/app.proto\x1a\x16krmd/v1/document.proto\x1a\x12krmd/v1/edit.proto\x1a\x11krmd/v1/get.proto\x1a\x12krmd/v1/step.proto\x1a\x13krmd/v1/tosca.proto\"\xaf\x01\n" +
 	"\fPatchRequest\x126\n" +
 	"\rresource_list\x18\x01 \x01(\v2\x11.krmd.v1.DocumentR\fresourceList\x12#\n" +
 	"\x05edits\x18\x02 \x03(\v2\r.krmd.v1.EditR\x05edits\x12\x16\n" +
 	"\x06strict\x18\x03 \x01(\bR\x06strict\x12\x14\n" +
-	"\x05plain\x18\x04 \x01(\bR\x05plain\"\xbf\x01\n" +
+	"\x05plain\x18\x04 \x01(\bR\x05plain\x12\x14\n" +
+	"\x05allow\x18\x05 \x03(\tR\x05allow\"\xbf\x01\n" +
 	"\rPatchResponse\x126\n" +
 	"\rresource_list\x18\x01 \x01(\v2\x11.krmd.v1.DocumentR\fresourceList\x12,\n" +
 	"\boutcomes\x18\x02 \x03(\v2\x10.krmd.v1.OutcomeR\boutcomes\x12\x1a\n" +
 	"\bwarnings\x18\x03 \x03(\tR\bwarnings\x12,\n" +
-	"\bfindings\x18\x04 \x03(\v2\x10.krmd.v1.FindingR\bfindings\"\xd3\x01\n" +
+	"\bfindings\x18\x04 \x03(\v2\x10.krmd.v1.FindingR\bfindings\"\xe9\x01\n" +
 	"\rFilterRequest\x126\n" +
 	"\rresource_list\x18\x01 \x01(\v2\x11.krmd.v1.DocumentR\fresourceList\x12'\n" +
 	"\x04keep\x18\x02 \x01(\v2\x11.krmd.v1.SelectorH\x00R\x04keep\x12+\n" +
 	"\x06delete\x18\x03 \x01(\v2\x11.krmd.v1.SelectorH\x00R\x06delete\x12\x16\n" +
 	"\x06strict\x18\x04 \x01(\bR\x06strict\x12\x14\n" +
-	"\x05plain\x18\x05 \x01(\bR\x05plainB\x06\n" +
+	"\x05plain\x18\x05 \x01(\bR\x05plain\x12\x14\n" +
+	"\x05allow\x18\x06 \x03(\tR\x05allowB\x06\n" +
 	"\x04mode\"\xc0\x01\n" +
 	"\x0eFilterResponse\x126\n" +
 	"\rresource_list\x18\x01 \x01(\v2\x11.krmd.v1.DocumentR\fresourceList\x12,\n" +
 	"\boutcomes\x18\x02 \x03(\v2\x10.krmd.v1.OutcomeR\boutcomes\x12\x1a\n" +
 	"\bwarnings\x18\x03 \x03(\tR\bwarnings\x12,\n" +
-	"\bfindings\x18\x04 \x03(\v2\x10.krmd.v1.FindingR\bfindings\"\xa2\x01\n" +
+	"\bfindings\x18\x04 \x03(\v2\x10.krmd.v1.FindingR\bfindings\"\xb8\x01\n" +
 	"\vSortRequest\x126\n" +
 	"\rresource_list\x18\x01 \x01(\v2\x11.krmd.v1.DocumentR\fresourceList\x12\x14\n" +
 	"\x05order\x18\x02 \x01(\tR\x05order\x12\x14\n" +
 	"\x05kinds\x18\x03 \x03(\tR\x05kinds\x12\x17\n" +
 	"\aby_name\x18\x04 \x01(\bR\x06byName\x12\x16\n" +
-	"\x06strict\x18\x05 \x01(\bR\x06strict\"\xbe\x01\n" +
+	"\x06strict\x18\x05 \x01(\bR\x06strict\x12\x14\n" +
+	"\x05allow\x18\x06 \x03(\tR\x05allow\"\xbe\x01\n" +
 	"\fSortResponse\x126\n" +
 	"\rresource_list\x18\x01 \x01(\v2\x11.krmd.v1.DocumentR\fresourceList\x12,\n" +
 	"\boutcomes\x18\x02 \x03(\v2\x10.krmd.v1.OutcomeR\boutcomes\x12\x1a\n" +
 	"\bwarnings\x18\x03 \x03(\tR\bwarnings\x12,\n" +
-	"\bfindings\x18\x04 \x03(\v2\x10.krmd.v1.FindingR\bfindings\"\xaf\x01\n" +
+	"\bfindings\x18\x04 \x03(\v2\x10.krmd.v1.FindingR\bfindings\"\xc5\x01\n" +
 	"\x14ApplyDefaultsRequest\x126\n" +
 	"\rresource_list\x18\x01 \x01(\v2\x11.krmd.v1.DocumentR\fresourceList\x12\x18\n" +
 	"\aprofile\x18\x02 \x01(\tR\aprofile\x12-\n" +
 	"\bselector\x18\x03 \x01(\v2\x11.krmd.v1.SelectorR\bselector\x12\x16\n" +
-	"\x06strict\x18\x04 \x01(\bR\x06strict\"\xc7\x01\n" +
+	"\x06strict\x18\x04 \x01(\bR\x06strict\x12\x14\n" +
+	"\x05allow\x18\x05 \x03(\tR\x05allow\"\xc7\x01\n" +
 	"\x15ApplyDefaultsResponse\x126\n" +
 	"\rresource_list\x18\x01 \x01(\v2\x11.krmd.v1.DocumentR\fresourceList\x12,\n" +
 	"\boutcomes\x18\x02 \x03(\v2\x10.krmd.v1.OutcomeR\boutcomes\x12\x1a\n" +
 	"\bwarnings\x18\x03 \x03(\tR\bwarnings\x12,\n" +
-	"\bfindings\x18\x04 \x03(\v2\x10.krmd.v1.FindingR\bfindings\"\x94\x02\n" +
+	"\bfindings\x18\x04 \x03(\v2\x10.krmd.v1.FindingR\bfindings\"\xaa\x02\n" +
 	"\n" +
 	"RunRequest\x126\n" +
 	"\rresource_list\x18\x01 \x01(\v2\x11.krmd.v1.DocumentR\fresourceList\x12#\n" +
@@ -1448,7 +1515,8 @@ const file_krmd_v1_service_proto_rawDesc = "" +
 	"\x06strict\x18\x05 \x01(\bR\x06strict\x12#\n" +
 	"\rfor_admission\x18\x06 \x01(\bR\fforAdmission\x12\x14\n" +
 	"\x05plain\x18\a \x01(\bR\x05plain\x12\x12\n" +
-	"\x04diff\x18\b \x01(\bR\x04diff\"\xbf\x02\n" +
+	"\x04diff\x18\b \x01(\bR\x04diff\x12\x14\n" +
+	"\x05allow\x18\t \x03(\tR\x05allow\"\xbf\x02\n" +
 	"\vRunResponse\x126\n" +
 	"\rresource_list\x18\x01 \x01(\v2\x11.krmd.v1.DocumentR\fresourceList\x12,\n" +
 	"\boutcomes\x18\x02 \x03(\v2\x10.krmd.v1.OutcomeR\boutcomes\x12\x1a\n" +
@@ -1457,7 +1525,7 @@ const file_krmd_v1_service_proto_rawDesc = "" +
 	"\bfindings\x18\x05 \x03(\v2\x10.krmd.v1.FindingR\bfindings\x12\x17\n" +
 	"\x04diff\x18\x06 \x01(\tH\x00R\x04diff\x88\x01\x01\x129\n" +
 	"\rskipped_files\x18\a \x03(\v2\x14.krmd.v1.SkippedFileR\fskippedFilesB\a\n" +
-	"\x05_diff\"\xdc\x03\n" +
+	"\x05_diff\"\xf2\x03\n" +
 	"\x15ParseOperationRequest\x12.\n" +
 	"\toperation\x18\x01 \x01(\v2\x0e.krmd.v1.ValueH\x00R\toperation\x129\n" +
 	"\tresources\x18\x02 \x01(\v2\x19.krmd.v1.StoredOperationsH\x00R\tresources\x12%\n" +
@@ -1470,20 +1538,22 @@ const file_krmd_v1_service_proto_rawDesc = "" +
 	"\vyaml_values\x18\t \x01(\bR\n" +
 	"yamlValues\x12\x16\n" +
 	"\x06strict\x18\n" +
-	" \x01(\bR\x06strictB\b\n" +
+	" \x01(\bR\x06strict\x12\x14\n" +
+	"\x05allow\x18\v \x03(\tR\x05allowB\b\n" +
 	"\x06source\"\x96\x01\n" +
 	"\x16ParseOperationResponse\x122\n" +
 	"\n" +
 	"operations\x18\x01 \x03(\v2\x12.krmd.v1.OperationR\n" +
 	"operations\x12\x1a\n" +
 	"\bwarnings\x18\x02 \x03(\tR\bwarnings\x12,\n" +
-	"\bfindings\x18\x03 \x03(\v2\x10.krmd.v1.FindingR\bfindings\"\xdf\x01\n" +
+	"\bfindings\x18\x03 \x03(\v2\x10.krmd.v1.FindingR\bfindings\"\xf5\x01\n" +
 	"\x14ParseTemplateRequest\x12\x14\n" +
 	"\x05entry\x18\x01 \x01(\tR\x05entry\x12>\n" +
 	"\x05files\x18\x02 \x03(\v2(.krmd.v1.ParseTemplateRequest.FilesEntryR\x05files\x12\x1f\n" +
 	"\vyaml_values\x18\x03 \x01(\bR\n" +
 	"yamlValues\x12\x16\n" +
-	"\x06strict\x18\x04 \x01(\bR\x06strict\x1a8\n" +
+	"\x06strict\x18\x04 \x01(\bR\x06strict\x12\x14\n" +
+	"\x05allow\x18\x05 \x03(\tR\x05allow\x1a8\n" +
 	"\n" +
 	"FilesEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +

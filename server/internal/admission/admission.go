@@ -52,6 +52,7 @@ type denial struct {
 type webhook struct {
 	service *service.Service
 	steps   []*krmdv1.Step
+	allow   []string
 	// createOnly is a JSON Pointer under which an Update changes nothing, or "".
 	createOnly jsontext.Pointer
 }
@@ -67,7 +68,8 @@ func Handler(runner call.Runner, svc *service.Service, profile string, pipeline 
 	}
 	mux.Handle("POST /mutate-asdb-aerospike-com-v1-aerospikecluster", web.Handler(runner, "admission", "MutateAerospike", aerospike.respond))
 	if pipeline != nil {
-		mux.Handle("POST /v1/admit", web.Handler(runner, "admission", "Admit", webhook{service: svc, steps: pipeline.Steps()}.respond))
+		policy := webhook{service: svc, steps: pipeline.Steps(), allow: pipeline.Allow()}
+		mux.Handle("POST /v1/admit", web.Handler(runner, "admission", "Admit", policy.respond))
 	}
 	return mux
 }
@@ -135,7 +137,7 @@ func (h webhook) mutate(ctx context.Context, asked *request, verdict *response) 
 	// As an item, the object is one resource whatever its kind is called.
 	const prefix, suffix = `{"apiVersion":"config.kubernetes.io/v1","kind":"ResourceList","items":[`, `]}`
 	list := &krmdv1.Document{Text: &krmdv1.Document_Json{Json: prefix + string(asked.Object) + suffix}}
-	result, err := h.service.Run(ctx, &krmdv1.RunRequest{ResourceList: list, Steps: h.steps, ForAdmission: true})
+	result, err := h.service.Run(ctx, &krmdv1.RunRequest{ResourceList: list, Steps: h.steps, Allow: h.allow, ForAdmission: true})
 	if err != nil {
 		return err
 	}

@@ -118,7 +118,7 @@ func (x *exchange) setParameter(m protoreflect.Message, name string, values []st
 	if err != nil {
 		return invalid("it is not UTF-8")
 	}
-	return restjson.Unmarshal(object, m.Interface())
+	return restjson.UnmarshalTyped(object, m.Interface())
 }
 
 // mayRepeat reports whether a field may take several values: a list of scalars does, and a dotted name may lead to one.

@@ -132,7 +132,7 @@ func (e *Env) settleAnchors(before, after *yaml.Node) *yaml.Node {
 // AliasesDetached returns the finding for a write at an anchored node whose aliases keep its old value.
 func AliasesDetached(anchored *yaml.Node) fault.Finding {
 	return fault.Findingf(fault.AliasesDetached,
-		"the anchor &%s was changed, and its aliases keep the old value; set followAliases to change them too", anchored.Anchor).At("", anchored.Line)
+		"the anchor &%s was changed, and its aliases keep the old value; an edit with followAliases changes them too", anchored.Anchor).At("", anchored.Line)
 }
 
 func (e *Env) inBase64(n *yaml.Node, change keypath.Change) (*yaml.Node, error) {

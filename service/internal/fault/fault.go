@@ -82,5 +82,9 @@ func Word(err error) error {
 	return Amend(err, func(e *apierror.Error) {
 		e.Cause = e.Message
 		e.Message = e.Describe()
+		if e.Reason == apierror.Unsafe {
+			// The cause goes without this, so that krmctl can name its flag instead.
+			e.Message += "; or accept it with allow: [" + e.Code + "]"
+		}
 	})
 }

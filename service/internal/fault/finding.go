@@ -9,37 +9,8 @@ import (
 	"github.com/krmd/krmd/proto/apierror"
 )
 
-// Code is the stable name of a kind of finding. The manual lists them.
-type Code string
-
-// The codes of findings.
-const (
-	NoMatch         Code = "NO_MATCH"
-	RemovedAll      Code = "REMOVED_ALL"
-	SkippedFile     Code = "SKIPPED_FILE"
-	DoubtfulPath    Code = "DOUBTFUL_PATH"
-	AliasesDetached Code = "ALIASES_DETACHED"
-	MergeKeyWins    Code = "MERGE_KEY_WINS"
-	WrittenAfresh   Code = "WRITTEN_AFRESH"
-	NoKind          Code = "NO_KIND"
-	HostAnnotation  Code = "HOST_ANNOTATION"
-	UnknownField    Code = "UNKNOWN_FIELD"
-	WrongType       Code = "WRONG_TYPE"
-	ListReplaced    Code = "LIST_REPLACED"
-	TypeChanged     Code = "TYPE_CHANGED"
-	SOPSMAC         Code = "SOPS_MAC"
-	NotEncrypted    Code = "NOT_ENCRYPTED"
-	CopyRemoved     Code = "COPY_REMOVED"
-	Duplicate       Code = "DUPLICATE"
-	BrokenReference Code = "BROKEN_REFERENCE"
-	DoubtfulDefault Code = "DOUBTFUL_DEFAULT"
-	Ignored         Code = "IGNORED"
-	Unfilled        Code = "UNFILLED"
-	Ambiguous       Code = "AMBIGUOUS"
-	SecretInText    Code = "SECRET_IN_TEXT"
-)
-
-// Finding is something that succeeded but may not be what was meant. Fields that do not apply are zero.
+// Finding is something that may not be what was meant. Judge decides whether it is a warning or a refusal.
+// Fields that do not apply are zero.
 type Finding struct {
 	Code Code
 	// Message names neither the step nor the resource, and holds no value from a document.
@@ -80,6 +51,8 @@ type Log struct {
 	seen   map[findingKey]bool
 	counts map[Code]int
 	skips  []Skip
+	// allowed holds the codes that the caller has accepted.
+	allowed map[Code]bool
 }
 
 // Skip is a file that was passed over, and why.
@@ -148,17 +121,4 @@ func (l *Log) Findings() []Finding {
 		}
 	}
 	return all
-}
-
-// Strict returns the first finding as an error, or nil. A skipped file does not count.
-func (l *Log) Strict() error {
-	for _, f := range l.listed {
-		if f.Code != SkippedFile {
-			return &apierror.Error{
-				Reason: apierror.Strict, Message: f.Message,
-				Step: f.Step, Edit: f.Edit, Resource: f.Resource, Path: f.Path, File: f.File, Line: f.Line,
-			}
-		}
-	}
-	return nil
 }

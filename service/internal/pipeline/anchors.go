@@ -55,10 +55,6 @@ func detached(writes []anchorWrite, targets map[*yaml.Node]bool) []fault.Finding
 		}
 		finding := edit.AliasesDetached(write.Old)
 		finding.Edit = write.edit
-		if write.edit == nil {
-			// Only an edit has the option that the usual message advises.
-			finding.Message = "the anchor &" + write.Old.Anchor + " was changed, and its aliases keep the old value; only an edit with followAliases changes them too"
-		}
 		findings = append(findings, finding)
 	}
 	return findings

@@ -17,6 +17,8 @@ import (
 // Config is a Pipeline object, checked.
 type Config struct {
 	Steps []*krmdv1.Step
+	// Allow holds the codes of the findings that it accepts.
+	Allow []string
 	run   Step
 	root  *yaml.Node
 }
@@ -30,8 +32,8 @@ func (c *Call) Config(root *yaml.Node) (*Config, error) {
 		return nil, fault.At(key.Line, apierror.InvalidRequest, "the pipeline has the field %q twice", tree.Spelling(key))
 	}
 	for key, value := range tree.Fields(root) {
-		if key != "apiVersion" && key != "kind" && key != "metadata" && key != "steps" {
-			return nil, fault.At(value.Line, apierror.InvalidRequest, "the pipeline has an unknown field %q; it takes apiVersion, kind, metadata, steps", key)
+		if key != "apiVersion" && key != "kind" && key != "metadata" && key != "allow" && key != "steps" {
+			return nil, fault.At(value.Line, apierror.InvalidRequest, "the pipeline has an unknown field %q; it takes apiVersion, kind, metadata, allow, steps", key)
 		}
 	}
 	steps := tree.Elements(tree.Get(root, "steps"))
@@ -39,6 +41,11 @@ func (c *Call) Config(root *yaml.Node) (*Config, error) {
 		return nil, fault.At(root.Line, apierror.InvalidRequest, "the pipeline needs a list of steps")
 	}
 	config := &Config{root: root}
+	var err error
+	config.Allow, err = c.allowed(tree.Get(root, "allow"))
+	if err != nil {
+		return nil, err
+	}
 	// Aliases can make the steps far larger than their text.
 	size := tree.Weigh(root, c.Budget.ResultBytes).Bytes
 	if size > c.Budget.ResultBytes {
@@ -52,7 +59,7 @@ func (c *Call) Config(root *yaml.Node) (*Config, error) {
 			err = c.Budget.Reserve(3 * len(text))
 		}
 		if err == nil {
-			err = restjson.Unmarshal([]byte(text), step)
+			err = restjson.UnmarshalTyped([]byte(text), step)
 		}
 		if err != nil {
 			return nil, fault.OnLine(fault.InStep(err, i), c.unreadablePart(node).Line)
@@ -62,9 +69,24 @@ func (c *Call) Config(root *yaml.Node) (*Config, error) {
 		}
 		config.Steps = append(config.Steps, step)
 	}
-	var err error
 	config.run, err = c.Sequence(config.Steps)
 	return config, fault.Amend(err, func(e *apierror.Error) { e.Line = config.Line(e) })
+}
+
+// allowed reads a pipeline's list of codes, and accepts them for the call.
+func (c *Call) allowed(list *yaml.Node) ([]string, error) {
+	if !tree.IsUnset(list) && !tree.IsList(list) {
+		return nil, fault.At(list.Line, apierror.InvalidRequest, "allow must be a list of codes, such as [NOT_ENCRYPTED]")
+	}
+	var codes []string
+	for _, element := range tree.Elements(list) {
+		code := tree.Spelling(element)
+		if err := c.Log.Allow([]string{code}); err != nil {
+			return nil, fault.OnLine(err, element.Line)
+		}
+		codes = append(codes, code)
+	}
+	return codes, nil
 }
 
 // checkSpellings refuses what fitType cannot keep the spelling of. A step is passed on as JSON, in which 022 is 18.
@@ -87,7 +109,7 @@ func checkSpellings(step *yaml.Node) error {
 // unreadablePart returns the first edit of a step that cannot be read, or else the step.
 func (c *Call) unreadablePart(step *yaml.Node) *yaml.Node {
 	for _, node := range tree.Elements(tree.Get(step, "patch", "edits")) {
-		if text, err := emit.JSON(c.Budget, node); err != nil || restjson.Unmarshal([]byte(text), &krmdv1.Edit{}) != nil {
+		if text, err := emit.JSON(c.Budget, node); err != nil || restjson.UnmarshalTyped([]byte(text), &krmdv1.Edit{}) != nil {
 			return node
 		}
 	}

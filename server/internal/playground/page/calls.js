@@ -21,6 +21,9 @@ export function requestOf(call, { diff = false } = {}) {
   const fields = [];
   if (call.route === "run") {
     fields.push(`"steps": ${call.pipeline.json}`);
+    if (call.pipeline.allowed.length > 0) {
+      fields.push(`"allow": [${call.pipeline.allowed.join(", ")}]`);
+    }
   } else {
     fields.push(`"path": ${JSON.stringify(call.path)}`, `"selector": ${selectorJSON(call.selector)}`);
   }

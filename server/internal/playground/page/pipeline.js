@@ -15,14 +15,17 @@ export class Pipeline {
    * @param {string} file
    * @param {Match[]} steps
    * @param {Map<string, number>} lines The line of each step and edit, by its path.
+   * @param {Match[]} allowed The codes of the findings that it accepts.
    */
-  constructor(file, steps, lines) {
+  constructor(file, steps, lines, allowed) {
     /** The steps as a pipeline file. */
     this.file = file;
     /** The steps as JSON, with their key order and digits. */
     this.json = `[${steps.map((step) => step.json).join(",")}]`;
     /** The action of each step, such as "patch". */
     this.actions = steps.map((step) => Object.keys(JSON.parse(step.json)).join(", "));
+    /** The codes that it allows, each as JSON. */
+    this.allowed = allowed.map((code) => code.json);
     this.#lines = lines;
   }
 
@@ -61,8 +64,9 @@ export async function readPipeline(api, text, signal) {
   await check(api, file, signal).catch((error) => {
     throw inSteps(error, added + lineCount(emptyListHeader));
   });
-  const [steps, edits] = await Promise.all([valuesAt(file, "steps[*]"), valuesAt(file, "steps[*].patch.edits[*]")]);
-  return new Pipeline(file, steps, new Map([...steps, ...edits].map((match) => [match.path, match.line - added])));
+  const paths = ["steps[*]", "steps[*].patch.edits[*]", "allow[*]"];
+  const [steps, edits, allowed] = await Promise.all(paths.map((path) => valuesAt(file, path)));
+  return new Pipeline(file, steps, new Map([...steps, ...edits].map((match) => [match.path, match.line - added])), allowed);
 }
 
 /**
