@@ -99,7 +99,7 @@ func (s shuffle) interrupt(t *testing.T, signal syscall.Signal, progress int) (d
 	}()
 	for len(ended) == 0 {
 		// The pattern is valid, and a folder that cannot be read is only passed over.
-		temporary, _ := filepath.Glob(filepath.Join(dir, "*krmctl-*"))
+		temporary, _ := filepath.Glob(filepath.Join(dir, "*krmctl-*", "krmctl-*"))
 		for _, name := range temporary {
 			seen[name] = true
 		}
@@ -114,8 +114,8 @@ func (s shuffle) interrupt(t *testing.T, signal syscall.Signal, progress int) (d
 	return dir, cmd.ProcessState
 }
 
-// shuffleProgress is how often a name comes or goes in the top folder: the journal, and three names for each of six rounds.
-const shuffleProgress = 2 * (1 + 3*6)
+// shuffleProgress is how often a name comes or goes in the top folder's work folders: three names for each of six rounds.
+const shuffleProgress = 2 * 3 * 6
 
 func TestAKilledRunLosesNoResource(t *testing.T) {
 	s := newShuffle(t)
@@ -127,7 +127,7 @@ func TestAKilledRunLosesNoResource(t *testing.T) {
 			halfWritten++
 		}
 		visible := maps.Clone(files)
-		maps.DeleteFunc(visible, func(name, _ string) bool { return strings.HasPrefix(filepath.Base(name), ".") })
+		maps.DeleteFunc(visible, func(name, _ string) bool { return strings.Contains("/"+name, "/.") })
 		texts := slices.Collect(maps.Values(visible))
 		for _, resource := range s.before {
 			if !slices.Contains(texts, resource) {

@@ -2,13 +2,13 @@
 //
 // Apply records its plan in a journal, and then goes through three phases:
 //
-//	preparing   Each new text is written beside its target, and each old file gets a second name.
+//	preparing   Each new text is written to a work folder beside its target, where each old file gets a second name.
 //	installing  The new texts take the place of the old files.
-//	done        The old files and the journal are deleted.
+//	done        The work folders and the journal are deleted.
 //
 // All that a phase did is on the disk before the journal names the next one. A failure
 // before the last phase puts the old files back, and after a crash the next Open does.
-// Nothing outside the folder is written, even through a link.
+// Nothing outside the folder is written, even through a link. Git ignores the work folders and the journal at every moment.
 package atomicdir
 
 import (
@@ -35,6 +35,10 @@ type File struct {
 	Name   string
 	Data   []byte
 	Remove bool
+	// Executable is whether a file that is new may be run.
+	Executable bool
+	// Link, if it is set, makes the file a symbolic link to that path.
+	Link string
 	// Before is what must be there now. Left empty, it lets any regular file be overwritten.
 	// It does not count in a cleared folder.
 	Before Version

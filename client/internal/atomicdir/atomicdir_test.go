@@ -75,6 +75,36 @@ func TestAHardLinkIsNotSplit(t *testing.T) {
 	expectTree(t, "after the refusal", readTree(t, root), tree{"a.yaml": "one", "b.yaml": "one"})
 }
 
+func TestAReadOnlyFileIsNeitherReplacedNorRemoved(t *testing.T) {
+	for name, c := range map[string]struct {
+		plan    Plan
+		refused bool
+	}{
+		"replaced":                     {Plan{Files: []File{write("app/a.yaml", "two")}}, true},
+		"removed":                      {Plan{Files: []File{{Name: "app/a.yaml", Remove: true}}}, true},
+		"cleared away":                 {Plan{Clear: []string{"app"}}, true},
+		"replaced in a cleared folder": {Plan{Clear: []string{"app"}, Files: []File{write("app/a.yaml", "two")}}, true},
+		"left as it is":                {Plan{Files: []File{write("app/a.yaml", "one"), write("app/b.yaml", "two")}}, false},
+		"kept in a cleared folder":     {Plan{Clear: []string{"app"}, Files: []File{write("app/a.yaml", "one"), write("app/b.yaml", "two")}}, false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			root := tree{"app/a.yaml": "one"}.create(t)
+			check(t, os.Chmod(filepath.Join(root, "app/a.yaml"), 0o444))
+			original := snapshot(t, root)
+			err := apply(t, root, c.plan, succeed)
+			if !c.refused {
+				check(t, err)
+				expectTree(t, "after the run", readTree(t, root), tree{"app": "/", "app/a.yaml": "one", "app/b.yaml": "two"})
+				return
+			}
+			if err == nil || !strings.Contains(err.Error(), "a.yaml: it is read-only") {
+				t.Errorf("got %v, want a refusal that names a.yaml", err)
+			}
+			expectTree(t, "after the refusal", snapshot(t, root), original)
+		})
+	}
+}
+
 func TestPrivateContentIsNeverInAMoreOpenFile(t *testing.T) {
 	plan := Plan{Files: []File{
 		write("new.yaml", "secret", "open.yaml", "private.yaml"),

@@ -22,8 +22,9 @@ type disk interface {
 	Readlink(name string) (string, error)
 	Mkdir(name string, mode fs.FileMode) error
 	Link(from, to string) error
+	Symlink(target, name string) error
 	Rename(from, to string) error
-	// Exchange makes two files of one folder trade names, in one step.
+	// Exchange makes two files trade names, in one step.
 	Exchange(a, b string) error
 	Chtimes(name string, accessed, modified time.Time) error
 	Remove(name string) error
@@ -41,6 +42,8 @@ type handle interface {
 	Chown(user, group int) error
 	Sync() error
 	Fd() uintptr
+	// Name returns the absolute path.
+	Name() string
 }
 
 type rootDisk struct{ *os.Root }
@@ -55,12 +58,17 @@ func (d rootDisk) OpenFile(name string, flag int, mode fs.FileMode) (handle, err
 }
 
 func (d rootDisk) Exchange(a, b string) error {
-	dir, err := d.Open(filepath.Dir(a))
+	dirA, err := d.Open(filepath.Dir(a))
 	if err != nil {
 		return err
 	}
-	defer dir.Close()
-	return exchange(int(dir.Fd()), filepath.Base(a), filepath.Base(b))
+	defer dirA.Close()
+	dirB, err := d.Open(filepath.Dir(b))
+	if err != nil {
+		return err
+	}
+	defer dirB.Close()
+	return exchange(int(dirA.Fd()), filepath.Base(a), int(dirB.Fd()), filepath.Base(b))
 }
 
 // isMissing reports whether err means that nothing has the name, or that nothing can have it.
@@ -90,6 +98,8 @@ const unsettled Version = "unsettled"
 // VersionOf returns the Version of a file that holds data.
 func VersionOf(data []byte) Version { return Version(fmt.Sprintf("file %x", sha256.Sum256(data))) }
 
+func linkVersion(target string) Version { return Version("link " + target) }
+
 // versionAt returns the Version of what has the name, which may be a whole folder.
 func versionAt(d disk, name string) (Version, error) {
 	info, err := lookUp(d, name)
@@ -104,7 +114,7 @@ func versionAt(d disk, name string) (Version, error) {
 		return fileVersion(d, name, info)
 	case info.Mode()&fs.ModeSymlink != 0:
 		target, err := d.Readlink(name)
-		return Version("link " + target), err
+		return linkVersion(target), err
 	}
 	return Version("special " + info.Mode().Type().String()), nil
 }
@@ -127,13 +137,19 @@ func fileVersion(d disk, name string, before fs.FileInfo) (Version, error) {
 	return Version(fmt.Sprintf("file %x", hash.Sum(nil))), nil
 }
 
-func folderVersion(d disk, name string) (Version, error) {
+// namesIn returns the names in a folder.
+func namesIn(d disk, name string) ([]string, error) {
 	dir, err := d.OpenFile(name, os.O_RDONLY, 0)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
 	children, err := dir.Readdirnames(0)
-	if err := cmp.Or(err, dir.Close()); err != nil {
+	return children, cmp.Or(err, dir.Close())
+}
+
+func folderVersion(d disk, name string) (Version, error) {
+	children, err := namesIn(d, name)
+	if err != nil {
 		return "", err
 	}
 	versions := map[string]Version{}
@@ -155,7 +171,7 @@ func plannedVersion(dir string, files []content) Version {
 		if isDeeper {
 			deeper[child] = append(deeper[child], c)
 		} else {
-			versions[child] = VersionOf(c.data)
+			versions[child] = c.version()
 		}
 	}
 	for child, inner := range deeper {

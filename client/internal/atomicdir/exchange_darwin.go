@@ -2,6 +2,6 @@ package atomicdir
 
 import "golang.org/x/sys/unix"
 
-func exchange(dir int, a, b string) error {
-	return unix.RenameatxNp(dir, a, dir, b, unix.RENAME_SWAP)
+func exchange(dirA int, a string, dirB int, b string) error {
+	return unix.RenameatxNp(dirA, a, dirB, b, unix.RENAME_SWAP)
 }

@@ -4,4 +4,4 @@ package atomicdir
 
 import "errors"
 
-func exchange(int, string, string) error { return errors.ErrUnsupported }
+func exchange(int, string, int, string) error { return errors.ErrUnsupported }

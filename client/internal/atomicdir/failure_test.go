@@ -44,6 +44,17 @@ var scenarios = map[string]scenario{
 		after:     tree{"x": "/", "x/y": "/", "x/y/c.yaml": "one"},
 		resources: []string{"one"},
 	},
+	"a chain of moves": {
+		before:    tree{"a.yaml": "one", "b.yaml": "two"},
+		plan:      Plan{Files: []File{{Name: "a.yaml", Remove: true}, write("b.yaml", "one", "a.yaml"), write("c.yaml", "two", "b.yaml")}},
+		after:     tree{"b.yaml": "one", "c.yaml": "two"},
+		resources: []string{"one", "two"},
+	},
+	"links": {
+		before: tree{"old": "-> a"},
+		plan:   Plan{Files: []File{{Name: "old", Link: "b"}, {Name: "new", Link: "c"}}},
+		after:  tree{"old": "-> b", "new": "-> c"},
+	},
 	"cleared folders": {
 		before: tree{"app/old.yaml": "one", "app/sub/a.yaml": "two", "app/link": "-> /", "gone/b.yaml": "three"},
 		plan:   Plan{Clear: []string{"app", "gone", "new"}, Files: []File{write("app/sub/a.yaml", "four"), write("new/c.yaml", "five")}},
@@ -150,6 +161,42 @@ func TestACrashLosesNothingAndTheNextRunClearsUp(t *testing.T) {
 	})
 }
 
+// Git never adds what is named .git, nor anything below a rule that ignores all.
+func TestGitSeesNoTemporaryFileAtAnyMoment(t *testing.T) {
+	for name, s := range scenarios {
+		t.Run(name, func(t *testing.T) {
+			root := s.before.create(t)
+			check(t, apply(t, root, s.plan, func(op operation) error {
+				files := readTree(t, root)
+				isHiding := func(dir string) bool { return files[filepath.Join(dir, ".gitignore")] == "*\n" }
+				for name, text := range files {
+					isUsers := text == "/" || text == s.before[name] && text != "" || text == s.after[name] && text != ""
+					if !isUsers && filepath.Base(name) != ".git" && !slices.ContainsFunc(lineage(name), isHiding) {
+						t.Fatalf("before %v, Git sees %s", op, name)
+					}
+				}
+				return nil
+			}))
+		})
+	}
+}
+
+// Each folder in testdata/release is what SIGKILL left of a run of the first release. The run swaps the
+// resources of a.yaml and sub/b.yaml. The journal is stored under another name, so that no run finds it here.
+func TestAJournalOfTheFirstReleaseIsRecovered(t *testing.T) {
+	const one, two = "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: one}\n", "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: two}\n"
+	before, after := tree{"a.yaml": one, "sub": "/", "sub/b.yaml": two}, tree{"a.yaml": two, "sub": "/", "sub/b.yaml": one}
+	for phase, want := range map[string]tree{"preparing": before, "installing": before, "done": after} {
+		t.Run(phase, func(t *testing.T) {
+			root := t.TempDir()
+			check(t, os.CopyFS(root, os.DirFS(filepath.Join("testdata", "release", phase))))
+			check(t, os.Rename(filepath.Join(root, "journal"), filepath.Join(root, journalName)))
+			check(t, apply(t, root, Plan{}, succeed))
+			expectTree(t, "after clearing up", readTree(t, root), want)
+		})
+	}
+}
+
 func crashAfterChanges(allowed int) func(operation) error {
 	return func(op operation) error {
 		if slices.Contains([]string{"rename", "remove", "mark"}, op.verb) {
@@ -167,7 +214,7 @@ func (a *attempt) expectEveryResource(t *testing.T) {
 	files := readTree(t, a.root)
 	var found []string
 	for name, text := range files {
-		if strings.HasSuffix(name, ".yaml") && !strings.HasPrefix(filepath.Base(name), ".") {
+		if strings.HasSuffix(name, ".yaml") && !strings.Contains("/"+name, "/.") {
 			found = append(found, strings.Fields(text)...)
 		}
 	}
@@ -198,10 +245,13 @@ func TestEachPhaseIsOnTheDiskBeforeTheNext(t *testing.T) {
 					unsynced[op.name] = true
 					marks++
 				case "create", "mkdir", "link", "rename", "exchange", "remove":
-					if unsynced[journalName] {
+					if unsynced[filepath.Join(journalName, journalFile)] {
 						t.Errorf("%v comes before the journal is synced", op)
 					}
 					unsynced[filepath.Dir(op.name)] = true
+					if op.to != "" {
+						unsynced[filepath.Dir(op.to)] = true
+					}
 				}
 				return nil
 			}))

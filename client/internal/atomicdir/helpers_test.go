@@ -64,6 +64,10 @@ func (d watchedDisk) Link(from, to string) error {
 	return d.do(operation{"link", from, to}, func() error { return d.disk.Link(from, to) })
 }
 
+func (d watchedDisk) Symlink(target, name string) error {
+	return d.do(operation{verb: "create", name: name}, func() error { return d.disk.Symlink(target, name) })
+}
+
 func (d watchedDisk) Rename(from, to string) error {
 	return d.do(operation{"rename", from, to}, func() error { return d.disk.Rename(from, to) })
 }

@@ -14,7 +14,11 @@ import (
 	"syscall"
 )
 
-const journalName = ".krmctl-journal"
+const (
+	// journalName is the folder that hides journalFile from Git. Earlier releases left the journal itself under this name.
+	journalName = ".krmctl-journal"
+	journalFile = "plan"
+)
 
 // phase is the first byte of a journal. Overwriting one byte is atomic, and needs no free space.
 type phase byte
@@ -38,7 +42,10 @@ type record struct {
 type entry struct {
 	Name     string
 	Old, New Version
-	// Staged and Backup are the names, in the same folder, of the new content before it
+	// Work is the name of the work folder beside it. It lies there so that it is on the same file system, and
+	// hands down the same group and default ACL. Earlier releases had none, and used the entry's own folder.
+	Work string
+	// Staged and Backup are the names, in the work folder, of the new content before it
 	// is installed and of the old content until all is done.
 	Staged, Backup string
 	// Cleared is whether it is a folder that is replaced as a whole.
@@ -52,10 +59,22 @@ type entry struct {
 	exchanged bool
 }
 
-func (e *entry) staged() string { return filepath.Join(filepath.Dir(e.Name), e.Staged) }
-func (e *entry) backup() string { return filepath.Join(filepath.Dir(e.Name), e.Backup) }
+func (e *entry) work() string   { return filepath.Join(filepath.Dir(e.Name), e.Work) }
+func (e *entry) staged() string { return filepath.Join(e.work(), e.Staged) }
+func (e *entry) backup() string { return filepath.Join(e.work(), e.Backup) }
 
-// folders returns the folders in which names change.
+func (r *record) workFolders() []string {
+	var dirs []string
+	for _, e := range r.Entries {
+		if e.Work != "" {
+			dirs = append(dirs, e.work())
+		}
+	}
+	slices.Sort(dirs)
+	return slices.Compact(dirs)
+}
+
+// folders returns the user's folders in which names change.
 func (r *record) folders() []string {
 	var dirs []string
 	for _, e := range r.Entries {
@@ -99,7 +118,7 @@ func (t *transaction) createJournal() error {
 	var refusal error
 	for up, dir := range candidates[slices.Index(candidates, common):] {
 		name := filepath.Join(dir, journalName)
-		file, err := t.disk.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+		err := t.disk.Mkdir(name, 0o700)
 		if errors.Is(err, fs.ErrPermission) || errors.Is(err, syscall.EROFS) {
 			refusal = err
 			continue
@@ -110,14 +129,40 @@ func (t *transaction) createJournal() error {
 		if err != nil {
 			return t.errorAt(t.Entries[0].Name, cmp.Or(refusal, err))
 		}
-		t.journal, t.journalName = file, name
-		data, err := t.encode(common, up)
-		if err == nil {
-			_, err = file.Write(data)
-		}
-		return t.errorAt(dir, cmp.Or(err, file.Sync(), syncFolder(t.disk, dir)))
+		t.journalFolder, t.journalName = name, filepath.Join(name, journalFile)
+		return t.errorAt(dir, t.writeJournal(common, up))
 	}
 	return t.errorAt(t.Entries[0].Name, refusal)
+}
+
+// writeJournal fills the journal's folder, which lies up levels below common.
+func (t *transaction) writeJournal(common string, up int) error {
+	data, err := t.encode(common, up)
+	if err != nil {
+		return err
+	}
+	if err := hideFromGit(t.disk, t.journalFolder); err != nil {
+		return err
+	}
+	file, err := t.disk.OpenFile(t.journalName, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if err != nil {
+		return err
+	}
+	t.journal = file
+	_, err = file.Write(data)
+	return cmp.Or(err, file.Sync(), syncFolder(t.disk, t.journalFolder), syncFolder(t.disk, filepath.Dir(t.journalFolder)))
+}
+
+// removeJournal is the last step of all. Should a power cut bring the journal back, it leads only to the clean-up again.
+func (t *transaction) removeJournal() error {
+	t.closeJournal()
+	if err := t.disk.Remove(t.journalName); err != nil && !isMissing(err) {
+		return t.errorAt(t.journalName, err)
+	}
+	if t.journalFolder == "" {
+		return nil
+	}
+	return t.errorAt(t.journalFolder, removeHidden(t.disk, t.journalFolder))
 }
 
 // enter puts all that was done so far on the disk, and then records the next phase.
@@ -132,7 +177,7 @@ func (t *transaction) enter(next phase) error {
 }
 
 func (t *transaction) syncFolders() error {
-	for _, dir := range t.folders() {
+	for _, dir := range slices.Concat(t.workFolders(), t.folders()) {
 		if err := syncFolder(t.disk, dir); err != nil && !isMissing(err) {
 			return t.errorAt(dir, err)
 		}
@@ -159,14 +204,14 @@ func decodeJournal(data []byte) (phase, record, error) {
 		return preparing, record{}, nil
 	}
 	if err != nil || reached > done || r.Up < 0 || slices.ContainsFunc(r.Entries, isMalformed) {
-		return 0, record{}, fmt.Errorf("this is not the journal of a run; check the files named %s beside the manifests, and delete them with it", leftovers)
+		return 0, record{}, fmt.Errorf("this is not the journal of a run; check what is named %s beside the manifests, and delete them with it", leftovers)
 	}
 	return reached, r, nil
 }
 
 // isMalformed keeps a journal from having anything deleted that a run did not make.
 func isMalformed(e *entry) bool {
-	for _, name := range []string{e.Staged, e.Backup} {
+	for _, name := range []string{e.Staged, e.Backup, cmp.Or(e.Work, e.Staged)} {
 		if matched, _ := filepath.Match(leftovers, name); !matched {
 			return true
 		}

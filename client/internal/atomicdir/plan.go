@@ -11,12 +11,13 @@ import (
 	"slices"
 )
 
-// leftovers matches the name of every staged file and backup.
+// leftovers matches the name of every work folder, staged file and backup.
 const leftovers = "*krmctl-*-*"
 
 var (
 	errChanged  = errors.New("it was changed by something else during the run; nothing was written")
 	errAppeared = errors.New("something else created it during the run; nothing was written")
+	errReadOnly = errors.New("it is read-only, and nothing was written; make it writable, or leave it out of the run")
 	errOutside  = errors.New("it lies outside the folder, or a link on the way to it leads outside")
 )
 
@@ -28,12 +29,12 @@ type planner struct {
 	byName map[string]*entry
 	// written holds the name of every file, so that none is written twice.
 	written map[string]bool
-	// givers holds the absolute path of every source.
-	givers map[string]bool
+	// takers holds the absolute path of every source, and the entries that have content from it.
+	takers map[string][]*entry
 }
 
 func (t *transaction) plan(root string, plan Plan) error {
-	p := planner{transaction: t, root: root, byName: map[string]*entry{}, written: map[string]bool{}, givers: map[string]bool{}}
+	p := planner{transaction: t, root: root, byName: map[string]*entry{}, written: map[string]bool{}, takers: map[string][]*entry{}}
 	// Outer folders go first, since they take the inner ones with them.
 	outerFirst := func(a, b string) int { return cmp.Compare(len(filepath.Clean(a)), len(filepath.Clean(b))) }
 	for _, name := range slices.SortedFunc(slices.Values(plan.Clear), outerFirst) {
@@ -52,7 +53,12 @@ func (t *transaction) plan(root string, plan Plan) error {
 		}
 	}
 	t.Entries = slices.DeleteFunc(t.Entries, (*entry).changesNothing)
-	p.nameTemporaries()
+	for _, e := range t.Entries {
+		if err := p.checkCleared(e); err != nil {
+			return err
+		}
+	}
+	p.nameTemporaries(p.orderMoves())
 	return p.findMissingFolders()
 }
 
@@ -127,20 +133,33 @@ func (p *planner) addFile(file File) error {
 		return errors.New("it is to be written twice, perhaps through a link")
 	}
 	p.written[name] = true
-	c := content{name: name, data: file.Data}
+	c := content{name: name, data: file.Data, executable: file.Executable, link: file.Link}
 	for _, source := range file.Sources {
 		path := absolute(p.root, source)
 		info, err := os.Stat(path)
 		if err != nil {
 			return fmt.Errorf("its source %s: %w", source, cause(err))
 		}
-		c.sources = append(c.sources, info)
-		p.givers[path] = true
+		model, err := accessOf(path, info)
+		if err != nil {
+			return fmt.Errorf("its source %s: %w", source, cause(err))
+		}
+		c.sources = append(c.sources, model)
 	}
 	if cleared != nil {
 		return p.addToCleared(cleared, file, c)
 	}
-	c.old, err = lookUp(p.disk, name)
+	old, err := lookUp(p.disk, name)
+	switch {
+	case old == nil:
+	case c.link != "" && old.Mode()&fs.ModeSymlink != 0:
+	case c.link == "" && old.Mode().IsRegular():
+		c.old, err = accessOf(filepath.Join(p.base, name), old)
+	case c.link == "":
+		err = errors.New("it is a link, a folder or some other thing that is no regular file")
+	default:
+		err = errors.New("it is to be a link, but is a file or a folder; delete it first")
+	}
 	if err != nil {
 		return err
 	}
@@ -153,7 +172,7 @@ func (p *planner) addToCleared(cleared *entry, file File, c content) error {
 	}
 	old, err := p.lookUpCleared(c.name)
 	if old != nil && old.Mode().IsRegular() {
-		c.old = old
+		c.old, err = accessOf(filepath.Join(p.base, c.name), old)
 	}
 	cleared.files = append(cleared.files, c)
 	return err
@@ -162,10 +181,7 @@ func (p *planner) addToCleared(cleared *entry, file File, c content) error {
 func (p *planner) addEntry(file File, c content) error {
 	e := &entry{Name: c.name, New: Absent, Moves: len(c.sources) > 0}
 	if !file.Remove {
-		e.New, e.files = VersionOf(file.Data), []content{c}
-	}
-	if c.old != nil && !c.old.Mode().IsRegular() {
-		return errors.New("it is a link, a folder or some other thing that is no regular file")
+		e.New, e.files = c.version(), []content{c}
 	}
 	var err error
 	e.Old, err = versionAt(p.disk, c.name)
@@ -179,6 +195,9 @@ func (p *planner) addEntry(file File, c content) error {
 		return nil
 	}
 	p.add(e)
+	for _, source := range c.sources {
+		p.takers[source.path] = append(p.takers[source.path], e)
+	}
 	if c.old == nil {
 		return nil
 	}
@@ -186,7 +205,7 @@ func (p *planner) addEntry(file File, c content) error {
 }
 
 func (e *entry) changesNothing() bool {
-	tooOpen := func(c content) bool { return c.old != nil && c.narrow(c.old.Mode(), c.old) != c.old.Mode() }
+	tooOpen := func(c content) bool { return c.old != nil && narrow(c.old.Mode(), c.old, c.sources...) != c.old.Mode() }
 	return e.Old == e.New && !slices.ContainsFunc(e.files, tooOpen)
 }
 
@@ -199,6 +218,9 @@ func mismatch(expected Version) error {
 }
 
 func (p *planner) checkReplaceable(name string, info fs.FileInfo) error {
+	if p.isReadOnly(name, info) {
+		return errReadOnly
+	}
 	links, err := linkCount(p.disk, name, info)
 	if err != nil {
 		return err
@@ -217,21 +239,90 @@ func (p *planner) checkReplaceable(name string, info fs.FileInfo) error {
 	return nil
 }
 
+// isReadOnly heeds the mode even for root, whom the system would let write.
+func (p *planner) isReadOnly(name string, info fs.FileInfo) bool {
+	return info.Mode()&0o200 == 0 || deniesWriting(filepath.Join(p.base, name))
+}
+
+// checkCleared refuses to clear a folder in which a read-only file would change or go.
+func (p *planner) checkCleared(e *entry) error {
+	if !e.Cleared {
+		return nil
+	}
+	planned := map[string]Version{}
+	for _, c := range e.files {
+		planned[c.name] = c.version()
+	}
+	return p.checkWritable(e.Name, planned)
+}
+
+func (p *planner) checkWritable(name string, planned map[string]Version) error {
+	info, err := lookUp(p.disk, name)
+	if info == nil {
+		return p.errorAt(name, err)
+	}
+	if info.Mode().IsRegular() && p.isReadOnly(name, info) {
+		now, err := versionAt(p.disk, name)
+		if err == nil && now != planned[name] {
+			err = errReadOnly
+		}
+		return p.errorAt(name, err)
+	}
+	if !info.IsDir() {
+		return nil
+	}
+	children, err := namesIn(p.disk, name)
+	if err != nil {
+		return p.errorAt(name, err)
+	}
+	for _, child := range children {
+		if err := p.checkWritable(filepath.Join(name, child), planned); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 func isMine(info fs.FileInfo) bool {
 	user, _ := ownerOf(info)
 	return user == os.Geteuid()
 }
 
+// orderMoves puts each file before those that it has content from, so that a crash leaves what moves
+// in both and not in neither. It returns the entries that come too early, since they trade content in a ring.
+func (p *planner) orderMoves() (early map[*entry]bool) {
+	var ordered []*entry
+	seen, placed, early := map[*entry]bool{}, map[*entry]bool{}, map[*entry]bool{}
+	var place func(e *entry)
+	place = func(e *entry) {
+		if seen[e] {
+			return
+		}
+		seen[e] = true
+		for _, taker := range p.takers[filepath.Join(p.base, e.Name)] {
+			e.Moves = true
+			place(taker)
+			early[e] = early[e] || taker != e && !placed[taker]
+		}
+		placed[e] = true
+		ordered = append(ordered, e)
+	}
+	for _, e := range p.Entries {
+		place(e)
+	}
+	p.Entries = ordered
+	return early
+}
+
 // nameTemporaries gives short names, so that a target's own may be as long as the system allows.
-func (p *planner) nameTemporaries() {
-	run := rand.Text()[:10]
+func (p *planner) nameTemporaries(early map[*entry]bool) {
+	run := "krmctl-" + rand.Text()[:10]
 	for i, e := range p.Entries {
-		stem := fmt.Sprintf("krmctl-%s-%d", run, i)
-		e.Staged, e.Backup = "."+stem+".new", "."+stem+".old"
-		if p.givers[filepath.Join(p.base, e.Name)] {
-			// When two files trade resources, no order of renames keeps all of them in the two files.
-			// So the backup of a file that gives some away is a manifest that every tool can see.
-			e.Moves, e.Backup = true, stem+".old.yaml"
+		stem := fmt.Sprintf("%s-%d", run, i)
+		e.Work, e.Staged, e.Backup = "."+run+"-work", stem+".new", stem+".old"
+		if early[e] {
+			// For a while the backup has the only copy of a resource, so it is a manifest that kubectl can see.
+			e.Work, e.Backup = run+"-work", stem+".old.yaml"
 		}
 	}
 }

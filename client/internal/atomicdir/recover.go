@@ -37,7 +37,7 @@ func (f *Folder) findJournals(paths []string) []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(candidates)), func(dir string) bool {
 		info, err := os.Lstat(filepath.Join(dir, journalName))
 		// Above the root, as in /tmp, another user's journal is none of this run's business.
-		return err != nil || !info.Mode().IsRegular() || !holds(f.root, dir) && (!holds(dir, f.root) || !isMine(info))
+		return err != nil || !info.Mode().IsRegular() && !info.IsDir() || !holds(f.root, dir) && (!holds(dir, f.root) || !isMine(info))
 	})
 }
 
@@ -73,6 +73,10 @@ func (f *Folder) recoverOne(top, dir string) error {
 		return err
 	}
 	defer t.disk.Close()
+	if len(t.Entries) == 0 {
+		// The run ended before it had changed anything, or when it had all but cleared up.
+		return t.removeJournal()
+	}
 	journal, err := t.disk.OpenFile(t.journalName, os.O_WRONLY, 0)
 	if err != nil {
 		return failure(path, err)
@@ -100,8 +104,12 @@ func loadJournal(path string) (*transaction, error) {
 	if !isMine(info) {
 		return nil, errors.New("another user's run was interrupted here; that user's next run clears up")
 	}
-	data, err := os.ReadFile(path) //nolint:gosec // The user names the folder.
-	if err != nil {
+	file := path
+	if info.IsDir() {
+		file = filepath.Join(path, journalFile)
+	}
+	data, err := os.ReadFile(file) //nolint:gosec // The user names the folder.
+	if err != nil && !isMissing(err) {
 		return nil, err
 	}
 	t := &transaction{}
@@ -111,6 +119,9 @@ func loadJournal(path string) (*transaction, error) {
 	}
 	above := lineage(filepath.Dir(path))
 	t.base = above[max(0, len(above)-1-t.Up)]
-	t.journalName, err = filepath.Rel(t.base, path)
+	t.journalName, err = filepath.Rel(t.base, file)
+	if info.IsDir() {
+		t.journalFolder = filepath.Dir(t.journalName)
+	}
 	return t, err
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 )
 
@@ -104,10 +105,19 @@ func (t *transaction) checkMoves(afterCrash bool) error {
 	for _, s := range states {
 		if moveBegan && s.edited() && (afterCrash || s.reached) {
 			return t.errorAt(s.Name, fmt.Errorf("it was changed after a run was interrupted while moving resources, so that run is not undone; "+
-				"take what you need from the old texts in krmctl-*.old.yaml, then delete the files named %s and %s", leftovers, journalName))
+				"take what you need from the old texts, such as %s, then delete all that is named %s or %s", t.oldText(states), leftovers, journalName))
 		}
 	}
 	return nil
+}
+
+// oldText returns the path of a backup that one of the entries has.
+func (t *transaction) oldText(states []state) string {
+	kept := slices.IndexFunc(states, func(s state) bool { return s.reached && s.Old != Absent })
+	if kept < 0 {
+		kept = slices.IndexFunc(states, func(s state) bool { return s.Old != Absent })
+	}
+	return filepath.Join(t.base, states[max(kept, 0)].backup())
 }
 
 func (t *transaction) undo(s state) error {

@@ -14,31 +14,24 @@ import (
 
 // content is a file to write.
 type content struct {
-	name string
-	data []byte
+	name       string
+	data       []byte
+	executable bool
+	// link is where it leads, if it is a symbolic link.
+	link string
 	// old is the file that it replaces, or nil.
-	old     fs.FileInfo
-	sources []fs.FileInfo
+	old     *access
+	sources []*access
 }
 
-// narrow takes from mode the reading and writing that some source denies to the group
-// or to others. file tells which group the mode is for.
-func (c content) narrow(mode fs.FileMode, file fs.FileInfo) fs.FileMode {
-	_, group := ownerOf(file)
-	for _, source := range c.sources {
-		allowed := source.Mode().Perm()
-		_, sourceGroup := ownerOf(source)
-		if sourceGroup != group {
-			// Members of either group are now among the others of the other file.
-			both := allowed & (allowed >> 3) & 0o7
-			allowed = both<<3 | both
-		}
-		mode &^= 0o066 &^ allowed
+func (c content) version() Version {
+	if c.link != "" {
+		return linkVersion(c.link)
 	}
-	return mode
+	return VersionOf(c.data)
 }
 
-// prepare writes an entry's new content beside it, and gives an old file its second name.
+// prepare writes an entry's new content to its work folder, and gives an old file its second name.
 func (t *transaction) prepare(e *entry) error {
 	switch {
 	case e.New == Absent:
@@ -55,15 +48,22 @@ func (t *transaction) prepare(e *entry) error {
 		return nil
 	}
 	// Some file systems have no hard links, and Linux may refuse one to another user's file.
+	if c.link != "" {
+		target, err := t.disk.Readlink(e.Name)
+		if err != nil {
+			return err
+		}
+		return t.disk.Symlink(target, e.backup())
+	}
 	old, err := t.disk.OpenFile(e.Name, os.O_RDONLY, 0)
 	if err != nil {
 		return err
 	}
-	err = t.write(e.backup(), content{old: c.old}, old)
+	err = t.write(e.backup(), content{name: c.name, old: c.old}, old)
 	return cmp.Or(err, old.Close(), t.disk.Chtimes(e.backup(), time.Time{}, c.old.ModTime()))
 }
 
-// stageFolder builds what a cleared folder becomes. Files and folders that stay keep their modes.
+// stageFolder builds what a cleared folder becomes. Files and folders that stay keep their modes and ACLs.
 func (t *transaction) stageFolder(e *entry) error {
 	stagedName := func(name string) string { return e.staged() + strings.TrimPrefix(name, e.Name) }
 	made := map[string]bool{}
@@ -109,22 +109,34 @@ func (t *transaction) makeFolderLike(name, model string) error {
 	if old == nil || !old.IsDir() {
 		return t.disk.Mkdir(name, 0o777)
 	}
-	err = t.disk.Mkdir(name, 0o700)
-	if err != nil || !canSyncFolders {
-		// A system that cannot sync a folder cannot set its mode through a handle either.
+	oldAccess, err := accessOf(filepath.Join(t.base, model), old)
+	if err != nil {
+		return err
+	}
+	if err := t.disk.Mkdir(name, 0o700); err != nil {
 		return err
 	}
 	dir, err := t.disk.OpenFile(name, os.O_RDONLY, 0)
 	if err != nil {
 		return err
 	}
-	giveOwner(dir, old)
-	return cmp.Or(dir.Chmod(old.Mode()|0o700), dir.Close())
+	err = imitate(dir, oldAccess)
+	// A system that cannot sync a folder cannot set its mode through a handle either.
+	if err == nil && canSyncFolders {
+		err = dir.Chmod(old.Mode() | 0o700)
+	}
+	return cmp.Or(err, dir.Close())
 }
 
-// write creates a file, and gives it its owner and mode before any of its data.
+// write creates a file, and gives it its owner, mode and ACL before any of its data.
 func (t *transaction) write(name string, c content, data io.Reader) error {
+	if c.link != "" {
+		return t.disk.Symlink(c.link, name)
+	}
 	mode := fs.FileMode(0o666)
+	if c.executable {
+		mode = 0o777
+	}
 	for _, source := range c.sources {
 		mode &= source.Mode() | 0o600
 	}
@@ -143,37 +155,44 @@ func (t *transaction) write(name string, c content, data io.Reader) error {
 }
 
 func (t *transaction) setAccess(file handle, c content) error {
+	var err error
 	switch {
 	case c.old != nil:
-		giveOwner(file, c.old)
+		err = imitate(file, c.old)
 	case len(c.sources) == 0:
 		return nil
 	case c.sources[0].Mode()&0o004 == 0:
-		// Those who could read a private file should be able to read what moved out of it.
-		giveOwner(file, c.sources[0])
+		// Those who could read a private file should be able to read what moved out of it. Another
+		// file system may not take its ACL, and then the mode is narrowed below.
+		_ = imitate(file, c.sources[0])
 	}
-	info, err := file.Stat()
 	if err != nil {
 		return err
 	}
-	wanted := info.Mode()
+	now, err := accessOfOpen(file)
+	if err != nil {
+		return err
+	}
+	mode := narrow(now.Mode(), now, c.sources...)
 	if c.old != nil {
-		wanted = c.old.Mode()
+		mode = t.modeOfReplaced(c, now)
 	}
-	mode := c.narrow(wanted, info)
-	if c.old != nil && mode != wanted {
-		t.note(c.name, fmt.Sprintf("its mode is now %04o, not %04o, as it has content from a more private file", mode.Perm(), wanted.Perm()))
-	}
-	if mode == info.Mode() {
+	if mode == now.Mode() {
 		return nil
 	}
 	return file.Chmod(mode)
 }
 
-// giveOwner gives a file the owner and the group of model, as far as this user may.
-func giveOwner(file handle, model fs.FileInfo) {
-	user, group := ownerOf(model)
-	if file.Chown(user, group) != nil {
-		_ = file.Chown(-1, group) // Only root may give a file away, and only a member may set a group.
+// modeOfReplaced returns the old file's mode, less what would let more users at the content.
+func (t *transaction) modeOfReplaced(c content, file *access) fs.FileMode {
+	kept := narrow(c.old.Mode(), file, c.old)
+	mode := narrow(kept, file, c.sources...)
+	reason := "it has content from a more private file"
+	if mode == kept {
+		reason = "you may not give it the group that it had"
 	}
+	if mode != c.old.Mode() {
+		t.note(c.name, fmt.Sprintf("its mode is now %04o, not %04o, as %s", mode.Perm(), c.old.Mode().Perm(), reason))
+	}
+	return mode
 }

@@ -7,6 +7,8 @@ import (
 	"io/fs"
 	"os"
 	"syscall"
+
+	"golang.org/x/sys/unix"
 )
 
 const canSyncFolders = true
@@ -61,6 +63,9 @@ func ownerOf(info fs.FileInfo) (user, group int) {
 	stat := info.Sys().(*syscall.Stat_t)
 	return int(stat.Uid), int(stat.Gid)
 }
+
+// deniesWriting reports whether the mode or the ACL of a file keeps this user from writing to it.
+func deniesWriting(path string) bool { return errors.Is(unix.Access(path, unix.W_OK), unix.EACCES) }
 
 func linkCount(_ disk, _ string, info fs.FileInfo) (int, error) {
 	return int(info.Sys().(*syscall.Stat_t).Nlink), nil //nolint:gosec // No file has that many links.

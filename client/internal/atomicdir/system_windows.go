@@ -20,6 +20,9 @@ func lockTree(string) (unlock func(), err error) {
 // ownerOf gives every file the numbers that os.Geteuid and os.Getegid return on Windows.
 func ownerOf(fs.FileInfo) (user, group int) { return -1, -1 }
 
+// deniesWriting adds nothing to the mode, which shows the read-only attribute.
+func deniesWriting(string) bool { return false }
+
 func linkCount(d disk, name string, _ fs.FileInfo) (int, error) {
 	file, err := d.OpenFile(name, os.O_RDONLY, 0)
 	if err != nil {

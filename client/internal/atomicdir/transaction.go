@@ -18,8 +18,10 @@ type transaction struct {
 	base        string
 	journal     handle
 	journalName string
-	phase       phase
-	notes       []note
+	// journalFolder holds the journal. One that an earlier release left has none.
+	journalFolder string
+	phase         phase
+	notes         []note
 }
 
 // note is a warning that is held back until the folder is consistent.
@@ -41,7 +43,7 @@ func (t *transaction) run(ctx context.Context) error {
 		}
 		return nil
 	}
-	if t.journal == nil {
+	if t.journalName == "" {
 		return err
 	}
 	if undoErr := t.rollBack(false); undoErr != nil {
@@ -60,6 +62,11 @@ func (t *transaction) commit(ctx context.Context) error {
 			return t.errorAt(dir, err)
 		}
 	}
+	for _, dir := range t.workFolders() {
+		if err := t.makeWorkFolder(dir); err != nil {
+			return t.errorAt(filepath.Dir(dir), err)
+		}
+	}
 	if err := t.forEach(ctx, t.prepare); err != nil {
 		return err
 	}
@@ -73,6 +80,14 @@ func (t *transaction) commit(ctx context.Context) error {
 		return err
 	}
 	return t.enter(done)
+}
+
+// makeWorkFolder keeps other users out, so that none can open a file before it has its final mode and ACL.
+func (t *transaction) makeWorkFolder(dir string) error {
+	if err := t.disk.Mkdir(dir, 0o700); err != nil {
+		return err
+	}
+	return hideFromGit(t.disk, dir)
 }
 
 func (t *transaction) forEach(ctx context.Context, step func(*entry) error) error {
@@ -155,6 +170,11 @@ func (t *transaction) cleanUp() error {
 			}
 		}
 	}
+	for _, dir := range t.workFolders() {
+		if err := removeHidden(t.disk, dir); err != nil {
+			return t.errorAt(dir, err)
+		}
+	}
 	if t.phase != done {
 		if err := t.removeMadeFolders(); err != nil {
 			return err
@@ -163,9 +183,7 @@ func (t *transaction) cleanUp() error {
 	if err := t.syncFolders(); err != nil {
 		return err
 	}
-	// Should a power cut bring the journal back, it leads only to this clean-up again.
-	t.closeJournal()
-	return t.errorAt(t.journalName, t.disk.Remove(t.journalName))
+	return t.removeJournal()
 }
 
 func (t *transaction) removeMadeFolders() error {
