@@ -18,6 +18,8 @@ type folder struct {
 	// names are relative to root, with forward slashes, in the order read.
 	names []string
 	files map[string]source
+	// others are the files and links that were found and not read, by names of the same form.
+	others map[string]role
 	// locked keeps other runs out. It is taken before the first file is read.
 	locked *atomicdir.Folder
 }
@@ -42,18 +44,26 @@ func (f *folder) place(e *apierror.Error) {
 	}
 }
 
+// nameOf returns the name of an absolute path in the folder.
+func (f *folder) nameOf(path string) string {
+	name, _ := within(f.root, path)
+	return filepath.ToSlash(name)
+}
+
+// absolute is the reverse of nameOf.
+func (f *folder) absolute(name string) string { return filepath.Join(f.root, filepath.FromSlash(name)) }
+
 // pathOf returns how the user would name a file of the folder, even a new one.
 func (f *folder) pathOf(name string) string {
 	if file, known := f.files[name]; known {
 		return file.path
 	}
-	return f.userPath(filepath.Join(f.root, filepath.FromSlash(name)))
+	return f.userPath(f.absolute(name))
 }
 
 // userPath returns how the user would name an absolute path.
 func (f *folder) userPath(path string) string {
-	name, _ := within(f.root, path)
-	if file, known := f.files[filepath.ToSlash(name)]; known {
+	if file, known := f.files[f.nameOf(path)]; known {
 		return file.path
 	}
 	here, err := realPath(".")

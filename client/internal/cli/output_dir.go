@@ -4,13 +4,18 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/krmd/krmd/client/internal/atomicdir"
 )
 
-var errIsAnInput = errors.New("--output-dir would overwrite this input; choose another folder, or use --in-place")
+var (
+	errIsAnInput = errors.New("--output-dir would overwrite this input; choose another folder, or use --in-place")
+	errIsStale   = errors.New("the run removes the file of this name, but --output-dir deletes nothing; delete this one, or choose an empty folder")
+)
 
 // folderOfPipe returns a folder of one file that is on no disk, so that its resources can move to files.
 func folderOfPipe(input source) *folder {
@@ -20,7 +25,15 @@ func folderOfPipe(input source) *folder {
 
 // writeTo writes every file of the result into dir, or none. Other files there stay as they are.
 func (a *app) writeTo(ctx context.Context, dir string, inputs *folder, changes []change) error {
+	if err := inputs.checkLinks(changes); err != nil {
+		return err
+	}
 	plan := inputs.planCopy(changes)
+	others, err := a.copyOthers(inputs, changes)
+	if err != nil {
+		return err
+	}
+	plan.Files = append(plan.Files, others...)
 	names := make([]string, len(plan.Files))
 	for i, file := range plan.Files {
 		names[i] = filepath.FromSlash(file.Name)
@@ -35,10 +48,16 @@ func (a *app) writeTo(ctx context.Context, dir string, inputs *folder, changes [
 			return &fs.PathError{Path: path, Err: errIsAnInput}
 		}
 	}
+	for _, c := range changes {
+		// What an earlier run left under that name would keep a deleted resource, or double a moved one.
+		if path := filepath.Join(dir, filepath.FromSlash(c.name)); c.removed && exists(path) && !inputs.holds(path) {
+			return &fs.PathError{Path: path, Err: errIsStale}
+		}
+	}
 	return output.withUserPath(output.locked.Apply(ctx, plan))
 }
 
-// planCopy lists the files of the result, changed or not.
+// planCopy lists the files that were read or made, changed or not.
 func (f *folder) planCopy(changes []change) atomicdir.Plan {
 	var plan atomicdir.Plan
 	changed := map[string]bool{}
@@ -62,6 +81,52 @@ func (f *folder) planCopy(changes []change) atomicdir.Plan {
 	return plan
 }
 
+// copyOthers lists the files of the folder that were not read, such as those that a kustomization's generators name.
+func (a *app) copyOthers(f *folder, changes []change) ([]atomicdir.File, error) {
+	for _, c := range changes {
+		if _, isOther := f.others[c.name]; isOther && c.added {
+			return nil, &fs.PathError{Path: c.path, Err: errNotAnInput}
+		}
+	}
+	var files []atomicdir.File
+	for _, name := range slices.Sorted(maps.Keys(f.others)) {
+		if _, wasNamed := f.files[name]; wasNamed {
+			continue
+		}
+		if f.others[name] == bystander {
+			file, err := f.copyOf(name)
+			if err != nil {
+				return nil, f.withUserPath(err)
+			}
+			files = append(files, file)
+		} else if target, isInside := f.linkTarget(name); isInside {
+			files = append(files, atomicdir.File{Name: name, Link: target})
+		} else {
+			a.note("warning: %s was not copied: it is a link that leads out of the folder, or nowhere", f.pathOf(name))
+		}
+	}
+	return files, nil
+}
+
+func (f *folder) copyOf(name string) (atomicdir.File, error) {
+	info, err := os.Stat(f.absolute(name))
+	if err != nil {
+		return atomicdir.File{}, err
+	}
+	data, err := os.ReadFile(f.absolute(name))
+	return atomicdir.File{Name: name, Data: data, Executable: info.Mode()&0o100 != 0, Sources: f.onDisk(name)}, err
+}
+
+// linkTarget returns a link's target as a relative path, so that the link's copy leads to the target's copy.
+func (f *folder) linkTarget(name string) (target string, isInside bool) {
+	resolved, err := realPath(f.absolute(name))
+	if _, isInside := within(f.root, resolved); err != nil || !isInside {
+		return "", false
+	}
+	target, err = filepath.Rel(filepath.Dir(f.absolute(name)), resolved)
+	return target, err == nil
+}
+
 // onDisk returns the absolute paths of files of the folder, so that their copies are made as private as they are.
 func (f *folder) onDisk(names ...string) []string {
 	if f.root == "" {
@@ -69,20 +134,21 @@ func (f *folder) onDisk(names ...string) []string {
 	}
 	paths := make([]string, len(names))
 	for i, name := range names {
-		paths[i] = filepath.Join(f.root, filepath.FromSlash(name))
+		paths[i] = f.absolute(name)
 	}
 	return paths
 }
 
-// holds reports whether path leads to a file that was read.
+// holds reports whether writing to path would replace a file of the folder.
 func (f *folder) holds(path string) bool {
-	resolved, err := realPath(path)
+	dir, err := realPath(filepath.Dir(path))
 	if err != nil || f.root == "" {
 		return false
 	}
-	name, _ := within(f.root, resolved)
-	_, wasRead := f.files[filepath.ToSlash(name)]
-	return wasRead
+	name := f.nameOf(filepath.Join(dir, filepath.Base(path)))
+	_, wasRead := f.files[name]
+	_, isOther := f.others[name]
+	return wasRead || isOther
 }
 
 // checkOutputDir refuses a path that cannot become a folder, before any work is done.

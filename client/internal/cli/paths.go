@@ -49,6 +49,18 @@ func realPath(path string) (string, error) {
 	return filepath.EvalSymlinks(absolute)
 }
 
+// futurePath is realPath for an absolute path whose end need not exist yet.
+func futurePath(path string) string {
+	resolved, err := filepath.EvalSymlinks(path)
+	if err == nil {
+		return resolved
+	}
+	if path == filepath.Dir(path) {
+		return path
+	}
+	return filepath.Join(futurePath(filepath.Dir(path)), filepath.Base(path))
+}
+
 // realPaths returns the real paths of those that have one. An unset flag, a missing file and a pipe have none.
 func realPaths(paths []string) []string {
 	var all []string

@@ -37,7 +37,7 @@ func resolveArgument(path string) (argument, error) {
 // readFolder locks the nearest folder that holds all paths. It reads the files among them,
 // and the manifests in the folders but for the paths in skip. The caller releases the lock.
 func (a *app) readFolder(ctx context.Context, paths []string, skip ...string) (*folder, error) {
-	f := &folder{files: map[string]source{}}
+	f := &folder{files: map[string]source{}, others: map[string]role{}}
 	var inputs []argument
 	var resolvedPaths []string
 	for _, path := range paths {
@@ -59,7 +59,7 @@ func (a *app) readFolder(ctx context.Context, paths []string, skip ...string) (*
 	err := a.readInputs(f, inputs, realPaths(skip))
 	if err == nil && len(f.names) == 0 {
 		a.warnOfSkips()
-		err = errors.New("there is no .yaml, .yml or .json file in " + strings.Join(paths, ", ") + " to read")
+		err = errors.New("there is no .yaml, .yml or .json file in " + strings.Join(paths, ", ") + " to read" + a.skips.hint())
 	}
 	if err != nil {
 		f.locked.Close()
@@ -75,8 +75,13 @@ func (a *app) readInputs(f *folder, inputs []argument, passedOver []string) erro
 		case a.isExcluded(in.path, "") && filepath.Clean(in.path) != ".":
 			a.skips.addWanted(in.path, "--exclude matches it")
 		case in.isDir:
-			err = a.walk(in, passedOver, func(name string) error {
-				return a.readInput(f, filepath.Join(in.path, name), filepath.Join(in.resolved, name), true)
+			err = a.walk(in, passedOver, func(name string, kind role) error {
+				resolved := filepath.Join(in.resolved, name)
+				if kind != manifest {
+					f.others[f.nameOf(resolved)] = kind
+					return nil
+				}
+				return a.readInput(f, filepath.Join(in.path, name), resolved, true)
 			})
 		default:
 			err = a.readInput(f, in.path, in.resolved, false)
@@ -90,11 +95,11 @@ func (a *app) readInputs(f *folder, inputs []argument, passedOver []string) erro
 
 // readInput adds a file to the folder, unless it is there. found is whether it was found in a folder, and not named by the user.
 func (a *app) readInput(f *folder, path, resolved string, found bool) error {
-	name, err := filepath.Rel(f.root, resolved)
-	if err != nil {
+	if _, err := filepath.Rel(f.root, resolved); err != nil {
+		// On Windows no folder holds the files of two drives.
 		return err
 	}
-	name = filepath.ToSlash(name)
+	name := f.nameOf(resolved)
 	if file, seen := f.files[name]; seen {
 		if !found && isKustomization(path) {
 			// A kustomization is edited only if the user names it. That counts even if its folder was named first.
@@ -110,6 +115,7 @@ func (a *app) readInput(f *folder, path, resolved string, found bool) error {
 	file, err := decode(path, data)
 	if err != nil && found && !mentionsAPIVersion(data) {
 		a.skips.add(path, "it is not UTF-8, and holds no Kubernetes resource")
+		f.others[name] = bystander
 		return nil
 	}
 	file.found = found

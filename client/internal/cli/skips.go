@@ -15,6 +15,8 @@ const skippedFileCode = "SKIPPED_FILE"
 type skips struct {
 	showAll bool
 	files   []skip
+	// unlisted is whether some were left out of files.
+	unlisted bool
 }
 
 type skip struct{ path, cause string }
@@ -25,7 +27,17 @@ func (s *skips) add(path, cause string) { s.files = append(s.files, skip{path, c
 func (s *skips) addWanted(path, cause string) {
 	if s.showAll {
 		s.add(path, cause)
+	} else {
+		s.unlisted = true
 	}
+}
+
+// hint ends a message about files that are missing, if a rule may be the reason.
+func (s *skips) hint() string {
+	if !s.unlisted {
+		return ""
+	}
+	return "; --show-skipped names what is ignored or excluded"
 }
 
 // addAnswered adds the files of a folder that the service passed over.

@@ -12,6 +12,8 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 	"github.com/git-pkgs/gitignore"
 	"github.com/spf13/pflag"
+
+	"github.com/krmd/krmd/client/internal/worktree"
 )
 
 const ignoreFile = ".krmignore"
@@ -42,7 +44,7 @@ func (a *app) isExcluded(userPath, name string) bool {
 	return false
 }
 
-// walker finds the manifests in a folder. Its names are relative to that folder, with forward slashes.
+// walker finds the files in a folder. Its names are relative to that folder, with forward slashes.
 type walker struct {
 	*app
 	dir argument
@@ -52,24 +54,53 @@ type walker struct {
 	// of the repository, from where the folder is reached by way of prefix.
 	ignored *gitignore.Matcher
 	prefix  string
+	// inGit holds the rules of Git for each folder on the way to the one that the walk is in, the outermost first.
+	inGit []*worktree.Folder
 	// templates is the name of the chart's templates folder that the walk entered last.
 	templates string
 }
 
-// walk visits the manifests under dir.
-func (a *app) walk(dir argument, passedOver []string, visit func(name string) error) error {
-	w := walker{app: a, dir: dir, passedOver: passedOver, ignored: gitignore.New("")}
+// role is what a file in a folder is to a run.
+type role int
+
+const (
+	// manifest is a file that may hold resources.
+	manifest role = iota
+	// bystander is any other regular file.
+	bystander
+	symlink
+)
+
+// walk visits the files under dir, but for those that are hidden, ignored or excluded.
+func (a *app) walk(dir argument, passedOver []string, visit func(name string, kind role) error) error {
+	inGit, err := worktree.Open(dir.resolved)
+	if err != nil {
+		return err
+	}
+	w := walker{app: a, dir: dir, passedOver: passedOver, ignored: gitignore.New(""), inGit: []*worktree.Folder{inGit}}
 	if err := w.readRulesAbove(); err != nil {
 		return err
 	}
 	return fs.WalkDir(os.DirFS(dir.path), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return err
+		}
+		if name == "." {
+			return w.enter(name)
+		}
+		unwanted, err := w.isUnwanted(name, entry.IsDir())
 		switch {
 		case err != nil:
 			return err
+		case unwanted && entry.IsDir():
+			return fs.SkipDir
+		case unwanted:
+			return nil
 		case entry.IsDir():
 			return w.enter(name)
-		case w.takes(name, entry):
-			return visit(filepath.FromSlash(name))
+		}
+		if kind, hasRole := w.roleOf(name, entry); hasRole {
+			return visit(filepath.FromSlash(name), kind)
 		}
 		return nil
 	})
@@ -121,10 +152,15 @@ func (w *walker) readRules(dir, scope string) error {
 
 func (w *walker) userPath(name string) string { return filepath.Join(w.dir.path, name) }
 
-// enter returns fs.SkipDir for a folder that is passed over.
+// enter reads the rules of a folder.
 func (w *walker) enter(name string) error {
-	if name != "." && w.isUnwanted(name, true) {
-		return fs.SkipDir
+	if name != "." {
+		depth := strings.Count(name, "/")
+		inner, err := w.inGit[depth].Enter(path.Base(name))
+		if err != nil {
+			return err
+		}
+		w.inGit = append(w.inGit[:depth+1], inner)
 	}
 	// The files in it are still visited, so that they can be counted.
 	isTemplates := path.Base(name) == "templates" && exists(filepath.Join(w.userPath(path.Dir(name)), "Chart.yaml"))
@@ -138,29 +174,52 @@ func (w *walker) isInTemplates(name string) bool {
 	return w.templates != "" && strings.HasPrefix(name, w.templates+"/")
 }
 
-func (w *walker) takes(name string, entry fs.DirEntry) bool {
+// roleOf warns of a file that may hold resources and will not be read. A pipe, a socket or a device has no role.
+func (w *walker) roleOf(name string, entry fs.DirEntry) (kind role, hasRole bool) {
+	isLink := entry.Type()&fs.ModeSymlink != 0
 	switch {
-	case !hasManifestExtension(name) || w.isUnwanted(name, false):
+	case isLink && isDir(w.userPath(name)):
+		w.skips.add(w.userPath(name), "it is a link to a folder")
+	case !hasManifestExtension(name):
 	case w.isInTemplates(name):
 		w.skips.add(w.userPath(name), "it is a template of a Helm chart")
 	case !entry.Type().IsRegular():
 		w.skips.add(w.userPath(name), "it is a link, or no regular file")
 	default:
-		return true
+		return manifest, true
 	}
-	return false
+	if isLink {
+		return symlink, true
+	}
+	return bystander, entry.Type().IsRegular()
 }
 
 // isUnwanted reports whether the user expects a file or folder to be passed over, and so needs no warning.
-func (w *walker) isUnwanted(name string, isDir bool) bool {
-	switch {
-	case strings.HasPrefix(path.Base(name), "."), slices.Contains(w.passedOver, filepath.Join(w.dir.resolved, name)):
-	case w.isExcluded(w.userPath(name), name):
-		w.skips.addWanted(w.userPath(name), "--exclude matches it")
-	case w.ignored.MatchPath(path.Join(w.prefix, name), isDir):
-		w.skips.addWanted(w.userPath(name), ignoreFile+" lists it")
-	default:
-		return false
+func (w *walker) isUnwanted(name string, isDir bool) (bool, error) {
+	if strings.HasPrefix(path.Base(name), ".") || slices.Contains(w.passedOver, filepath.Join(w.dir.resolved, name)) {
+		return true, nil
 	}
-	return true
+	cause, err := w.ruleAgainst(name, isDir)
+	if cause != "" && (isDir || hasManifestExtension(name)) {
+		w.skips.addWanted(w.userPath(name), cause)
+	}
+	return cause != "", err
+}
+
+// ruleAgainst says which rule passes over a file or folder, and returns "" if none does.
+func (w *walker) ruleAgainst(name string, isDir bool) (string, error) {
+	switch {
+	case w.isExcluded(w.userPath(name), name):
+		return "--exclude matches it", nil
+	case w.ignored.MatchPath(path.Join(w.prefix, name), isDir):
+		return ignoreFile + " lists it", nil
+	}
+	standing, err := w.inGit[strings.Count(name, "/")].Standing(path.Base(name), isDir)
+	switch standing {
+	case worktree.Ignored:
+		return "Git ignores it", nil
+	case worktree.Submodule:
+		return "it is a submodule, or another repository", nil
+	}
+	return "", err
 }
