@@ -3,7 +3,7 @@ PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 DIST      ?= dist
 FUZZTIME  ?= 2m
 # The commit of the last release.
-RELEASE   ?= c3eb8d4
+RELEASE   ?= 1eac349
 # Optional material that may not be committed: real manifests, OSM's patch.nu and the conformance runner.
 SHARED    ?= $(abspath ../shared)
 
@@ -56,7 +56,7 @@ generate: ## Regenerate the stubs, the gateway, the OpenAPI file and the table o
 	$(BUF) generate --template proto/buf.gen.yaml
 	go run -C $(KINDS) . ../kinds.txt
 
-breaking: ## Check that the protos and the Go packages still serve callers of RELEASE
+breaking: ## Check that docs/changelog.md names each break of the protos and the Go packages since RELEASE
 	.ci/breaking $(RELEASE)
 
 tools: ## Install what e2e and bench need into .tools/, with micromamba and Go
