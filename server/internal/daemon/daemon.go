@@ -56,6 +56,8 @@ func Run(ctx context.Context, config *Config, version string, log *slog.Logger) 
 	// a pool of their own, because they take no token, and a cluster's writes must not wait for other callers.
 	pool := memory.NewPool(limit/5*3, d.queueWait)
 	d.admissionPool = memory.NewPool(limit/16, d.queueWait)
+	// A dense object is held as two trees, each up to 88 times its size, so the largest need most of the server's memory.
+	d.admissionPool.BorrowFrom(pool)
 	if pool.LargestCall() < call.MostCopies*d.maxRequestBytes {
 		log.Warn("the memory limit is too low for the largest request", "largest_that_fits", pool.LargestCall()/call.MostCopies)
 	}

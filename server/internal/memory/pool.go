@@ -31,6 +31,9 @@ type Pool struct {
 	// smallCall is the most that a call can hold and still count as small.
 	smallCall int
 	wait      time.Duration
+	// lender takes the calls that outgrow the pool, if it is not nil. borrowing is full while it has one.
+	lender    *Pool
+	borrowing chan struct{}
 
 	mu           sync.Mutex
 	small, large class

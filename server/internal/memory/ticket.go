@@ -21,8 +21,10 @@ type Ticket struct {
 	mu sync.Mutex
 	// spare is the part of held that the call has not yet asked for.
 	spare int
+	// loan is the call's share of the pool's lender, once the call has moved there.
+	loan *Ticket
 
-	// The pool's lock guards the remaining fields.
+	// The pool's lock guards the remaining fields. Others change held only while the call waits for a claim.
 	held  int
 	class *class
 	// admitted is whether the pool has ever granted the call a claim.
@@ -58,14 +60,31 @@ func (t *Ticket) Reserve(bytes int) error { return t.grow(bytes, false) }
 // such a call is refused, so it leaves room for the calls under way to grow.
 func (t *Ticket) Admit(bytes int) error { return t.grow(bytes, true) }
 
+// Reuse lets the call reserve again bytes that it has reserved and no longer needs. They stay in its share.
+func (t *Ticket) Reuse(bytes int) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.loan != nil {
+		t.loan.Reuse(bytes)
+		return
+	}
+	t.spare += bytes
+}
+
 func (t *Ticket) grow(bytes int, forBody bool) error {
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	if t.loan != nil {
+		return t.loan.grow(bytes, forBody)
+	}
 	if bytes <= t.spare {
 		t.spare -= bytes
 		return nil
 	}
 	need := bytes - t.spare
+	if t.pool.lender != nil && need > t.pool.shared-t.held {
+		return t.borrow(need, forBody)
+	}
 	c, err := t.ask(need, forBody)
 	if err != nil {
 		return err
@@ -151,6 +170,9 @@ func (t *Ticket) await(c *claim) error {
 func (t *Ticket) KeepAnswer(bytes int) *Ticket {
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	if t.loan != nil {
+		return t.loan.KeepAnswer(bytes)
+	}
 	p := t.pool
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -168,6 +190,12 @@ func (t *Ticket) Release() {
 	t.cancel(nil)
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	t.repay()
+	t.giveBack()
+}
+
+// giveBack returns all that the ticket holds to its pool.
+func (t *Ticket) giveBack() {
 	p := t.pool
 	p.mu.Lock()
 	defer p.mu.Unlock()
