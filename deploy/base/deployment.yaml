@@ -36,6 +36,10 @@ spec:
               value: :8080
             - name: KRMD_GRPC_ADDR
               value: :9090
+            - name: KRMD_TLS_CERT
+              value: /etc/krmd/tls/tls.crt
+            - name: KRMD_TLS_KEY
+              value: /etc/krmd/tls/tls.key
             - name: KRMD_TOKEN_FILE
               value: /etc/krmd/tokens/tokens
             - name: KRMD_SHUTDOWN_DELAY
@@ -49,12 +53,14 @@ spec:
             httpGet:
               path: /readyz
               port: http
+              scheme: HTTPS
             periodSeconds: 2
             timeoutSeconds: 2
           livenessProbe:
             httpGet:
               path: /healthz
               port: http
+              scheme: HTTPS
             timeoutSeconds: 5
             failureThreshold: 6
           resources:
@@ -69,10 +75,17 @@ spec:
             capabilities:
               drop: [ALL]
           volumeMounts:
+            - name: tls
+              mountPath: /etc/krmd/tls
+              readOnly: true
             - name: tokens
               mountPath: /etc/krmd/tokens
               readOnly: true
       volumes:
+        - name: tls
+          secret:
+            secretName: krmd-tls
+            defaultMode: 0440
         - name: tokens
           secret:
             secretName: krmd-tokens

@@ -7,6 +7,7 @@ spec:
     - name: http
       port: 8080
       targetPort: http
+      appProtocol: https
     - name: grpc
       port: 9090
       targetPort: grpc

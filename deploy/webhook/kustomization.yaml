@@ -1,4 +1,4 @@
-# Adds the Aerospike webhook to the base. It needs cert-manager, and the namespace krmd.
+# Adds the Aerospike webhook to the base. It needs cert-manager.
 apiVersion: kustomize.config.k8s.io/v1alpha1
 kind: Component
 resources:
