@@ -4,6 +4,7 @@ package e2e_test
 
 import (
 	"encoding/base64"
+	"strings"
 	"testing"
 
 	"github.com/krmd/krmd/tests/internal/harness"
@@ -122,18 +123,95 @@ func TestAnAerospikeClusterThatIsDeniedCanStillGo(t *testing.T) {
 	sh.want(`kubectl get aerospikeclusters -o name`, "")
 }
 
+// admitEverything registers a pipeline of edits for all that is in a namespace, subresources too.
+func admitEverything(sh *shell, edits string) {
+	pipeline := sh.write("pipeline.yaml", "apiVersion: krmd/v1\nkind: Pipeline\nsteps:\n- patch:\n    edits:\n"+
+		"    - setDefault: {path: metadata.labels.seen, value: 'yes'}\n"+edits)
+	register(sh, "'/v1/admit'", `--merge 'webhooks.0.rules.0={apiGroups: ["*"], resources: ["*/*"], scope: Namespaced}' --upsert webhooks.0.timeoutSeconds=30`,
+		"--admission-pipeline="+pipeline, "--memory-limit=1Gi")
+	sh.await(`kubectl create configmap probe --dry-run=server -o yaml | grep seen`)
+}
+
+func TestObjectsThatAreOlderThanAPolicyCanStillBeUpdated(t *testing.T) {
+	sh := newCluster(t)
+	sh.write("old.yaml", `{apiVersion: v1, kind: ConfigMap, metadata: {name: old}, immutable: true}
+---
+{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: old}, spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}
+---
+apiVersion: apps/v1
+kind: StatefulSet
+metadata: {name: old}
+spec:
+  selector: {matchLabels: {app: old}}
+  template: {metadata: {labels: {app: old}}, spec: {containers: [{name: old, image: a}]}}
+`)
+	sh.run(`kubectl create -f old.yaml; kubectl create job old --image a; kubectl run old --image a; kubectl create deployment old --image a
+		kubectl create rolebinding old --role a --user a`)
+	admitEverything(sh, `    - {selector: {kinds: [Pod, Job, Deployment]}, custom: {path: "..containers[*].image", expression: "'mirror/' + self"}}
+    - {selector: {kinds: [Pod, Job]}, setDefault: {path: "..containers[*].workingDir", value: /work}}
+    - {selector: {kinds: [Deployment, StatefulSet]}, upsert: {path: spec.selector.matchLabels.app, value: new}}
+    - {selector: {kinds: [Deployment, StatefulSet]}, upsert: {path: spec.template.metadata.labels.app, value: new}}
+    - {selector: {kind: StatefulSet}, upsert: {path: spec.podManagementPolicy, value: Parallel}}
+    - {selector: {kind: ConfigMap}, upsert: {path: data.a, value: b}}
+    - {selector: {kind: PersistentVolumeClaim}, upsert: {path: spec.resources.requests.storage, value: 2Gi}}
+    - {selector: {kind: RoleBinding}, upsert: {path: roleRef.name, value: b}}
+    - {selector: {kind: Scale}, enforce: {path: spec.replicas, value: 1}}
+    - {selector: {namespace: default, namePattern: web-*}, upsert: {path: metadata.labels.tier, value: web}}
+`)
+	sh.want(`for kind in configmap pvc statefulset job pod deployment rolebinding; do
+			kubectl patch $kind old -p '{"metadata": {"labels": {"a": "b"}}}' -o 'jsonpath={.metadata.labels.seen} '
+		done`, "yes yes yes yes yes yes yes")
+	sh.want(`kubectl set image pod/old old=b -o 'jsonpath={..image}{..workingDir}'`, "mirror/b")
+	sh.want(`kubectl scale deployment old --replicas 3 >&2; kubectl get deployment old -o 'jsonpath={.spec.replicas}'`, "3")
+
+	// An edit that is made at creation is made once, whether the object or its manifest is sent again.
+	sh.want(`kubectl create deployment new --image a >&2; kubectl label deployment new a=b >&2; kubectl get deployment new -o 'jsonpath={..image}'`, "mirror/a")
+	sh.want(`kubectl create job new --image a --dry-run=client -o yaml > job.yaml; kubectl apply -f job.yaml >&2
+		kubectl apply -f job.yaml -o 'jsonpath={..image} {..workingDir}'`, "mirror/a /work")
+	sh.want(`echo '{"apiVersion": "v1", "kind": "Secret", "metadata": {"generateName": "web-"}}' |
+		kubectl create -f - -o 'jsonpath={.metadata.labels.tier}'`, "web")
+}
+
+func TestTheWebhookTakesTheDensestObjectThatTheAPIServerDoes(t *testing.T) {
+	sh := newCluster(t)
+	sh.run(`kubectl create -f "$ROOT/tests/e2e/testdata/crd.yaml"`)
+	admitEverything(sh, "    - {selector: {kind: AerospikeCluster}, custom: {path: spec.size, expression: 'self > 1 ? self : 2'}}\n")
+	const route = `--raw /apis/asdb.aerospike.com/v1/namespaces/default/aerospikeclusters`
+	dense := func(bytes int) {
+		sh.write("dense.json", `{"apiVersion":"asdb.aerospike.com/v1","kind":"AerospikeCluster","metadata":{"name":"dense"},`+
+			`"spec":{"size":1,"zeros":[0`+strings.Repeat(",0", (bytes-200)/2)+`]}}`)
+	}
+	dense(1_500_000)
+	sh.await(`kubectl get aerospikeclusters`)
+	sh.want(`kubectl create `+route+` -f dense.json | jq .spec.size`, "2")
+	sh.want(`kubectl patch aerospikecluster dense --type merge -p '{"spec": {"size": 0}}' -o 'jsonpath={.spec.size}'`, "2")
+	// etcd would refuse the next one, but only after the webhook has seen it.
+	dense(3 << 20)
+	sh.want(`sed -i s/dense/other/ dense.json; kubectl create `+route+`?dryRun=All -f dense.json | jq .spec.size`, "2")
+	dense(3<<20 + 200)
+	sh.refuses(`kubectl create `+route+`?dryRun=All -f dense.json`, "limit is 3145728")
+}
+
+func TestTheComponentsOfDeployFollowItsNamespace(t *testing.T) {
+	sh := newShell(t)
+	sh.want(`cp -R "$ROOT/deploy" .
+		krmctl patch --in-place --update namespace=tools --append components=webhook --append components=policy deploy/kustomization.yaml
+		kustomize build deploy | grep -e '\.svc' -e inject-ca-from -e '- tools' | tr -d ' '`,
+		"-krmd-webhook.tools.svc\n"+strings.Repeat("cert-manager.io/inject-ca-from:tools/krmd-webhook\n", 2)+"-tools")
+}
+
 func TestDeployPassesTheRestrictedPodSecurityLevel(t *testing.T) {
 	sh := newCluster(t)
 	sh.run(`kubectl create namespace krmd
 		kubectl label namespace krmd pod-security.kubernetes.io/{enforce,warn}=restricted
 		cp -R "$ROOT/deploy" .
 		kustomize build deploy > base.yaml
-		krmctl patch --in-place --append components=webhook deploy/kustomization.yaml
+		krmctl patch --in-place --append components=webhook --append components=policy deploy/kustomization.yaml
 		kustomize build deploy | krmctl filter --delete --api-version cert-manager.io/v1 > webhook.yaml`)
 	const apply = `kubectl apply --warnings-as-errors --validate=strict -o name -f `
 	const pod = `yq 'select(.kind == "Deployment").spec.template * {"apiVersion": "v1", "kind": "Pod", "metadata": {"name": "p", "namespace": "krmd"}} | select(.spec)' webhook.yaml`
 	sh.want(apply+`base.yaml | wc -l`, "6")
-	sh.want(apply+`webhook.yaml | wc -l`, "8")
+	sh.want(apply+`webhook.yaml | wc -l`, "10")
 	sh.refuses(pod+` | krmctl patch --reject spec.securityContext | `+apply+`-`, "violates PodSecurity")
 	sh.want(pod+` | `+apply+`-`, "pod/p")
 

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"net/http"
-	"slices"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -27,10 +26,12 @@ type review struct {
 }
 
 type request struct {
-	UID       string         `json:"uid"`
-	Operation string         `json:"operation"`
-	Object    jsontext.Value `json:"object"`
-	OldObject jsontext.Value `json:"oldObject"`
+	UID         string         `json:"uid"`
+	Operation   string         `json:"operation"`
+	Namespace   string         `json:"namespace"`
+	SubResource string         `json:"subResource"`
+	Object      jsontext.Value `json:"object"`
+	OldObject   jsontext.Value `json:"oldObject"`
 }
 
 type response struct {
@@ -55,6 +56,8 @@ type webhook struct {
 	allow   []string
 	// createOnly is a JSON Pointer under which an Update changes nothing, or "".
 	createOnly jsontext.Pointer
+	// mayPileUp is whether the steps are a user's, which need not be safe to repeat.
+	mayPileUp bool
 }
 
 // Handler serves the Aerospike webhook with a profile, and /v1/admit if pipeline is not nil.
@@ -68,7 +71,7 @@ func Handler(runner call.Runner, svc *service.Service, profile string, pipeline 
 	}
 	mux.Handle("POST /mutate-asdb-aerospike-com-v1-aerospikecluster", web.Handler(runner, "admission", "MutateAerospike", aerospike.respond))
 	if pipeline != nil {
-		policy := webhook{service: svc, steps: pipeline.Steps(), allow: pipeline.Allow()}
+		policy := webhook{service: svc, steps: pipeline.Steps(), allow: pipeline.Allow(), mayPileUp: true}
 		mux.Handle("POST /v1/admit", web.Handler(runner, "admission", "Admit", policy.respond))
 	}
 	return mux
@@ -92,15 +95,14 @@ func (h webhook) respond(ctx context.Context, c *call.Call, _ *http.Request, bod
 		return nil, err
 	}
 	var asked review
-	if json.Unmarshal(body, &asked) != nil || asked.APIVersion != reviewVersion || asked.Request == nil {
+	if decode(body, &asked) != nil || asked.APIVersion != reviewVersion || asked.Request == nil {
 		return nil, apierror.Newf(apierror.InvalidRequest, "the body is not an AdmissionReview of %s with a request", reviewVersion)
 	}
 	verdict := &response{UID: asked.Request.UID, Allowed: true}
-	err := h.mutate(ctx, asked.Request, verdict)
+	err := h.mutate(ctx, c.Ticket, asked.Request, verdict)
 	if err != nil {
-		// A failure that says nothing about the object is left to the webhook's failurePolicy.
-		refusal, ok := errors.AsType[*apierror.Error](err)
-		if !ok || refusal.Reason == apierror.Overloaded || refusal.Reason == apierror.LimitExceeded {
+		refusal := denialIn(err)
+		if refusal == nil {
 			return nil, err
 		}
 		verdict.Allowed = false
@@ -115,6 +117,15 @@ func (h webhook) respond(ctx context.Context, c *call.Call, _ *http.Request, bod
 	return web.Bytes(answer), err
 }
 
+// denialIn returns nil for a failure that says nothing about the object, which is left to the webhook's failurePolicy.
+func denialIn(err error) *apierror.Error {
+	refusal, ok := errors.AsType[*apierror.Error](err)
+	if !ok || refusal.Reason == apierror.Overloaded || refusal.Reason == apierror.LimitExceeded {
+		return nil
+	}
+	return refusal
+}
+
 // describe words a refusal or a warning for the user of kubectl, to whom a
 // line of the API server's JSON means nothing, and nor does the number of the only step.
 func (h webhook) describe(e apierror.Error) string {
@@ -123,40 +134,6 @@ func (h webhook) describe(e apierror.Error) string {
 		e.Step = nil
 	}
 	return e.Describe()
-}
-
-// mutate runs the steps on the object, and puts the patch and the warnings in the verdict.
-func (h webhook) mutate(ctx context.Context, asked *request, verdict *response) error {
-	if asked.Object.Kind() != '{' {
-		// A Delete has no object.
-		return nil
-	}
-	if asked.onlyRemovesFinalizers() {
-		return nil
-	}
-	// As an item, the object is one resource whatever its kind is called.
-	const prefix, suffix = `{"apiVersion":"config.kubernetes.io/v1","kind":"ResourceList","items":[`, `]}`
-	list := &krmdv1.Document{Text: &krmdv1.Document_Json{Json: prefix + string(asked.Object) + suffix}}
-	result, err := h.service.Run(ctx, &krmdv1.RunRequest{ResourceList: list, Steps: h.steps, Allow: h.allow, ForAdmission: true})
-	if err != nil {
-		return err
-	}
-	verdict.Warnings = h.warningsOf(result.GetFindings())
-	text := result.GetResourceList().GetJson()
-	edited := jsontext.Value(text[len(prefix) : len(text)-len(suffix)])
-	patch, err := diff("", asked.Object, edited, nil)
-	if err != nil {
-		return err
-	}
-	if asked.Operation == "UPDATE" && h.createOnly != "" {
-		patch = slices.DeleteFunc(patch, func(op operation) bool { return h.createOnly.Contains(op.Path) })
-	}
-	if len(patch) == 0 {
-		return nil
-	}
-	verdict.PatchType = "JSONPatch"
-	verdict.Patch, err = json.Marshal(patch)
-	return err
 }
 
 func (h webhook) warningsOf(findings []*krmdv1.Finding) []string {

@@ -3,8 +3,9 @@ package admission
 import (
 	"slices"
 
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/krmd/krmd/server/internal/memory"
 )
 
 // deletion is what an object says about its own end.
@@ -26,36 +27,37 @@ type namespaceSpec struct {
 
 // onlyRemovesFinalizers reports whether a request does no more than let an object that is being deleted go.
 // If a policy could deny that, an object that is older than the policy would stay forever.
-func (r *request) onlyRemovesFinalizers() bool {
+func (r *request) onlyRemovesFinalizers(ticket *memory.Ticket) (bool, error) {
+	if !r.removesFinalizers() {
+		return false, nil
+	}
+	isNamespace := headOf(r.OldObject).groupKind() == "/Namespace"
+	changes, err := differ{ticket: ticket}.diff(versions{before: r.OldObject, after: r.Object})
+	isOtherChange := func(change operation) bool {
+		isFinalizers := change.Path == "/metadata/finalizers" || isNamespace && change.Path == "/spec/finalizers"
+		return !isFinalizers && !isKeptByAPIServer(change.Path)
+	}
+	return !slices.ContainsFunc(changes, isOtherChange), err
+}
+
+// removesFinalizers reports whether an update takes finalizers from an object that is being deleted, and adds none.
+func (r *request) removesFinalizers() bool {
 	var old, current deletion
-	if r.Operation != "UPDATE" || json.Unmarshal(r.OldObject, &old) != nil || old.Metadata.DeletionTimestamp == "" {
+	if decode(r.OldObject, &old) != nil || old.Metadata.DeletionTimestamp == "" {
 		return false
 	}
-	if json.Unmarshal(r.Object, &current) != nil {
+	if decode(r.Object, &current) != nil {
 		return false
 	}
 	var oldSpec, currentSpec namespaceSpec
 	isNamespace := old.APIVersion == "v1" && old.Kind == "Namespace"
-	if isNamespace && (json.Unmarshal(r.OldObject, &oldSpec) != nil || json.Unmarshal(r.Object, &currentSpec) != nil) {
+	if isNamespace && (decode(r.OldObject, &oldSpec) != nil || decode(r.Object, &currentSpec) != nil) {
 		return false
 	}
 	if !isSubset(current.Metadata.Finalizers, old.Metadata.Finalizers) || !isSubset(currentSpec.Spec.Finalizers, oldSpec.Spec.Finalizers) {
 		return false
 	}
-	if len(current.Metadata.Finalizers)+len(currentSpec.Spec.Finalizers) >= len(old.Metadata.Finalizers)+len(oldSpec.Spec.Finalizers) {
-		return false
-	}
-
-	// diff compares text, so white space must not count.
-	if r.OldObject.Compact() != nil || r.Object.Compact() != nil {
-		return false
-	}
-	changes, err := diff("", r.OldObject, r.Object, nil)
-	isOtherChange := func(change operation) bool {
-		isFinalizers := change.Path == "/metadata/finalizers" || isNamespace && change.Path == "/spec/finalizers"
-		return !isFinalizers && !isKeptByAPIServer(change.Path)
-	}
-	return err == nil && !slices.ContainsFunc(changes, isOtherChange)
+	return len(current.Metadata.Finalizers)+len(currentSpec.Spec.Finalizers) < len(old.Metadata.Finalizers)+len(oldSpec.Spec.Finalizers)
 }
 
 // isKeptByAPIServer reports whether a field may differ without the client having changed the object. The API server
