@@ -25,7 +25,7 @@ import (
 // Plan is what Apply does. Its names are relative to the folder, and may use forward slashes.
 type Plan struct {
 	// Clear names folders below the root that lose all they hold. Each ends up with
-	// the Files that lie in it, and is gone if there are none.
+	// the Files that lie in it, and is gone if there are none. No file that Git ignores is lost that way.
 	Clear []string
 	Files []File
 }

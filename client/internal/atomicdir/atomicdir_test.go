@@ -105,6 +105,21 @@ func TestAReadOnlyFileIsNeitherReplacedNorRemoved(t *testing.T) {
 	}
 }
 
+func TestClearingDeletesNothingThatGitIgnores(t *testing.T) {
+	root := tree{".git": "/", ".gitignore": "local/\n/build\n", "app/a.yaml": "one", "app/local/key": "two", "build/app/local/b.yaml": "three"}.create(t)
+	original := snapshot(t, root)
+	err := apply(t, root, Plan{Clear: []string{"app"}}, succeed)
+	if err == nil || !strings.Contains(err.Error(), "key: Git ignores it") {
+		t.Errorf("got %v, want a refusal that names the file", err)
+	}
+	expectTree(t, "after the refusal", snapshot(t, root), original)
+	// A file that the plan writes is the plan's own, and so is all of a folder that is ignored as a whole.
+	check(t, apply(t, root, Plan{Clear: []string{"app", "build/app"}, Files: []File{write("app/local/key", "new")}}, succeed))
+	expectTree(t, "after clearing", readTree(t, root), tree{
+		".git": "/", ".gitignore": "local/\n/build\n", "app": "/", "app/local": "/", "app/local/key": "new", "build": "/",
+	})
+}
+
 func TestPrivateContentIsNeverInAMoreOpenFile(t *testing.T) {
 	plan := Plan{Files: []File{
 		write("new.yaml", "secret", "open.yaml", "private.yaml"),

@@ -162,12 +162,12 @@ func (t *transaction) removeJournal() error {
 	if t.journalFolder == "" {
 		return nil
 	}
-	return t.errorAt(t.journalFolder, removeHidden(t.disk, t.journalFolder))
+	return t.removeHidden(t.journalFolder)
 }
 
 // enter puts all that was done so far on the disk, and then records the next phase.
 func (t *transaction) enter(next phase) error {
-	if err := t.syncFolders(); err != nil {
+	if err := t.sync(slices.Concat(t.workFolders(), t.folders())); err != nil {
 		return err
 	}
 	// A write that fails may still have reached the disk.
@@ -176,8 +176,8 @@ func (t *transaction) enter(next phase) error {
 	return t.errorAt(filepath.Dir(t.journalName), cmp.Or(err, t.journal.Sync()))
 }
 
-func (t *transaction) syncFolders() error {
-	for _, dir := range slices.Concat(t.workFolders(), t.folders()) {
+func (t *transaction) sync(dirs []string) error {
+	for _, dir := range dirs {
 		if err := syncFolder(t.disk, dir); err != nil && !isMissing(err) {
 			return t.errorAt(dir, err)
 		}

@@ -9,6 +9,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+
+	"github.com/krmd/krmd/client/internal/worktree"
 )
 
 // leftovers matches the name of every work folder, staged file and backup.
@@ -31,6 +33,7 @@ type planner struct {
 	written map[string]bool
 	// takers holds the absolute path of every source, and the entries that have content from it.
 	takers map[string][]*entry
+	git    worktree.Locator
 }
 
 func (t *transaction) plan(root string, plan Plan) error {
@@ -242,45 +245,6 @@ func (p *planner) checkReplaceable(name string, info fs.FileInfo) error {
 // isReadOnly heeds the mode even for root, whom the system would let write.
 func (p *planner) isReadOnly(name string, info fs.FileInfo) bool {
 	return info.Mode()&0o200 == 0 || deniesWriting(filepath.Join(p.base, name))
-}
-
-// checkCleared refuses to clear a folder in which a read-only file would change or go.
-func (p *planner) checkCleared(e *entry) error {
-	if !e.Cleared {
-		return nil
-	}
-	planned := map[string]Version{}
-	for _, c := range e.files {
-		planned[c.name] = c.version()
-	}
-	return p.checkWritable(e.Name, planned)
-}
-
-func (p *planner) checkWritable(name string, planned map[string]Version) error {
-	info, err := lookUp(p.disk, name)
-	if info == nil {
-		return p.errorAt(name, err)
-	}
-	if info.Mode().IsRegular() && p.isReadOnly(name, info) {
-		now, err := versionAt(p.disk, name)
-		if err == nil && now != planned[name] {
-			err = errReadOnly
-		}
-		return p.errorAt(name, err)
-	}
-	if !info.IsDir() {
-		return nil
-	}
-	children, err := namesIn(p.disk, name)
-	if err != nil {
-		return p.errorAt(name, err)
-	}
-	for _, child := range children {
-		if err := p.checkWritable(filepath.Join(name, child), planned); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 func isMine(info fs.FileInfo) bool {

@@ -62,10 +62,8 @@ func (t *transaction) commit(ctx context.Context) error {
 			return t.errorAt(dir, err)
 		}
 	}
-	for _, dir := range t.workFolders() {
-		if err := t.makeWorkFolder(dir); err != nil {
-			return t.errorAt(filepath.Dir(dir), err)
-		}
+	if err := t.makeWorkFolders(); err != nil {
+		return err
 	}
 	if err := t.forEach(ctx, t.prepare); err != nil {
 		return err
@@ -80,14 +78,6 @@ func (t *transaction) commit(ctx context.Context) error {
 		return err
 	}
 	return t.enter(done)
-}
-
-// makeWorkFolder keeps other users out, so that none can open a file before it has its final mode and ACL.
-func (t *transaction) makeWorkFolder(dir string) error {
-	if err := t.disk.Mkdir(dir, 0o700); err != nil {
-		return err
-	}
-	return hideFromGit(t.disk, dir)
 }
 
 func (t *transaction) forEach(ctx context.Context, step func(*entry) error) error {
@@ -170,17 +160,15 @@ func (t *transaction) cleanUp() error {
 			}
 		}
 	}
-	for _, dir := range t.workFolders() {
-		if err := removeHidden(t.disk, dir); err != nil {
-			return t.errorAt(dir, err)
-		}
+	if err := t.removeHidden(t.workFolders()...); err != nil {
+		return err
 	}
 	if t.phase != done {
 		if err := t.removeMadeFolders(); err != nil {
 			return err
 		}
 	}
-	if err := t.syncFolders(); err != nil {
+	if err := t.sync(t.folders()); err != nil {
 		return err
 	}
 	return t.removeJournal()

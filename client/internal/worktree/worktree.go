@@ -64,6 +64,15 @@ func (l *Locator) Repository(file string) (string, error) {
 	return f.repo.top, nil
 }
 
+// RepositoryOfFolder is Repository for a folder.
+func (l *Locator) RepositoryOfFolder(dir string) (string, error) {
+	f, err := l.open(dir)
+	if err != nil || f.repo == nil {
+		return "", err
+	}
+	return f.repo.top, nil
+}
+
 func (l *Locator) open(dir string) (*Folder, error) {
 	if f, isKnown := l.folders[dir]; isKnown {
 		return f, nil
