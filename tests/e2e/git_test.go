@@ -53,6 +53,7 @@ func TestAFolderIsReadAsGitListsIt(t *testing.T) {
 		"a setting for a branch": {script: `echo personal.yaml >~/rules; git config -f .git/more core.excludesFile ~/rules; git config includeIf.onbranch:ma*.path more`},
 		"a setting for a remote": {script: `echo personal.yaml >~/rules; git config -f ~/more core.excludesFile ~/rules
 			git remote add origin https://example.com/a/b; git config --global 'includeIf.hasconfig:remote.*.url:https://example.com/**.path' more`},
+		"an empty setting":    {script: "mkdir -p ~/.config/git; echo b.yaml >~/.config/git/ignore; git config core.excludesFile ''"},
 		"core.ignoreCase":     {script: "git config core.ignoreCase true; echo PERSONAL.yaml >>.gitignore"},
 		"a linked .gitignore": {script: "echo '*' >~/rules; ln -s ~/rules docs/.gitignore"},
 		"a linked working tree": {script: `git add -A; git commit -qm all; echo other.yaml >.git/info/exclude
@@ -60,6 +61,7 @@ func TestAFolderIsReadAsGitListsIt(t *testing.T) {
 		"a submodule": {script: `git clone -q . ../origin; git -c protocol.file.allow=always submodule -q add ../origin module; git clone -q . clone`},
 	} {
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			sh := newGitShell(t)
 			sh.set("INIT", c.init)
 			dir := strings.TrimSpace(sh.run(sampleRepository + c.script + "\npwd"))

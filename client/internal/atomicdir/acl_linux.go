@@ -34,9 +34,9 @@ func writeACL(file handle, lists acl) error {
 		return err
 	}
 	for _, name := range aclAttributes() {
-		switch {
-		case lists[name] == present[name]:
-		case lists[name] == "":
+		switch lists[name] {
+		case present[name]:
+		case "":
 			err = unix.Fremovexattr(int(file.Fd()), name)
 		default:
 			err = unix.Fsetxattr(int(file.Fd()), name, []byte(lists[name]), 0)

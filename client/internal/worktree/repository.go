@@ -1,6 +1,7 @@
 package worktree
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -58,7 +59,7 @@ func (r *repository) findGitDirs() error {
 		}
 	}
 	common, err := readSetting(filepath.Join(r.gitDir, "commondir"))
-	r.commonDir = resolve(r.gitDir, strings.TrimSpace(common))
+	r.commonDir = cmp.Or(resolve(r.gitDir, strings.TrimSpace(common)), r.gitDir)
 	return err
 }
 
@@ -120,14 +121,14 @@ func readSetting(path string) (string, error) {
 	if isMissing(err) || errors.Is(err, fs.ErrPermission) {
 		return "", nil
 	}
-	if info, statErr := os.Stat(path); err != nil && statErr == nil && info.IsDir() {
-		return "", nil
-	}
 	return string(text), err
 }
 
-// resolve returns path if it is absolute, and otherwise its place in dir.
+// resolve returns path if it is absolute, and otherwise its place in dir. An empty path names nothing, and stays empty.
 func resolve(dir, path string) string {
+	if path == "" {
+		return ""
+	}
 	if filepath.IsAbs(path) {
 		return filepath.Clean(path)
 	}
