@@ -54,9 +54,8 @@ func (s *Service) MaskSecrets(ctx context.Context, text string) (string, error) 
 	return call(ctx, s, func(c *pipeline.Call) (string, error) { return mask.New(c.Budget).Before(text) })
 }
 
-// Report adds warnings, and a failure if it is not nil, to the results of a
-// ResourceList, as a KRM function does. If the text is no ResourceList, the
-// answer is an empty one with the results.
-func (s *Service) Report(ctx context.Context, resourceList string, warnings []string, failure *apierror.Error) (string, error) {
-	return call(ctx, s, func(c *pipeline.Call) (string, error) { return c.Report(resourceList, warnings, failure) })
+// Report adds findings, and a failure if it is not nil, to the results of the ResourceList output, as a KRM function does.
+// input is the list that their lines are about. If output is no ResourceList, the answer is an empty one with the results.
+func (s *Service) Report(ctx context.Context, input, output string, findings []*krmdv1.Finding, failure *apierror.Error) (string, error) {
+	return call(ctx, s, func(c *pipeline.Call) (string, error) { return c.Report(input, output, findings, failure) })
 }

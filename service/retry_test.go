@@ -74,7 +74,7 @@ func TestReplaceInAFolder(t *testing.T) {
 			folder := map[string]string{"base.yaml": resource("a", 1) + "---\n" + resource("b", 1), "overlay.yaml": resource("b", 1), "j.json": fmt.Sprintf(json, 1)}
 			steps := []*krmdv1.Step{client.AddOrReplace(client.YAML(c.added), c.filename)}
 			for _, want := range []map[string]string{c.want, {}} {
-				response := orFail(service.New(service.Limits{}).Run(t.Context(), &krmdv1.RunRequest{Files: filesOf(folder), Steps: steps, Allow: []string{"DUPLICATE"}}))(t)
+				response := orFail(service.New(service.Limits{}).Run(t.Context(), &krmdv1.RunRequest{Files: filesOf(folder), Steps: steps}))(t)
 				got := map[string]string{}
 				for _, file := range response.GetFiles() {
 					got[file.GetName()], folder[file.GetName()] = file.GetText(), file.GetText()
@@ -102,9 +102,9 @@ func TestARetriedWorkflowChangesNothing(t *testing.T) {
 		client.AddOrReplace(client.YAML("apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nmetadata: {name: du} # ours\n"), "flux.yaml"),
 		patchStep(client.HelmValues("du", data), client.HelmValues("du", nil, &krmdv1.ValuesSource{Kind: "Secret", Name: "du"})),
 		client.ConfigMap("", "du", data),
-		client.Secret("", "du", data, recipient),
+		client.Encrypt(nil, recipient),
 	}
-	once := run(t, "", steps...)
+	once := run(t, "", append([]*krmdv1.Step{client.Secret("", "du", data)}, steps...)...)
 	if again := run(t, once, steps...); again != once || !strings.Contains(once, "a: ENC[") {
 		t.Errorf("the first run gives\n%s\nand the second\n%s", once, again)
 	}

@@ -57,7 +57,8 @@ func (b *bench) lists(manifests string) ([]list, error) {
 
 // joinFiles returns the resources of some files as one list.
 func joinFiles(paths []string) (string, error) {
-	request := &krmdv1.RunRequest{ResourceList: client.YAML("")}
+	// Several of the files are versions of one bundle.
+	request := &krmdv1.RunRequest{ResourceList: client.YAML(""), Allow: []string{"DUPLICATE"}}
 	for _, path := range paths {
 		text, err := os.ReadFile(path)
 		if err != nil {

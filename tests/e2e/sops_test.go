@@ -65,7 +65,7 @@ func TestSopsDecryptsWhatKrmdWrote(t *testing.T) {
 			sh.hidesPlanted("the file", sh.run(`{ `+script+`; } > $F; krmctl encrypt --age "$A,$B" --in-place $F; cat $F`))
 			sh.want(`sops -d $F`+printValues, secretValues)
 			sh.want(`SOPS_AGE_KEY_FILE=b.key sops -d $F`+printValues, secretValues)
-			sh.want(`krmctl encrypt --strict --age "$A" --check $F`, "")
+			sh.want(`krmctl encrypt --strict --age "$B,$A" --check $F`, "")
 			sh.want(`krmctl patch --strict --in-place --upsert metadata.labels.team=core $F; sops -d $F`+printValues, secretValues)
 			sh.want(`echo "resources: [$F]" > kustomization.yaml; kustomize build > built.yaml; sops -d built.yaml`+printValues, secretValues)
 		})
@@ -134,7 +134,7 @@ func TestTheGuardAgreesWithSops(t *testing.T) {
 				sh.write("plain.yaml", c.file)
 				sh.write("steps.yaml", "{apiVersion: krmd/v1, kind: Pipeline, steps: ["+c.step+"]}")
 				warnings := sh.run(`mkdir m; sops -e --age $A --encrypted-regex '^(data|stringData)$' ` + flag + ` plain.yaml > m/s.yaml
-					sed -i s/KEY/$A/ steps.yaml; krmctl run -f steps.yaml --in-place m 2>&1`)
+					sed -i s/KEY/$A/ steps.yaml; krmctl run -f steps.yaml --allow SOPS_MAC --in-place m 2>&1`)
 				_, refusal := sh.try(`for file in m/*.yaml; do sops -d $file; done`)
 				if warned := strings.Contains(warnings, "the sops program will refuse"); warned != spoils || (refusal != nil) != spoils {
 					t.Errorf("krmctl says %q, and sops %v", warnings, refusal)
@@ -201,4 +201,39 @@ func TestAPlantedSecretShowsNowhere(t *testing.T) {
 		t.Errorf("the log has none of the refusals:\n%s", log)
 	}
 	sh.hidesPlanted("the log", s.Log())
+}
+
+func TestSopsOpensEveryFileThatKrmdAccepts(t *testing.T) {
+	sh := newSopsShell(t)
+	secret := func(name string) string {
+		return "apiVersion: v1\nkind: Secret\nmetadata: {name: " + name + "}\nstringData:\n  key10: " + name + "10 # " + name +
+			"\n  key2: b\n  DBNAME: c\n  DB_USER: d\ndata: {z: eA==}\n"
+	}
+	const values = ` | yq -N .stringData.key10`
+	sh.write("two.yaml", "---\n# Licence.\n---\n"+secret("a")+"---\n"+secret("b"))
+	sh.want(`krmctl encrypt --age "$A" two.yaml > s.yaml; sops -d s.yaml`+values, "a10\nb10")
+	sh.want(`sops -d s.yaml | grep -o '# .*'`, "# Licence.\n# a\n# b")
+	// Flux takes each resource alone, and ignores the MAC.
+	sh.want(`yq 'select(.metadata.name == "b")' s.yaml > b.yaml; sops -d --ignore-mac b.yaml`+values, "b10")
+	sh.want(`echo "resources: [s.yaml]" > kustomization.yaml; kustomize build > built.yaml; sops -d built.yaml`+values, "a10\nb10")
+
+	sh.write("split.yaml", `{apiVersion: krmd/v1, kind: Pipeline, steps: [encrypt: {ageRecipients: [KEY]},
+  patch: {edits: [setFilename: {pattern: "{name}.yaml"}]},
+  secret: {name: c, data: {key10: c10}, filename: a.yaml, ageRecipients: [KEY]}]}`)
+	sh.run(`sed -i "s/KEY/$A/" split.yaml; krmctl run -f split.yaml --output-dir out two.yaml`)
+	sh.want(`sops -d out/a.yaml | yq -N .metadata.name; sops -d out/b.yaml`+values, "a\nc\nb10")
+
+	sh.want(`krmctl secret b --from-literal key10=new --age "$A" -i out/b.yaml; sops -d out/b.yaml 2>&1 | yq '.data.key10 | @base64d'`, "new")
+	sh.refuses(`krmctl secret b --from-literal key10=new --age "$A" -i s.yaml`, "SOPS_MAC")
+	sh.want(`krmctl secret d --from-literal key=new --age "$A" > d.yaml; sops -d d.yaml | yq .kind`, "Secret")
+}
+
+func TestTheGuardKeepsTheKeyGroupsThatSopsNeeds(t *testing.T) {
+	sh := newSopsShell(t)
+	sh.write(".sops.yaml", "creation_rules:\n- {encrypted_regex: ^data$, shamir_threshold: 2, key_groups: [age: [A], age: [B], age: [A]]}\n")
+	sh.run(`sed -i "s/\[A]/[$A]/g; s/\[B]/[$B]/" .sops.yaml; cat a.key b.key > both.key; sops -e clear.yaml > s.yaml`)
+	sh.set("SOPS_AGE_KEY_FILE", "both.key")
+	sh.want(`krmctl patch --reject sops.key_groups.2 -i s.yaml; sops -d s.yaml | yq .data.key`, plantedInBase64)
+	sh.refuses(`krmctl patch --reject sops.key_groups.1 s.yaml`, "fewer key groups")
+	sh.refuses(`yq 'del(.sops.key_groups[1])' s.yaml > less.yaml; sops -d less.yaml`, "data key")
 }

@@ -61,6 +61,8 @@ func TestMistypedRequestsAreRefusedByName(t *testing.T) {
 	s := programs.Serve(t)
 	for _, c := range []struct{ route, mediaType, body, mention string }{
 		{"/v1/filter?keep.knid=Service", yamlType, stream, "knid"},
+		{"/v1/filter?delete.kind=A&delete.name=", yamlType, stream, "name is empty"},
+		{"/v1/patch?edits=[{selector:+{name:+},+reject:+{path:+a}}]", yamlType, stream, "selector.name is empty"},
 		{"/v1/filter?keep.kind=A&keep.kind=B", yamlType, stream, "more than once"},
 		{"/v1/filter?keep.kind=A&delete.kind=B", yamlType, stream, "only one"},
 		{"/v1/filter?keep={kind:+A}&keep.kind=B", yamlType, stream, "keep.kind"},

@@ -40,12 +40,12 @@ func (a *app) add() *cobra.Command {
 func (a *app) configMap() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "config-map NAME [FILE|FOLDER]...",
-		Short:   "Append a ConfigMap, or replace the one of that name",
+		Short:   "Append a ConfigMap, or replace the values of the one of that name",
 		Example: `  krmctl config-map settings -n shop --from-literal mode=fast --from-file nginx.conf --in-place app.yaml`,
 	}
 	flags := newDataFlags(cmd.Flags())
 	job := a.newJob(cmd)
-	return job.runStepWith(cmd, "the name of the ConfigMap", func(name string) (*krmdv1.Step, error) {
+	return job.runGenerator(cmd, "the name of the ConfigMap", func(name string) (*krmdv1.Step, error) {
 		data, err := flags.read(job)
 		step := client.ConfigMap(flags.namespace, name, data)
 		step.GetConfigMap().Filename = flags.filename
@@ -56,20 +56,37 @@ func (a *app) configMap() *cobra.Command {
 func (a *app) secret() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "secret NAME [FILE|FOLDER]...",
-		Short:   "Append a Secret, or replace the one of that name",
+		Short:   "Append a Secret, or replace the values of the one of that name",
 		Example: `  krmctl secret database -n shop --from-file password=pw.txt --age "$CLUSTER_KEY" --filename database.yaml --in-place manifests/`,
 	}
 	flags := newDataFlags(cmd.Flags())
 	secretType := cmd.Flags().String("type", "", "its `type`, such as kubernetes.io/tls")
 	recipients := ageFlag(cmd)
 	job := a.newJob(cmd)
-	return job.runStepWith(cmd, "the name of the Secret", func(name string) (*krmdv1.Step, error) {
+	return job.runGenerator(cmd, "the name of the Secret", func(name string) (*krmdv1.Step, error) {
 		data, err := flags.read(job)
 		step := client.Secret(flags.namespace, name, data, recipients()...)
 		step.GetSecret().Type = *secretType
 		step.GetSecret().Filename = flags.filename
 		return step, err
 	})
+}
+
+// runGenerator is runStepWith for a command that needs no input. With none it prints just the new resource, fit to be a file.
+func (j *job) runGenerator(cmd *cobra.Command, what string, step func(name string) (*krmdv1.Step, error)) *cobra.Command {
+	withInput := j.runStepWith(cmd, what, step).RunE
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if len(args) > 1 || !j.printsResult() || j.hasPipedInput() {
+			return withInput(cmd, args)
+		}
+		one, err := step(args[0])
+		if err != nil {
+			return err
+		}
+		j.steps = []*krmdv1.Step{one}
+		return j.onFolder(cmd.Context(), folderOfPipe(source{}))
+	}
+	return cmd
 }
 
 // dataFlags are the flags that config-map and secret share. Those for the data are named as kubectl's are.

@@ -39,7 +39,7 @@ func (a *app) runFunction(ctx context.Context) error {
 	if warnings := response.GetWarnings(); len(warnings) > 0 {
 		// kustomize ignores results, so warnings go to standard error too.
 		a.warn(warnings)
-		output, err = a.local.Report(ctx, output, warnings, nil)
+		output, err = a.local.Report(ctx, input.text, output, response.GetFindings(), nil)
 		if err != nil {
 			return fmt.Errorf("writing the result: %w", err)
 		}
@@ -55,7 +55,7 @@ func (a *app) failFunction(ctx context.Context, input source, err error) error {
 		failure = apierror.Newf(apierror.Internal, "%s", describe(err))
 	}
 	// Should the report fail too, the first failure is still the one to tell of.
-	output, _ := a.local.Report(ctx, input.text, nil, failure)
+	output, _ := a.local.Report(ctx, input.text, input.text, nil, failure)
 	_, _ = io.WriteString(a.stdout, output)
 	return reword(err, input.place)
 }

@@ -37,6 +37,8 @@ type List struct {
 	// envelopes parses the JSON objects whose items the workers read.
 	envelopes *syntax.Parser
 	workers   []*worker
+	// skipped holds the optional files that were passed over.
+	skipped []Input
 	// tracksLines is whether a changed resource remembers the lines that it had in the input.
 	tracksLines bool
 }
@@ -119,8 +121,8 @@ type itemList struct {
 	whole    source.Value
 	envelope *yaml.Node
 
-	// itemType is the apiVersion and kind of items that have neither.
-	itemType krm.ID
+	// header is the list's own.
+	header krm.Header
 }
 
 func (f *file) fileStyle() emit.Style {

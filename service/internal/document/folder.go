@@ -46,6 +46,12 @@ func Join(b *budget.Budget, log *fault.Log, inputs []Input) (*List, error) {
 	return l, nil
 }
 
+// Skipped returns the optional files that were passed over.
+func (l *List) Skipped() []Input { return l.skipped }
+
+// FileOf returns the file that a resource will be written to. A new one that names none goes to a folder's only file.
+func (l *List) FileOf(r *Resource) string { return cmp.Or(r.File(), l.files[0].name) }
+
 // Output is a file of a folder that changed or is new.
 type Output struct {
 	Name, Text string

@@ -59,6 +59,7 @@ func (l *List) readFile(in Input, toEdit bool) (*file, error) {
 	if in.Optional && err != nil {
 		if cause := f.whySkipped(err); cause != "" {
 			l.log.Skip(in.Name, cause)
+			l.skipped = append(l.skipped, in)
 			return &file{name: in.Name, input: in.Text, skipped: true}, nil
 		}
 	}
@@ -185,7 +186,7 @@ func (l *List) readEnvelope(d *doc) bool {
 	if err != nil || role != krm.ListRole {
 		return false
 	}
-	d.list.itemType = header.ItemType()
+	d.list.header = header
 	for pair := range slices.Chunk(parsed.Root.Content, 2) {
 		if key, value := pair[0], pair[1]; tree.Origin(key) == d.list.keyAt {
 			return tree.IsUnset(value) && value.Value == "" && value.Style == 0 && value.Anchor == ""

@@ -103,7 +103,7 @@ func (l *List) readJSONObject(f *file, d *doc) error {
 	case len(list.items) == 0:
 		return l.readWhole(f, d)
 	}
-	list.listAt, list.itemType = tree.Origin(tree.Get(root, krm.ItemsField)), object.ItemType()
+	list.listAt, list.header = tree.Origin(tree.Get(root, krm.ItemsField)), object.Header
 	d.list = list
 	return items.firstFault
 }

@@ -96,7 +96,7 @@ func (l *List) Files() [][]*Resource {
 	moving = l.unplaced.resources(moving)
 	slices.SortStableFunc(moving, func(a, b *Resource) int { return a.destinationIndex() - b.destinationIndex() })
 	for _, r := range moving {
-		name := cmp.Or(r.File(), l.files[0].name)
+		name := l.FileOf(r)
 		if _, exists := index[name]; !exists {
 			index[name], files = len(files), append(files, nil)
 		}

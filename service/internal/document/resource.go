@@ -50,6 +50,8 @@ type Resource struct {
 	placeholder bool
 	// foreign is whether it came from elsewhere than where it now stands.
 	foreign bool
+	// needsFirstDocument is whether no document of comments may stand above it in its file.
+	needsFirstDocument bool
 }
 
 // destination is a file and a position among the resources that move there.
@@ -80,6 +82,9 @@ func (r *Resource) File() string {
 	}
 	return r.from.name
 }
+
+// Changed reports whether an edit has changed the resource.
+func (r *Resource) Changed() bool { return r.changed }
 
 // MoveTo assigns the resource to a file of the folder, and reports whether that is another than before.
 func (r *Resource) MoveTo(to krm.Placement) bool {
@@ -161,13 +166,14 @@ func (r *Resource) classify(root *yaml.Node) (role krm.Role, err error) {
 
 // implyTypes gives the items of a typed list, such as a ConfigMapList, the type that they leave out, as kubectl does.
 func (list *itemList) implyTypes() {
-	if list.itemType.Kind == "" {
+	itemType := list.header.ItemType()
+	if itemType.Kind == "" {
 		return
 	}
 	for _, r := range list.items {
 		if r.APIVersion == "" && r.Kind == "" {
-			r.impliedType = &list.itemType
-			r.APIVersion, r.Kind = list.itemType.APIVersion, list.itemType.Kind
+			r.impliedType = &itemType
+			r.APIVersion, r.Kind = itemType.APIVersion, itemType.Kind
 		}
 	}
 }

@@ -24,7 +24,7 @@ func (l *List) readWhole(f *file, d *doc) error {
 	if err != nil {
 		return err
 	}
-	d.resource, d.list = nil, &itemList{whole: whole, envelope: whole.Root, itemType: header.ItemType()}
+	d.resource, d.list = nil, &itemList{whole: whole, envelope: whole.Root, header: header}
 	items := tree.Elements(tree.Get(whole.Root, krm.ItemsField))
 	if err := l.reserveResources(len(items)); err != nil {
 		return err

@@ -42,6 +42,7 @@ func (l *List) writeFile(f *file) (text string, err error) {
 }
 
 func (l *List) writeStream(f *file) (string, error) {
+	f.joinLeadingComments()
 	texts := make([]string, 0, 1+2*len(f.docs))
 	if f.header != "" {
 		texts = append(texts, f.header)

@@ -58,15 +58,18 @@ func (p *Program) On(object *yaml.Node) *Evaluator {
 	return e
 }
 
-// Test evaluates a condition. It does not hold for an object that lacks a field that it reads.
+// ErrMissingField is the answer of a condition to an object that lacks a field that it reads.
+var ErrMissingField = errors.New("the object lacks a field that the condition reads")
+
+// Test evaluates a condition.
 func (p *Program) Test(object *yaml.Node) (bool, error) {
 	result, err := p.On(object).run(nil, nil)
 	switch {
 	case err != nil && isMissingField(err):
-		return false, nil
+		return false, ErrMissingField
 	case err != nil && tree.IsList(object) && isFieldOfList(err):
 		// A plain document may be a list, which has no fields at all.
-		return false, nil
+		return false, ErrMissingField
 	case err != nil:
 		return false, p.explain(err)
 	}

@@ -10,12 +10,15 @@ import (
 	"github.com/krmd/krmd/service/internal/tree"
 )
 
+// KustomizeGroup is the API group of kustomize's own files.
+const KustomizeGroup = "kustomize.config.k8s.io"
+
 // ImpliedByName returns the type that a file's name gives to a document with no header, or nil.
 func ImpliedByName(name string) *ID {
 	if !slices.Contains([]string{"kustomization.yaml", "kustomization.yml", "Kustomization"}, path.Base(name)) {
 		return nil
 	}
-	return &ID{APIVersion: "kustomize.config.k8s.io/v1beta1", Kind: "Kustomization"}
+	return &ID{APIVersion: KustomizeGroup + "/v1beta1", Kind: "Kustomization"}
 }
 
 // Completed returns the header with what it lacks of an implied type. kustomize takes half a header too.

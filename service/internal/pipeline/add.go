@@ -31,16 +31,10 @@ func (c *Call) add(spec *krmdv1.AddStep) (Step, error) {
 		if err != nil {
 			return nil, err
 		}
-		added := addition.Resources()
-		outcomes, advice := outcome(len(added), len(added)), "set replace to put the new one in its place"
 		if spec.GetReplace() {
-			advice = "only one of them was replaced"
-			outcomes, err = c.replaceIn(list, addition)
-		} else {
-			err = list.Append(addition)
+			return c.replaceIn(list, addition)
 		}
-		c.reportDuplicates(list, added, advice)
-		return outcomes, err
+		return outcome(addition.Len(), addition.Len()), list.Append(addition)
 	}
 	return Step{Run: run}, optionalFilename(spec.GetFilename())
 }
@@ -54,7 +48,13 @@ func (c *Call) readAddition(list *document.List, input document.Input, filename 
 	if err == nil {
 		_, err = c.applyOne(addition, action{apply: func(v *visit) (bool, error) { return true, v.placeAdded(filename) }})
 	}
-	return addition, inAddedText(err)
+	if err != nil {
+		return nil, inAddedText(err)
+	}
+	for r := range addition.All() {
+		c.noteArrival(r, nil)
+	}
+	return addition, nil
 }
 
 // inAddedText moves an error's line into its message, so that it cannot pass for a line of the list.

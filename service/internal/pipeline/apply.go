@@ -21,6 +21,8 @@ type action struct {
 	apply func(*visit) (changed bool, err error)
 	// accepts, if set, narrows picks to the kinds that the action knows.
 	accepts func(krm.ID) bool
+	// only, if set, holds the resources that the action is for.
+	only map[*document.Resource]bool
 	// picks is nil for every resource.
 	picks *selector.Selector
 	// edit is the action's index among the edits of its step, or nil if the step has none.
@@ -39,6 +41,14 @@ func keepToMetadata(actions []action) bool {
 
 // searches reports whether the action passes over what it does not find, so that a typing mistake would go unnoticed.
 func (a *action) searches() bool { return a.ifPresent || a.path.Searches() }
+
+func setOf(resources []*document.Resource) map[*document.Resource]bool {
+	set := make(map[*document.Resource]bool, len(resources))
+	for _, r := range resources {
+		set[r] = true
+	}
+	return set
+}
 
 // onTree returns the action that runs an edit.Action.
 func onTree(change edit.Action) action {
@@ -73,6 +83,8 @@ type report struct {
 	resource *document.Resource
 	findings []fault.Finding
 	anchors  []anchorWrite
+	// left is the home that the resource had, if the visit gave it another.
+	left *home
 }
 
 // pass takes each resource through several actions at once, so that its tree is
@@ -95,6 +107,15 @@ type pass struct {
 // applyAll applies actions to a list. A failure of an action is in the tally, and any other is the error.
 func (c *Call) applyAll(list *document.List, actions []action) (*tally, error) {
 	t := newTally(len(actions), list.Len())
+	for _, a := range actions {
+		// An action that knows its own kinds cannot take the wrong one.
+		if a.accepts != nil && !a.accepts(krm.ID{APIVersion: krm.KustomizeGroup + "/v1beta1", Kind: "Kustomization"}) {
+			continue
+		}
+		if err := c.checkGroups(list, a.picks); err != nil {
+			return t, err
+		}
+	}
 	// An alias in one resource can follow an anchor in another only between two passes.
 	shared := slices.ContainsFunc(actions, func(a action) bool { return a.followAliases }) && list.SharesAnchors()
 	// The guard of encrypted resources looks at whole trees.
@@ -141,6 +162,9 @@ func (p *pass) run() error {
 		for _, finding := range r.findings {
 			p.call.Log.Add(r.resource.Locate(finding))
 		}
+		if r.left != nil {
+			p.call.noteArrival(r.resource, r.left)
+		}
 	}
 	return nil
 }
@@ -154,6 +178,7 @@ func (p *pass) newVisitor() func(*document.Cursor) error {
 func (p *pass) visit(v *visit, counts *sheet, cursor *document.Cursor) error {
 	// Most resources match no action, and need no visit.
 	begun, id := false, &cursor.ID
+	formerID, formerFile := cursor.ID, cursor.File()
 	// refusedBy is the last selector that the identity has failed. Edits in a row often share one.
 	var refusedBy *selector.Selector
 	for i := range p.actions {
@@ -163,6 +188,9 @@ func (p *pass) visit(v *visit, counts *sheet, cursor *document.Cursor) error {
 			continue
 		}
 		if accepts := p.actions[i].accepts; accepts != nil && !accepts(*id) {
+			continue
+		}
+		if only := p.actions[i].only; only != nil && !only[cursor.Resource] {
 			continue
 		}
 		if p.first+i > p.tally.firstFailed() {
@@ -189,10 +217,14 @@ func (p *pass) visit(v *visit, counts *sheet, cursor *document.Cursor) error {
 	if err := v.store(); err != nil {
 		return v.blame(err)
 	}
-	if len(v.env.Findings) > 0 || len(v.anchors) > 0 {
+	var left *home
+	if !p.list.IsPlain() && (cursor.ID != formerID || cursor.File() != formerFile) {
+		left = new(homeOf(p.list, formerID, formerFile))
+	}
+	if len(v.env.Findings) > 0 || len(v.anchors) > 0 || left != nil {
 		p.mu.Lock()
 		defer p.mu.Unlock()
-		p.reports = append(p.reports, report{cursor.Index, cursor.Resource, v.env.Findings, v.anchors})
+		p.reports = append(p.reports, report{cursor.Index, cursor.Resource, v.env.Findings, v.anchors, left})
 	}
 	return nil
 }

@@ -29,6 +29,9 @@ func (c *Call) Filter(spec FilterSpec) (Step, error) {
 }
 
 func (c *Call) filter(list *document.List, picks *selector.Selector, keep bool) ([]*krmdv1.Outcome, error) {
+	if err := c.checkGroups(list, picks); err != nil {
+		return nil, err
+	}
 	each := list.Each
 	if picks.NeedsOnlyID() {
 		// Comparing identities is over before another core would have woken up.
@@ -36,12 +39,13 @@ func (c *Call) filter(list *document.List, picks *selector.Selector, keep bool) 
 	}
 	resources := list.Resources()
 	remove := make([]bool, len(resources))
+	undecided := make([]bool, len(resources))
 	err := each(func(cursor *document.Cursor) error {
 		if cursor.IsPlaceholder() {
 			return nil
 		}
-		matches, err := picks.Matches(cursor)
-		remove[cursor.Index] = matches != keep
+		verdict, err := picks.Judge(cursor)
+		remove[cursor.Index], undecided[cursor.Index] = verdict.Matches != keep, verdict.Undecided
 		return cursor.Blame(cursor.ID, err)
 	})
 	if err != nil {
@@ -55,6 +59,10 @@ func (c *Call) filter(list *document.List, picks *selector.Selector, keep bool) 
 		if remove[i] {
 			removed++
 		}
+		if remove[i] && undecided[i] {
+			c.Log.Add(r.Locate(fault.Findingf(fault.Undecided,
+				"the filter removes it because it lacks a field that where reads; test with has(), or use .? and orValue()")))
+		}
 	}
 	matched := removed
 	if keep {
@@ -64,7 +72,7 @@ func (c *Call) filter(list *document.List, picks *selector.Selector, keep bool) 
 		c.Log.Addf(fault.NoMatch, "the selector matched no resource")
 	}
 	if removed > 0 && removed == total {
-		c.Log.Addf(fault.RemovedAll, "the filter removed every resource")
+		c.Log.Addf(fault.RemovedAll, "the filter removes every resource; check its selector")
 	}
 	return outcome(matched, removed), list.Remove(remove)
 }

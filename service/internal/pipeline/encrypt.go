@@ -1,6 +1,9 @@
 package pipeline
 
 import (
+	"cmp"
+	"slices"
+
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/krmd/krmd/proto/apierror"
@@ -18,59 +21,114 @@ func (c *Call) encrypt(spec *krmdv1.EncryptStep) (Step, error) {
 	if err != nil {
 		return Step{}, err
 	}
-	c.encrypts = true
 	picks, err := c.selector(spec.GetSelector())
 	run := func(list *document.List) ([]*krmdv1.Outcome, error) {
 		t, err := c.encryptAll(list, action{accepts: sops.IsSecret, picks: picks}, recipients)
-		if err == nil && t.matched(0) == 0 {
+		if err != nil {
+			return nil, err
+		}
+		if t.matched(0) == 0 {
 			c.Log.Addf(fault.NoMatch, "there is no Secret to encrypt among the selected resources")
 		}
-		return t.total(), err
+		return t.total(), c.reportClearValues(list, picks)
 	}
 	return Step{Run: run}, err
 }
 
 // encryptAll encrypts the Secrets that an action is for, and has the guard watch them from then on.
 func (c *Call) encryptAll(list *document.List, a action, recipients sops.Recipients) (*tally, error) {
-	a.apply = func(v *visit) (bool, error) { return v.encrypt(recipients) }
+	keys := make([]*sops.Key, list.Len())
+	a.apply = func(v *visit) (changed bool, err error) {
+		keys[v.cursor.Index], err = v.encrypt(recipients)
+		return keys[v.cursor.Index] != nil, err
+	}
 	t, err := c.applyOne(list, a)
 	if err != nil {
 		return t, err
 	}
+	if c.guard.keys == nil {
+		c.guard.keys = map[*document.Resource]*sops.Key{}
+	}
+	for i, r := range list.Resources() {
+		if keys[i] != nil {
+			c.guard.keys[r] = keys[i]
+			r.NeedFirstDocument()
+		}
+	}
 	return t, c.watchNew(list)
 }
 
-// encrypt encrypts a Secret, unless it is encrypted already. It must be the only action of its visit.
-func (v *visit) encrypt(recipients sops.Recipients) (changed bool, err error) {
+// encrypt encrypts a Secret and returns its key, or nil if it is encrypted already. It must be the only action of its visit.
+func (v *visit) encrypt(recipients sops.Recipients) (*sops.Key, error) {
 	w := v.call.guard.watches[v.cursor.Resource]
 	if w != nil && v.cursor.Encrypted {
-		return false, v.reportClearValue(w)
+		root, err := v.Root()
+		if err != nil {
+			return nil, err
+		}
+		return nil, recipients.CheckSame(root)
 	}
 	if w != nil {
 		w.encryptedAnew = true
 	}
 	key, err := recipients.NewKey(&v.env)
 	if err != nil {
-		return false, err
+		return nil, err
 	}
 	if err := v.encryptComments(key); err != nil {
-		return false, err
+		return nil, err
 	}
-	return v.run(key.Encrypt)
+	_, err = v.run(key.Encrypt)
+	return key, err
 }
 
-// reportClearValue is for a Secret that is left alone, since someone may have added a value to it by hand.
-func (v *visit) reportClearValue(w *watch) error {
-	root, err := v.Root()
+// shareKeys gives one data key and one MAC to the Secrets that the call has encrypted into one file, as the sops program needs.
+// It waits for the end of the call, since only then is it known which file holds what.
+func (c *Call) shareKeys(list *document.List) error {
+	g := &c.guard
+	if len(g.keys) < 2 {
+		return nil
+	}
+	files, err := filesOf(list)
 	if err != nil {
 		return err
 	}
-	path, err := w.FirstClear(root)
-	if path != "" {
-		finding := fault.Findingf(fault.NotEncrypted, "it is encrypted already, but %s is in the clear, and only sops can add it", path)
-		v.env.Report(finding.At(path, 0))
+	successors := map[*document.Resource]*sops.Key{}
+	var sharers []*document.Resource
+	var groups [][]*document.Resource
+	for _, file := range files {
+		secrets := slices.DeleteFunc(file, func(r *document.Resource) bool { return g.keys[r] == nil || !r.Encrypted })
+		keys := make([]*sops.Key, len(secrets))
+		for i, r := range secrets {
+			keys[i] = g.keys[r]
+		}
+		shared := sops.Share(keys)
+		for i, key := range shared {
+			successors[secrets[i]] = key
+			g.watches[secrets[i]].encryptedAnew = true
+		}
+		if shared != nil {
+			sharers, groups = append(sharers, secrets...), append(groups, secrets)
+		}
 	}
-	return err
+	_, err = c.applyOne(list, action{only: setOf(sharers), apply: func(v *visit) (bool, error) {
+		key := successors[v.cursor.Resource]
+		if err := v.encryptComments(key); err != nil {
+			return false, err
+		}
+		return v.run(key.TakeOver)
+	}})
+	if err := cmp.Or(err, c.watchNew(list)); err != nil {
+		return err
+	}
+	for _, secrets := range groups {
+		watches := make([]*watch, len(secrets))
+		for i, r := range secrets {
+			watches[i] = g.watches[r]
+		}
+		numberParts(watches)
+	}
+	return nil
 }
 
 func (v *visit) encryptComments(key *sops.Key) error {

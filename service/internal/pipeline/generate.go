@@ -1,10 +1,13 @@
 package pipeline
 
 import (
+	"cmp"
 	"encoding/base64"
 	"maps"
+	"regexp"
 	"slices"
 
+	"k8s.io/apimachinery/pkg/util/validation"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
@@ -34,7 +37,11 @@ type generated struct {
 
 func (c *Call) configMap(spec *krmdv1.ConfigMapStep) (Step, error) {
 	g, err := generate("ConfigMap", spec, func(text string) string { return text }, nil)
-	return Step{Run: func(list *document.List) ([]*krmdv1.Outcome, error) { return c.put(list, g, g.overwrite) }}, err
+	run := func(list *document.List) ([]*krmdv1.Outcome, error) {
+		_, outcomes, err := c.put(list, g)
+		return outcomes, err
+	}
+	return Step{Run: run}, err
 }
 
 func (c *Call) secret(spec *krmdv1.SecretStep) (Step, error) {
@@ -43,49 +50,51 @@ func (c *Call) secret(spec *krmdv1.SecretStep) (Step, error) {
 	if err != nil {
 		return Step{}, err
 	}
+	var recipients sops.Recipients
 	if len(spec.GetAgeRecipients()) > 0 {
-		c.encrypts = true
-		recipients, err := sops.ParseRecipients(c.Budget, spec.GetAgeRecipients())
-		return Step{Run: func(list *document.List) ([]*krmdv1.Outcome, error) { return c.putEncrypted(list, g, recipients) }}, err
+		recipients, err = sops.ParseRecipients(c.Budget, spec.GetAgeRecipients())
 	}
-	return Step{Run: func(list *document.List) ([]*krmdv1.Outcome, error) { return c.putInTheClear(list, g) }}, nil
-}
-
-// putInTheClear is put for a Secret that has no recipients.
-func (c *Call) putInTheClear(list *document.List, g generated) ([]*krmdv1.Outcome, error) {
-	outcomes, err := c.put(list, g, func(v *visit) (bool, error) {
-		if w := c.guard.watches[v.cursor.Resource]; w != nil {
-			w.overwritten = v.blameAction(clearOverEncrypted())
+	run := func(list *document.List) ([]*krmdv1.Outcome, error) {
+		secrets, outcomes, err := c.put(list, g)
+		if err != nil {
+			return nil, err
 		}
-		return g.overwrite(v)
-	})
-	finding := fault.Findingf(fault.NotEncrypted, "the Secret %s is not encrypted; encrypt it before you commit it", g.Name)
-	finding.Step = c.Log.Step
-	if !c.encrypts {
-		c.Log.Add(finding)
-		return outcomes, err
-	}
-	for _, r := range list.Resources() {
-		if g.isTwin(r.ID) {
-			c.guard.inTheClear = append(c.guard.inTheClear, pendingFinding{r, finding})
+		if recipients == nil {
+			c.watchClear(secrets)
+			return outcomes, nil
 		}
+		_, err = c.encryptAll(list, action{only: setOf(secrets)}, recipients)
+		return outcome(len(secrets), len(secrets)), err
 	}
-	return outcomes, err
+	return Step{Run: run}, err
 }
 
 func generate(kind string, spec generator, encode func(string) string, secretType *yaml.Node) (generated, error) {
 	if spec.GetName() == "" {
 		return generated{}, fault.Request("the %s needs a name", kind)
 	}
+	namespace := krm.NamespaceOrDefault(spec.GetNamespace())
+	err := cmp.Or(checkName("name", spec.GetName(), validation.IsDNS1123Subdomain), checkName("namespace", namespace, validation.IsDNS1123Label))
 	var data []tree.Field
 	for _, key := range slices.Sorted(maps.Keys(spec.GetData())) {
+		err = cmp.Or(err, checkName("key", key, validation.IsConfigMapKey))
 		data = append(data, tree.F(key, tree.String(encode(spec.GetData()[key]))))
 	}
-	metadata := tree.Map(tree.F("name", tree.String(spec.GetName())), tree.F("namespace", tree.String(krm.NamespaceOrDefault(spec.GetNamespace()))))
+	metadata := tree.Map(tree.F("name", tree.String(spec.GetName())), tree.F("namespace", tree.String(namespace)))
 	root := tree.Map(
 		tree.F("apiVersion", tree.String("v1")), tree.F("kind", tree.String(kind)), tree.F("metadata", metadata),
 		tree.F("data", tree.Map(data...)), tree.F("type", secretType))
-	return generated{krm.HeaderOf(root).ID, root, spec.GetFilename()}, optionalFilename(spec.GetFilename())
+	return generated{krm.HeaderOf(root).ID, root, spec.GetFilename()}, cmp.Or(err, optionalFilename(spec.GetFilename()))
+}
+
+var placeholder = regexp.MustCompile(`\$\{[^{}]+\}|\$[A-Za-z_]\w*`)
+
+// checkName applies one of Kubernetes' own rules. A placeholder passes, since a later step or Flux fills it in.
+func checkName(what, name string, rule func(string) []string) error {
+	if problems := rule(placeholder.ReplaceAllString(name, "x")); len(problems) > 0 {
+		return fault.Request("Kubernetes would refuse the %s %q: %s", what, name, problems[0])
+	}
+	return nil
 }
 
 // isTwin reports whether a resource is the one that g stands for. One without a namespace counts as in the default one.
@@ -94,47 +103,65 @@ func (g generated) isTwin(id krm.ID) bool {
 	return id == g.ID
 }
 
-// overwrite gives a twin the generated content.
-func (g generated) overwrite(v *visit) (changed bool, err error) {
-	return v.run(func(env *edit.Env, old *yaml.Node) (*yaml.Node, error) {
-		return tree.Replace(env.Budget, old, krm.KeepHostAnnotations(old, g.root)), env.Charge(env.Weigh(g.root))
-	})
+// replaceValues is the action that gives a twin the generated values, and leaves the rest of it alone.
+func (g generated) replaceValues(env *edit.Env, root *yaml.Node) (*yaml.Node, error) {
+	data := tree.Get(g.root, "data")
+	root = withStringDataAsData(sops.WithoutBlock(root))
+	root = tree.Put(root, "data", tree.Reconcile(env.Budget, tree.Get(root, "data"), data))
+	if binary := tree.Get(root, "binaryData"); tree.IsMap(binary) {
+		// Kubernetes refuses a key that is in both.
+		root = tree.Put(root, "binaryData", tree.Overlay(binary, data, func(string, *yaml.Node, *yaml.Node) *yaml.Node { return nil }))
+	}
+	if secretType := tree.Get(g.root, "type"); secretType != nil {
+		root = tree.Put(root, "type", tree.Replace(env.Budget, tree.Get(root, "type"), secretType))
+	}
+	return root, env.Charge(env.Weigh(data))
 }
 
-// putEncrypted is put for a Secret that is to be encrypted. Without the private key,
-// nothing can tell whether an encrypted twin holds the same values, so that one stays as it is.
-func (c *Call) putEncrypted(list *document.List, g generated, recipients sops.Recipients) ([]*krmdv1.Outcome, error) {
-	placed, err := c.put(list, g, func(v *visit) (bool, error) {
-		if !c.guard.isEncrypted(v.cursor.Resource) {
-			return g.overwrite(v)
-		}
-		v.env.Report(fault.Findingf(fault.Ignored, "it is encrypted already, and keeps its values; to replace it, delete it in an earlier step"))
-		return false, nil
-	})
+// withStringDataAsData removes stringData, whose values would win over the new ones.
+// If there is no data, it renames the key instead, so that the comments below it stay.
+func withStringDataAsData(root *yaml.Node) *yaml.Node {
+	pairs := slices.Clone(tree.Resolve(root).Content)
+	at, isOwn := tree.Positions(pairs)["stringData"]
+	if !isOwn || tree.Get(root, "data") != nil {
+		return tree.Put(root, "stringData", nil)
+	}
+	pairs[at] = tree.InPlaceOf(pairs[at], tree.String("data"))
+	return tree.WithContent(root, pairs)
+}
+
+// put updates the twins of a generated resource, or appends it if it has none. It returns the resources that hold its values.
+func (c *Call) put(list *document.List, g generated) ([]*document.Resource, []*krmdv1.Outcome, error) {
+	twins, err := findTwins(list, g.isTwin)
+	if err == nil {
+		twins, err = meantBy(g.filename, twins)
+	}
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	t, err := c.encryptAll(list, action{accepts: g.isTwin}, recipients)
-	placed[0].Changed = max(placed[0].GetChanged(), t.total()[0].GetChanged())
-	return placed, err
+	if len(twins) == 0 {
+		added, err := c.appendGenerated(list, g)
+		return added, outcome(1, 1), err
+	}
+	var updated []*document.Resource
+	for _, t := range twins {
+		updated = append(updated, t.Resource)
+	}
+	t, err := c.applyOne(list, action{only: setOf(updated), apply: func(v *visit) (bool, error) {
+		if w := c.guard.watches[v.cursor.Resource]; w != nil {
+			w.overwritten = v.blameAction(clearOverEncrypted())
+		}
+		changed, err := v.run(g.replaceValues)
+		if err != nil {
+			return false, err
+		}
+		moved, err := v.placeIfNamed(g.filename)
+		return changed || moved, err
+	}})
+	return updated, t.total(), err
 }
 
-// put updates the twins of a generated resource, or appends it if it has none.
-func (c *Call) put(list *document.List, g generated, update func(*visit) (bool, error)) ([]*krmdv1.Outcome, error) {
-	t, err := c.applyOne(list, action{
-		accepts: g.isTwin,
-		apply: func(v *visit) (bool, error) {
-			updated, err := update(v)
-			if err != nil {
-				return false, err
-			}
-			moved, err := v.placeIfNamed(g.filename)
-			return updated || moved, err
-		},
-	})
-	if err != nil || t.matched(0) > 0 {
-		return t.total(), err
-	}
+func (c *Call) appendGenerated(list *document.List, g generated) ([]*document.Resource, error) {
 	// As JSON it has no layout of its own, and so takes that of the list.
 	text, err := emit.JSON(c.Budget, g.root)
 	if err != nil {
@@ -144,5 +171,6 @@ func (c *Call) put(list *document.List, g generated, update func(*visit) (bool, 
 	if err != nil {
 		return nil, err
 	}
-	return outcome(1, 1), list.Append(addition)
+	added := addition.Resources()
+	return added, list.Append(addition)
 }

@@ -26,6 +26,8 @@ type guard struct {
 	addedBy map[*document.Resource]*int
 	// inTheClear holds the generated Secrets that a later step may yet encrypt.
 	inTheClear []pendingFinding
+	// keys holds the data key of each Secret that the call has encrypted.
+	keys map[*document.Resource]*sops.Key
 }
 
 type pendingFinding struct {
@@ -47,7 +49,7 @@ type watch struct {
 	encryptedAnew bool
 }
 
-// guarded returns a step that protects encrypted resources. Within another such step, it leaves that to the outer one.
+// guarded returns a step whose result is reviewed as a whole, for encrypted resources and duplicates. Within another such step, it leaves that to the outer one.
 func (c *Call) guarded(step Step) Step {
 	run := step.Run
 	step.Run = func(list *document.List) ([]*krmdv1.Outcome, error) {
@@ -55,7 +57,7 @@ func (c *Call) guarded(step Step) Step {
 			return run(list)
 		}
 		c.guard.running = true
-		defer func() { c.guard = guard{} }()
+		defer func() { c.guard, c.arrivals = guard{}, nil }()
 		if err := c.watchInput(list); err != nil {
 			return nil, err
 		}
@@ -63,6 +65,8 @@ func (c *Call) guarded(step Step) Step {
 		if err != nil {
 			return nil, err
 		}
+		c.reportDuplicates(list)
+		c.reviewEncryptedLists(list)
 		return outcomes, c.settleGuard(list)
 	}
 	return step
@@ -123,6 +127,15 @@ func (c *Call) watchAddition(addition *document.List) error {
 	return nil
 }
 
+// watchClear is for Secrets that the running step has generated without encryption.
+func (c *Call) watchClear(secrets []*document.Resource) {
+	for _, r := range secrets {
+		finding := fault.Findingf(fault.NotEncrypted, "the Secret %s is not encrypted; give it age recipients, or encrypt it in a later step", r.Name)
+		finding.Step = c.Log.Step
+		c.guard.inTheClear = append(c.guard.inTheClear, pendingFinding{r, finding})
+	}
+}
+
 // observe judges what the running action has made of a resource.
 func (v *visit) observe(before, after *yaml.Node) error {
 	g := &v.call.guard
@@ -147,7 +160,7 @@ func (v *visit) observe(before, after *yaml.Node) error {
 	case !verdict.BreaksMAC:
 		w.brokenMAC = nil
 	case w.brokenMAC == nil:
-		w.brokenMAC = new(fault.Findingf(fault.SOPSMAC, "it is encrypted with SOPS, and its MAC no longer matches; %s", onlyForFlux))
+		w.brokenMAC = new(fault.Findingf(fault.SOPSMAC, "it is encrypted with SOPS, and its MAC no longer matches; %s; make the change with sops", onlyForFlux))
 		w.brokenMAC.Step, w.brokenMAC.Edit = v.call.Log.Step, v.edit
 	}
 	return err
@@ -171,10 +184,7 @@ func (c *Call) settleGuard(list *document.List) error {
 		return nil
 	}
 	resources := list.Resources()
-	present := make(map[*document.Resource]bool, len(resources))
-	for _, r := range resources {
-		present[r] = true
-	}
+	present := setOf(resources)
 	for _, pending := range g.inTheClear {
 		if present[pending.resource] && !pending.resource.Encrypted {
 			c.Log.Add(pending.finding)
@@ -194,6 +204,10 @@ func (c *Call) settleGuard(list *document.List) error {
 			c.Log.Add(r.Locate(*w.brokenMAC))
 		}
 	}
+	if err := c.shareKeys(list); err != nil {
+		return err
+	}
+	c.reviewWrapped(list)
 	return c.reviewFiles(list)
 }
 

@@ -24,6 +24,8 @@ type originalFile struct {
 	neighbours []*document.Resource
 	// hadOthers is whether its file held other documents than the parts.
 	hadOthers bool
+	// wasWrapped is whether it stood in a list.
+	wasWrapped bool
 }
 
 // numberParts finds the documents that were encrypted as one file. watches may have gaps.
@@ -46,6 +48,11 @@ func numberParts(watches []*watch) {
 func (c *Call) watchInput(list *document.List) error {
 	if err := c.watchNew(list); err != nil || c.guard.judge == nil {
 		return err
+	}
+	for r := range list.Wrapped() {
+		if w := c.guard.watches[r]; w != nil {
+			w.wasWrapped = true
+		}
 	}
 	files, err := filesOf(list)
 	for _, file := range files {
@@ -115,15 +122,18 @@ func (c *Call) reviewFiles(list *document.List) error {
 	followers := map[*document.Resource]*document.Resource{}
 	for _, file := range files {
 		at := slices.IndexFunc(file, c.guard.isEncrypted)
-		if at < 0 || slices.Equal(c.guard.watches[file[at]].neighbours, file) {
+		if at < 0 {
 			continue
 		}
+		isAsItCame := slices.Equal(c.guard.watches[file[at]].neighbours, file)
 		if problem := c.guard.problemOf(file, at); problem != "" {
-			c.reportFile(file[at], problem)
+			if !isAsItCame {
+				c.reportFile(file[at], problem)
+			}
 			continue
 		}
 		for _, r := range file {
-			if !c.guard.isEncrypted(r) {
+			if !c.guard.isEncrypted(r) && (!isAsItCame || r.Changed()) {
 				followers[r] = file[0]
 			}
 		}
@@ -174,5 +184,24 @@ func (g *guard) problemOf(file []*document.Resource, at int) string {
 }
 
 func (c *Call) reportFile(r *document.Resource, problem string) {
-	c.Log.Add(r.Locate(fault.Findingf(fault.SOPSMAC, "it is encrypted with SOPS, and %s; %s", problem, onlyForFlux)))
+	c.Log.Add(r.Locate(fault.Findingf(fault.SOPSMAC, "it is encrypted with SOPS, and %s; %s; give it a file of its own", problem, onlyForFlux)))
+}
+
+// reviewWrapped reports the encrypted resources that have come to stand in a list, where the sops program does not look for a block.
+func (c *Call) reviewWrapped(list *document.List) {
+	for r := range list.Wrapped() {
+		if c.guard.isEncrypted(r) && !c.guard.watches[r].wasWrapped {
+			c.reportFile(r, "it is an item of a list")
+		}
+	}
+}
+
+// reviewEncryptedLists reports the changes to a list that the sops program has encrypted as a whole.
+// Its items have no blocks of their own, so no watch follows them.
+func (c *Call) reviewEncryptedLists(list *document.List) {
+	for file, line := range list.ChangedEncryptedLists() {
+		finding := fault.Findingf(fault.SOPSMAC, "the list is encrypted with SOPS as a whole, and may no longer decrypt; make the change with sops")
+		finding.File, finding.Line = file, line
+		c.Log.Add(finding)
+	}
 }

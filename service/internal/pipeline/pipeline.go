@@ -37,8 +37,8 @@ type Call struct {
 	flux       *fluxState
 	known      knownKinds
 	guard      guard
-	// encrypts is whether any step encrypts.
-	encrypts bool
+	// arrivals holds the resources that a step has added, renamed or moved.
+	arrivals map[*document.Resource]arrival
 }
 
 func (c *Call) count(actions int) error {

@@ -5,6 +5,7 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"github.com/krmd/krmd/proto/apierror"
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
 	"github.com/krmd/krmd/service/internal/document"
 	"github.com/krmd/krmd/service/internal/fault"
@@ -12,42 +13,16 @@ import (
 	"github.com/krmd/krmd/service/internal/tree"
 )
 
-// identity is what a cluster knows a resource by. The version is no part of it.
-type identity struct{ group, kind, namespace, name string }
-
-// identityOf returns false for a resource without a name, such as one with generateName, which is nothing's twin.
-func identityOf(id krm.ID) (identity, bool) {
-	return identity{id.Group(), id.Kind, id.Namespace, id.Name}, id.Name != ""
-}
-
-// reportDuplicates reports each of the wanted identities that several resources of a list have.
-func (c *Call) reportDuplicates(list *document.List, wanted []*document.Resource, advice string) {
-	seen := map[identity]int{}
-	for _, r := range wanted {
-		if id, named := identityOf(r.ID); named {
-			seen[id] = 0
-		}
-	}
-	for _, r := range list.Resources() {
-		id, _ := identityOf(r.ID)
-		count, isWanted := seen[id]
-		if !isWanted {
-			continue
-		}
-		seen[id]++
-		if count == 1 {
-			c.Log.Add(r.Locate(fault.Findingf(fault.Duplicate, "another resource has the same kind, namespace and name; %s", advice)))
-		}
-	}
-}
-
 // replaceIn gives each resource of an addition the place of its twin, and appends those that have none.
 func (c *Call) replaceIn(list, addition *document.List) ([]*krmdv1.Outcome, error) {
 	count := len(addition.Resources())
 	if err := c.dropRepetitions(addition); err != nil {
 		return nil, err
 	}
-	successors := pairTwins(list, addition)
+	successors, err := pairTwins(list, addition)
+	if err != nil {
+		return nil, err
+	}
 	replaced, err := c.readReplaced(list, successors)
 	if err != nil {
 		return nil, err
@@ -80,47 +55,64 @@ func (c *Call) replaceIn(list, addition *document.List) ([]*krmdv1.Outcome, erro
 	if err := list.Replace(addition, successors); err != nil {
 		return nil, err
 	}
+	for old, successor := range successors {
+		// It takes over the old one's place, and so makes no new duplicate.
+		c.arrivals[successor] = arrival{from: new(homeOf(list, old.ID, old.File()))}
+	}
 	return outcome(count, changed), list.Append(addition)
 }
 
 // dropRepetitions leaves the last of the added resources that have one identity, as if each had replaced the one before.
 func (c *Call) dropRepetitions(addition *document.List) error {
 	resources := addition.Resources()
-	c.reportDuplicates(addition, resources, "only the last of those that were added is kept")
 	drop, seen := make([]bool, len(resources)), map[identity]bool{}
 	for i, r := range slices.Backward(resources) {
 		id, named := identityOf(r.ID)
 		drop[i] = named && seen[id]
 		seen[id] = true
+		if drop[i] {
+			c.Log.Add(r.Locate(fault.Findingf(fault.Duplicate, "a later one of those that are added has the same kind, namespace and name; remove one")))
+		}
 	}
 	return addition.Remove(drop)
 }
 
 // pairTwins returns the added resources by those that they replace.
-// Of several twins, as overlays have, it takes the one in the same file, or else the first.
-func pairTwins(list, addition *document.List) map[*document.Resource]*document.Resource {
-	added := map[identity]*document.Resource{}
-	for _, r := range addition.Resources() {
-		if id, named := identityOf(r.ID); named {
-			added[id] = r
-		}
+func pairTwins(list, addition *document.List) (map[*document.Resource]*document.Resource, error) {
+	added, err := findTwins(addition, func(id krm.ID) bool { return id.Name != "" })
+	if err != nil {
+		return nil, inAddedText(err)
 	}
-	twins := map[*document.Resource]*document.Resource{}
-	for _, r := range list.Resources() {
+	candidates := make(map[identity][]twin, len(added))
+	for _, r := range added {
 		id, _ := identityOf(r.ID)
-		successor := added[id]
-		if successor == nil {
-			continue
-		}
-		if first := twins[successor]; first == nil || first.File() != successor.File() && r.File() == successor.File() {
-			twins[successor] = r
+		candidates[id] = nil
+	}
+	olds, err := findTwins(list, func(id krm.ID) bool {
+		key, _ := identityOf(id)
+		_, wanted := candidates[key]
+		return wanted
+	})
+	if err != nil {
+		return nil, err
+	}
+	for _, old := range olds {
+		id, _ := identityOf(old.ID)
+		candidates[id] = append(candidates[id], old)
+	}
+	successors := map[*document.Resource]*document.Resource{}
+	for _, r := range added {
+		id, _ := identityOf(r.ID)
+		switch twins, err := meantBy(r.file, candidates[id]); {
+		case err != nil:
+			return nil, err
+		case len(twins) > 1:
+			return nil, twins[1].Blame(r.ID, apierror.Newf(apierror.Conflict, "it is there twice, and only one can be replaced; remove the other"))
+		case len(twins) == 1:
+			successors[twins[0].Resource] = r.Resource
 		}
 	}
-	successors := make(map[*document.Resource]*document.Resource, len(twins))
-	for successor, old := range twins {
-		successors[old] = successor
-	}
-	return successors
+	return successors, nil
 }
 
 // replacedResource is a resource with a copy of its tree.

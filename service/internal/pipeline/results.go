@@ -1,91 +1,104 @@
 package pipeline
 
 import (
-	"cmp"
+	"slices"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/krmd/krmd/proto/apierror"
+	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
 	"github.com/krmd/krmd/service/internal/document"
 	"github.com/krmd/krmd/service/internal/krm"
 	"github.com/krmd/krmd/service/internal/tree"
 )
 
-// Report adds warnings, and a failure if it is not nil, to the results of a ResourceList, as a KRM function does.
-// If the text is no ResourceList, it returns an empty one with the results.
-func (c *Call) Report(text string, warnings []string, failure *apierror.Error) (string, error) {
-	list, err := document.Read(c.Budget, c.Log, document.Input{Text: text})
-	if err != nil || !list.HasEnvelope() {
-		list, err = document.Read(c.Budget, c.Log, document.Input{})
-		if err != nil {
-			return "", err
-		}
-	}
-	var results []*yaml.Node
-	for _, warning := range warnings {
-		results = append(results, result(warning, "warning"))
-	}
-	if failure != nil {
-		fields, err := describe(list, failure)
-		if err != nil {
-			return "", err
-		}
-		results = append(results, result(failure.Message, "error", fields...))
-	}
-	if err := list.AppendToField("results", results); err != nil {
+// Report adds findings, and a failure if it is not nil, to the results of a ResourceList, as a KRM function does.
+// output is that list, and input the one that their lines are about. If output is no ResourceList, it returns an empty one with the results.
+func (c *Call) Report(input, output string, findings []*krmdv1.Finding, failure *apierror.Error) (string, error) {
+	before, err := c.readEnvelope(input)
+	if err != nil {
 		return "", err
 	}
-	return list.Write()
+	after, err := c.readEnvelope(output)
+	if err != nil {
+		return "", err
+	}
+	var results []*yaml.Node
+	for _, f := range findings {
+		about := &apierror.Error{Cause: f.GetMessage(), Code: f.GetCode(), Resource: f.GetResource(), Path: f.GetPath(), Line: int(f.GetLine())}
+		words := apierror.Error{Cause: about.Cause, Resource: about.Resource}
+		if f.Step != nil {
+			words.Step = new(int(f.GetStep()))
+		}
+		about.Message = words.Describe()
+		entry, err := result(about, "warning", before, after)
+		if err != nil {
+			return "", err
+		}
+		results = append(results, entry)
+	}
+	if failure != nil {
+		entry, err := result(failure, "error", before, after)
+		if err != nil {
+			return "", err
+		}
+		results = append(results, entry)
+	}
+	if err := after.AppendToField("results", results); err != nil {
+		return "", err
+	}
+	return after.Write()
 }
 
-func result(message, severity string, more ...tree.Field) *yaml.Node {
-	fields := []tree.Field{tree.F("message", tree.String(message)), tree.F("severity", tree.String(severity))}
-	return tree.Map(append(fields, more...)...)
+// readEnvelope reads a list. For any other text it returns an empty one.
+func (c *Call) readEnvelope(text string) (*document.List, error) {
+	list, err := document.Read(c.Budget, c.Log, document.Input{Text: text})
+	if err != nil || !list.HasEnvelope() {
+		return document.Read(c.Budget, c.Log, document.Input{})
+	}
+	return list, nil
 }
 
-// describe returns the fields of a result that say what a failure is about.
-func describe(list *document.List, failure *apierror.Error) ([]tree.Field, error) {
-	fields := []tree.Field{tree.F("tags", tree.Map(tree.F("reason", tree.String(string(failure.Reason)))))}
-	blamed := culprit(list, failure)
+// result returns one entry of results, with the resource, field and file that it is about.
+func result(about *apierror.Error, severity string, before, after *document.List) (*yaml.Node, error) {
+	tags := tree.Map(tree.F("reason", tree.StringIfSet(string(about.Reason))), tree.F("code", tree.StringIfSet(about.Code)))
+	fields := []tree.Field{tree.F("message", tree.String(about.Message)), tree.F("severity", tree.String(severity)), tree.F("tags", tags)}
+	list, blamed := culprit(about, before, after)
 	if blamed == nil || blamed.APIVersion == "" || blamed.Kind == "" || blamed.Name == "" {
-		return fields, nil
+		return tree.Map(fields...), nil
 	}
 	fields = append(fields, tree.F("resourceRef", tree.Map(
 		tree.F("apiVersion", tree.String(blamed.APIVersion)), tree.F("kind", tree.String(blamed.Kind)),
 		tree.F("name", tree.String(blamed.Name)), tree.F("namespace", tree.StringIfSet(blamed.Namespace)))))
-	if failure.Path != "" {
-		fields = append(fields, tree.F("field", tree.Map(tree.F("path", tree.String(failure.Path)))))
+	if about.Path != "" {
+		fields = append(fields, tree.F("field", tree.Map(tree.F("path", tree.String(about.Path)))))
 	}
-	err := list.EachInOrder(func(cursor *document.Cursor) error {
-		if cursor.Resource != blamed {
-			return nil
-		}
-		root, err := cursor.Root()
+	err := list.Snapshot(blamed).Read(func(root *yaml.Node) error {
 		fields = append(fields, tree.F("file", fileOf(krm.PlacementOf(root))))
-		return err
+		return nil
 	})
-	return fields, err
+	return tree.Map(fields...), err
 }
 
-// culprit returns the resource of the input that a failure is about, or nil.
-// The line decides if two resources have its name, or if none has because an earlier edit changed it.
-func culprit(list *document.List, failure *apierror.Error) *document.Resource {
-	if failure.Resource == "" {
-		return nil
+// culprit returns the resource that a finding or a failure is about, and its list, or nil. That is the one of its name
+// in the output. If there are several or none, because a step has changed or removed it, its line in the input decides.
+func culprit(about *apierror.Error, before, after *document.List) (*document.List, *document.Resource) {
+	if about.Resource == "" {
+		return nil, nil
 	}
-	var named, atLine *document.Resource
-	for _, r := range list.Resources() {
-		_, line := r.Place(0)
-		above := line <= failure.Line
-		if above {
+	isOther := func(r *document.Resource) bool {
+		return r.String() != about.Resource || about.APIVersion != "" && r.APIVersion != about.APIVersion
+	}
+	if named := slices.DeleteFunc(after.Resources(), isOther); len(named) == 1 {
+		return after, named[0]
+	}
+	var atLine *document.Resource
+	for r := range before.All() {
+		if _, line := r.Place(0); line <= about.Line {
 			atLine = r
 		}
-		sameName := r.String() == failure.Resource && (failure.APIVersion == "" || r.APIVersion == failure.APIVersion)
-		if sameName && (named == nil || above) {
-			named = r
-		}
 	}
-	return cmp.Or(named, atLine)
+	return before, atLine
 }
 
 func fileOf(placement krm.Placement) *yaml.Node {

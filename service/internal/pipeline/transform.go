@@ -54,6 +54,9 @@ func (c *Call) changingIdentities(planner transform.Planner, spec *krmdv1.Select
 		if list.IsPlain() {
 			return nil, fault.Request("it needs to know Kubernetes' kinds, so it cannot run with plain")
 		}
+		if err := c.checkGroups(list, picks); err != nil {
+			return nil, err
+		}
 		resources := list.Resources()
 		memory := len(resources) * transform.BytesPerResource
 		if err := c.Budget.Reserve(memory); err != nil {
@@ -99,10 +102,6 @@ func (c *Call) carryOut(list *document.List, plan *transform.Plan) ([]*krmdv1.Ou
 	}})
 	if err != nil {
 		return nil, err
-	}
-	resources := list.Resources()
-	for _, i := range plan.Collisions() {
-		c.Log.Add(resources[i].Locate(fault.Findingf(fault.Duplicate, "another resource now has the same kind, namespace and name; rename or remove one")))
 	}
 	return outcome(plan.Matched, int(t.total()[0].GetChanged())), nil
 }

@@ -2,6 +2,7 @@
 package selector
 
 import (
+	"errors"
 	"path"
 
 	"k8s.io/apimachinery/pkg/labels"
@@ -153,23 +154,48 @@ func (s *Selector) MatchesID(id krm.ID) bool {
 	return fits(s.id.Kind, id.Kind) && fits(s.id.Name, id.Name) && fits(s.id.Namespace, id.Namespace) && fits(s.id.APIVersion, id.APIVersion)
 }
 
-// Matches tests a resource. The tests that need no tree come first, so most resources are never parsed.
+// Verdict is what a selector says of a resource.
+type Verdict struct {
+	Matches bool
+	// Undecided is whether that rests on a condition which read a field that the resource lacks.
+	Undecided bool
+}
+
+// Matches is Judge for a caller that need not know how sure the verdict is.
 func (s *Selector) Matches(subject Subject) (bool, error) {
+	verdict, err := s.Judge(subject)
+	return verdict.Matches, err
+}
+
+// Judge tests a resource. The tests that need no tree come first, so most resources are never parsed.
+func (s *Selector) Judge(subject Subject) (Verdict, error) {
 	if !s.MatchesID(subject.Identity()) {
-		return false, nil
+		return Verdict{}, nil
 	}
 	if matches, err := s.matchesGlobs(subject); !matches {
-		return false, err
+		return Verdict{}, err
 	}
+	var excluded Verdict
 	if s.not != nil {
-		if excluded, err := s.not.Matches(subject); excluded || err != nil {
-			return false, fault.In(err, "not")
+		var err error
+		excluded, err = s.not.Judge(subject)
+		if excluded.Matches || err != nil {
+			return Verdict{Undecided: excluded.Undecided}, fault.In(err, "not")
 		}
 	}
 	if !s.needsTree() {
-		return true, nil
+		return Verdict{Matches: true, Undecided: excluded.Undecided}, nil
 	}
-	return s.matchesTree(subject)
+	verdict, err := s.judgeTree(subject)
+	if verdict.Matches {
+		verdict.Undecided = excluded.Undecided
+	}
+	return verdict, err
+}
+
+// NamesKindAlone reports whether the selector asks for a kind by its name, in whatever group.
+func (s *Selector) NamesKindAlone(kind string) bool {
+	return s != nil && s.group == "" && s.id.APIVersion == "" && (s.id.Kind == kind || s.kinds[kind])
 }
 
 func (s *Selector) matchesGlobs(subject Subject) (bool, error) {
@@ -188,22 +214,25 @@ func (s *Selector) matchesGlobs(subject Subject) (bool, error) {
 	return s.file.matches(file)
 }
 
-func (s *Selector) matchesTree(subject Subject) (bool, error) {
+func (s *Selector) judgeTree(subject Subject) (Verdict, error) {
 	root, err := subject.Root()
 	if err != nil {
-		return false, err
+		return Verdict{}, err
 	}
 	if s.labels != nil && !s.labels.Matches(stringsOf(tree.Get(root, yaml.MetadataField, yaml.LabelsField))) {
-		return false, nil
+		return Verdict{}, nil
 	}
 	if len(s.annotations) > 0 && !s.matchesAnnotations(subject.File(), root) {
-		return false, nil
+		return Verdict{}, nil
 	}
 	if s.where == nil {
-		return true, nil
+		return Verdict{Matches: true}, nil
 	}
 	holds, err := s.where.Test(root)
-	return holds, fault.In(err, "where")
+	if errors.Is(err, expr.ErrMissingField) {
+		return Verdict{Undecided: true}, nil
+	}
+	return Verdict{Matches: holds}, fault.In(err, "where")
 }
 
 func (s *Selector) matchesAnnotations(file string, root *yaml.Node) bool {

@@ -1,6 +1,8 @@
 package sops
 
 import (
+	"cmp"
+
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/krmd/krmd/service/internal/tree"
@@ -12,8 +14,11 @@ type block struct {
 	mac, lastModified, version string
 	macOnlyEncrypted           bool
 	rule                       rule
-	// dataKeys holds the data key as each recipient can read it.
-	dataKeys map[string]bool
+	// groups holds the data key as each recipient can read it, by the number of the recipient's key group.
+	// Of several groups, each has only a share of the key.
+	groups map[string]int
+	// threshold is the number of shares that make up the key.
+	threshold int
 }
 
 func blockOf(root *yaml.Node) block {
@@ -23,25 +28,43 @@ func blockOf(root *yaml.Node) block {
 	}
 	fields := tree.Index(n)
 	b := block{
-		exists: true, rule: ruleOf(fields), dataKeys: map[string]bool{},
+		exists: true, rule: ruleOf(fields), groups: map[string]int{},
 		mac: spelling(fields["mac"]), lastModified: spelling(fields["lastmodified"]), version: spelling(fields["version"]),
 	}
 	b.macOnlyEncrypted = tree.IsTrue(fields["mac_only_encrypted"])
-	b.addDataKeys(n)
+	groups := keyGroups(n)
+	for i, group := range groups {
+		for _, wrapped := range wrappedKeys(group) {
+			b.groups[wrapped] = i
+		}
+	}
+	b.threshold = 1
+	if len(groups) > 1 {
+		given, _ := tree.Whole(fields["shamir_threshold"])
+		b.threshold = cmp.Or(int(given), len(groups))
+	}
 	return b
 }
 
-// addDataKeys looks at any depth, since each kind of key has its own list, and key_groups has lists of those.
-func (b *block) addDataKeys(n *yaml.Node) {
-	for key, value := range tree.Fields(n) {
-		if key == "enc" && spelling(value) != "" {
-			b.dataKeys[spelling(value)] = true
+// keyGroups returns the mappings that list a block's keys. sops reads key_groups only if the block itself lists none.
+func keyGroups(n *yaml.Node) []*yaml.Node {
+	if len(wrappedKeys(n)) > 0 {
+		return []*yaml.Node{n}
+	}
+	return tree.Elements(tree.Get(n, "key_groups"))
+}
+
+// wrappedKeys returns the encrypted data keys of a group, which has a list for each kind of key.
+func wrappedKeys(group *yaml.Node) []string {
+	var all []string
+	for _, list := range tree.Fields(group) {
+		for _, entry := range tree.Elements(list) {
+			if wrapped := spelling(tree.Get(entry, "enc")); wrapped != "" {
+				all = append(all, wrapped)
+			}
 		}
-		b.addDataKeys(value)
 	}
-	for _, element := range tree.Elements(n) {
-		b.addDataKeys(element)
-	}
+	return all
 }
 
 // lack says what now lacks to decrypt the values that b could, or returns "".
@@ -55,15 +78,23 @@ func (b block) lack(now block) string {
 		return "its lastmodified was removed"
 	case b.version != "" && now.version == "":
 		return "its version was removed"
-	case len(b.dataKeys) == 0:
+	case len(b.groups) == 0:
 		return ""
 	}
-	for key := range now.dataKeys {
-		if b.dataKeys[key] {
-			return ""
+	// sops takes one share from each group, so shares that have come to stand in one group count once.
+	shares, holders := map[int]bool{}, map[int]bool{}
+	for wrapped, holder := range now.groups {
+		if share, isOld := b.groups[wrapped]; isOld {
+			shares[share], holders[holder] = true, true
 		}
 	}
-	return "it has none of its recipients left"
+	switch left := min(len(shares), len(holders)); {
+	case left == 0:
+		return "it has none of its recipients left"
+	case left < max(b.threshold, now.threshold):
+		return "it has fewer key groups left than its threshold"
+	}
+	return ""
 }
 
 // spelling returns the text of a scalar, and "" for null and anything else.

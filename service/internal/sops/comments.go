@@ -28,7 +28,7 @@ func HasComments(text string, root *yaml.Node) bool { return len(payloadComments
 // EndsInDisabledEntry reports whether the text below a Secret has a comment that looks like one more of its values.
 func EndsInDisabledEntry(root *yaml.Node, below string) bool {
 	pairs := tree.Pairs(root)
-	if len(pairs) == 0 || !isPayload(pairs[len(pairs)-2].Value) {
+	if len(pairs) == 0 || !IsPayload(pairs[len(pairs)-2].Value) {
 		return false
 	}
 	for line := range strings.Lines(below) {
@@ -64,6 +64,16 @@ func (k *Key) EncryptComments(env *edit.Env, text string, root *yaml.Node) (stri
 		}
 		line := lineStart(text, c.start)
 		before := strings.TrimRight(text[copied:c.start], " \t")
+		if isCiphertext(plain) {
+			opened, isOwn := k.former.open(plain, c.field.Value+":")
+			if !isOwn {
+				// Its key went with the old values, so nobody could read it again.
+				out.WriteString(strings.TrimSuffix(strings.TrimSuffix(before, "\n"), "\r"))
+				copied = c.end
+				continue
+			}
+			plain = opened
+		}
 		switch {
 		case c.column > 0 && line <= tree.Origin(c.field):
 			out.WriteString(before + emit.LineEnding(text) + strings.Repeat(" ", c.column))
@@ -84,7 +94,7 @@ func payloadComments(text string, root *yaml.Node) []comment {
 	var all []comment
 	for i := 0; i < len(root.Content); i += 2 {
 		field, values := root.Content[i], root.Content[i+1]
-		if !isPayload(field.Value) {
+		if !IsPayload(field.Value) {
 			continue
 		}
 		finder := commentFinder{text: text, found: all, like: comment{field: field}}

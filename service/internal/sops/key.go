@@ -1,5 +1,5 @@
 // Package sops encrypts Secrets in the format of SOPS, and tells which changes spoil a resource that is in that format.
-// It takes no private key and never decrypts.
+// It takes no private key, and so decrypts only what the same call has encrypted.
 package sops
 
 import (
@@ -9,15 +9,18 @@ import (
 	"crypto/rand"
 	"encoding/base64"
 	"regexp"
+	"slices"
 	"strings"
 
 	"filippo.io/age"
 	"filippo.io/age/armor"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"github.com/krmd/krmd/proto/apierror"
 	"github.com/krmd/krmd/service/internal/budget"
 	"github.com/krmd/krmd/service/internal/edit"
 	"github.com/krmd/krmd/service/internal/fault"
+	"github.com/krmd/krmd/service/internal/keypath"
 	"github.com/krmd/krmd/service/internal/tree"
 )
 
@@ -60,11 +63,43 @@ func badRecipient(index int) error {
 	return fault.Request("ageRecipients[%d] is not an age public key; give one that starts with age1, and is not that of a plugin", index)
 }
 
+func (recipients Recipients) sorted() []string {
+	texts := make([]string, len(recipients))
+	for i, r := range recipients {
+		texts[i] = r.text
+	}
+	slices.Sort(texts)
+	return slices.Compact(texts)
+}
+
+// CheckSame refuses an encrypted resource whose age recipients are other than these.
+func (recipients Recipients) CheckSame(root *yaml.Node) error {
+	block := tree.Get(root, blockKey)
+	var present Recipients
+	for _, group := range keyGroups(block) {
+		for _, entry := range tree.Elements(tree.Get(group, "age")) {
+			present = append(present, recipient{text: strings.TrimSpace(tree.Text(tree.Get(entry, "recipient")))})
+		}
+	}
+	if slices.Equal(present.sorted(), recipients.sorted()) {
+		return nil
+	}
+	return refusal(apierror.Conflict, block, keypath.Keys(blockKey),
+		"it is encrypted already, for other recipients than these; decrypt it with sops and encrypt again, or leave it out with a selector")
+}
+
 // Key is the random data key of one Secret.
 type Key struct {
 	aead cipher.AEAD
 	// wrapped is the key as each recipient can read it, in the form of the list sops.age.
-	wrapped *yaml.Node
+	wrapped    *yaml.Node
+	recipients Recipients
+	// hashed holds the plain values that the key has encrypted, in the order of the text. The MAC is made from them.
+	hashed []byte
+
+	// former is the key that this one takes over from, and block the sops block of all that share this one. Share sets both.
+	former *Key
+	block  *yaml.Node
 }
 
 // NewKey makes a data key, and encrypts it for each recipient.
@@ -86,7 +121,7 @@ func (recipients Recipients) NewKey(env *edit.Env) (*Key, error) {
 		return nil, err
 	}
 	aead, err := cipher.NewGCMWithNonceSize(block, nonceBytes)
-	return &Key{aead, tree.List(entries...)}, err
+	return &Key{aead: aead, wrapped: tree.List(entries...), recipients: recipients}, err
 }
 
 // wrap returns the data key as an armored age file.
@@ -111,6 +146,22 @@ func (k *Key) seal(plain, context, kind string) string {
 	return "ENC[AES256_GCM,data:" + encode(data) + ",iv:" + encode(nonce) + ",tag:" + encode(tag) + ",type:" + kind + "]"
 }
 
+// open is the reverse of seal. It returns false for a text that another key has sealed, or that has another context.
+func (k *Key) open(text, context string) (plain string, isOwn bool) {
+	fields := ciphertextForm.FindStringSubmatch(text)
+	if k == nil || fields == nil {
+		return "", false
+	}
+	data, dataErr := base64.StdEncoding.DecodeString(fields[1])
+	nonce, nonceErr := base64.StdEncoding.DecodeString(fields[2])
+	tag, tagErr := base64.StdEncoding.DecodeString(fields[3])
+	if cmp.Or(dataErr, nonceErr, tagErr) != nil || len(nonce) != nonceBytes {
+		return "", false
+	}
+	opened, err := k.aead.Open(nil, nonce, append(data, tag...), []byte(context))
+	return string(opened), err == nil
+}
+
 // sealedBytes returns at least the length that seal gives a text.
 func sealedBytes(plain string) int {
 	const envelope = 128
@@ -126,4 +177,4 @@ func randomBytes(count int) []byte {
 // isCiphertext reports whether a text has the form that seal gives it.
 func isCiphertext(text string) bool { return looksEncrypted(text) && ciphertextForm.MatchString(text) }
 
-var ciphertextForm = regexp.MustCompile(`^ENC\[AES256_GCM,data:[A-Za-z0-9+/=]+,iv:[A-Za-z0-9+/=]+,tag:[A-Za-z0-9+/=]+,type:[a-z]+\]$`)
+var ciphertextForm = regexp.MustCompile(`^ENC\[AES256_GCM,data:([A-Za-z0-9+/=]+),iv:([A-Za-z0-9+/=]+),tag:([A-Za-z0-9+/=]+),type:[a-z]+\]$`)

@@ -149,24 +149,3 @@ func (p *Plan) find(from Resource, kind groupKind, namespace, name string) (targ
 	}
 	return target{}, false
 }
-
-// Collisions returns the indexes of the resources that come to share an identity with one that had another before.
-func (p *Plan) Collisions() []int {
-	var collisions []int
-	first := make(map[address]int, len(p.resources))
-	for i, r := range p.resources {
-		c := p.changes[i]
-		after := address{kindOf(r.ID), cmp.Or(c.namespace, r.Namespace), cmp.Or(c.name, r.Name), ""}
-		if after.name == "" {
-			// The API server names such a resource, so it is no other's twin.
-			continue
-		}
-		twin, taken := first[after]
-		if !taken {
-			first[after] = i
-		} else if p.resources[twin].Name != r.Name || p.resources[twin].Namespace != r.Namespace {
-			collisions = append(collisions, i)
-		}
-	}
-	return collisions
-}
