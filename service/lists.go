@@ -72,10 +72,6 @@ func (s *Service) run(ctx context.Context, req *krmdv1.RunRequest, compile func(
 		if err != nil {
 			return nil, err
 		}
-		before, err := textToCompare(req, list)
-		if err != nil {
-			return nil, err
-		}
 		response := &krmdv1.RunResponse{SkippedFiles: skippedFiles(c.Log)}
 		response.Outcomes, err = step.Run(list)
 		if err != nil {
@@ -90,7 +86,7 @@ func (s *Service) run(ctx context.Context, req *krmdv1.RunRequest, compile func(
 		}
 		if err == nil && req.GetDiff() {
 			response.Diff = new(string)
-			*response.Diff, err = diffOfRun(c.Budget, req, before, response)
+			*response.Diff, err = diffOfRun(c, req, response, ownName)
 		}
 		if err != nil {
 			return nil, err

@@ -1,30 +1,64 @@
 package service
 
 import (
+	"cmp"
+	"context"
 	"maps"
 	"path"
 	"slices"
 
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
-	"github.com/krmd/krmd/service/internal/budget"
 	"github.com/krmd/krmd/service/internal/diff"
 	"github.com/krmd/krmd/service/internal/document"
+	"github.com/krmd/krmd/service/internal/emit"
+	"github.com/krmd/krmd/service/internal/fault"
+	"github.com/krmd/krmd/service/internal/pipeline"
+	"github.com/krmd/krmd/service/internal/tree"
 )
 
-// textToCompare returns a list's text before any step, if the request wants a diff of it.
-// It is the input, unless several files were joined.
-func textToCompare(req *krmdv1.RunRequest, list *document.List) (string, error) {
-	if !req.GetDiff() || list.InFolder() {
-		return "", nil
+// DiffOfRun returns the diff that Run would have added to its answer, with other names for the files.
+// label is given the name of each file that differs, or "resourceList". It is no RPC.
+func (s *Service) DiffOfRun(ctx context.Context, req *krmdv1.RunRequest, response *krmdv1.RunResponse, label func(name string) string) (string, error) {
+	return call(ctx, s, func(c *pipeline.Call) (string, error) { return diffOfRun(c, req, response, label) })
+}
+
+func ownName(name string) string { return name }
+
+// diffOfRun compares an answer with its request.
+func diffOfRun(c *pipeline.Call, req *krmdv1.RunRequest, response *krmdv1.RunResponse, label func(string) string) (string, error) {
+	// The run has reported its findings and counted its edits already.
+	again := &pipeline.Call{Budget: c.Budget, Log: &fault.Log{}, Expressions: c.Expressions, Table: c.Table}
+	meanwhile, err := secretsOnTheWay(again, req)
+	if err != nil {
+		return "", err
 	}
+	result := response.GetResourceList()
+	if result == nil {
+		return diff.Unified(c.Budget, versionsOfFiles(req, response, label), meanwhile...)
+	}
+	before, err := inputAsOneText(again, req)
+	if err != nil {
+		return "", err
+	}
+	list := diff.File{Name: label("resourceList"), Before: before, After: result.GetYaml() + result.GetJson()}
+	return diff.Unified(c.Budget, []diff.File{list}, meanwhile...)
+}
+
+func inputAsOneText(c *pipeline.Call, req *krmdv1.RunRequest) (string, error) {
+	if input := req.GetResourceList(); input != nil {
+		return input.GetYaml() + input.GetJson(), nil
+	}
+	list, err := read(c, req)
+	if err != nil {
+		return "", err
+	}
+	defer list.Release()
 	return list.Write()
 }
 
-// diffOfRun compares an answer with its request. before is from textToCompare.
-func diffOfRun(b *budget.Budget, req *krmdv1.RunRequest, before string, response *krmdv1.RunResponse) (string, error) {
-	if result := response.GetResourceList(); result != nil {
-		return diff.Unified(b, []diff.File{{Name: "resourceList", Before: before, After: result.GetYaml() + result.GetJson()}})
-	}
+func versionsOfFiles(req *krmdv1.RunRequest, response *krmdv1.RunResponse, label func(string) string) []diff.File {
 	inputs := map[string]string{}
 	for _, file := range req.GetFiles() {
 		inputs[path.Clean(file.GetName())] = file.GetText()
@@ -32,7 +66,7 @@ func diffOfRun(b *budget.Budget, req *krmdv1.RunRequest, before string, response
 	files := make([]diff.File, len(response.GetFiles()))
 	for i, file := range response.GetFiles() {
 		input, existed := inputs[file.GetName()]
-		files[i] = diff.File{Name: file.GetName(), Before: input, Added: !existed, Removed: file.GetEmptied()}
+		files[i] = diff.File{Name: label(file.GetName()), Before: input, Added: !existed, Removed: file.GetEmptied()}
 		if !file.GetEmptied() {
 			files[i].After = file.GetText()
 		}
@@ -42,5 +76,95 @@ func diffOfRun(b *budget.Budget, req *krmdv1.RunRequest, before string, response
 	for _, name := range slices.Sorted(maps.Keys(inputs)) {
 		files = append(files, diff.File{Name: name, Before: inputs[name], After: inputs[name]})
 	}
-	return diff.Unified(b, files)
+	return files
+}
+
+// secretsOnTheWay returns the texts of Secrets that may be in the clear in neither the input nor the result.
+// One step can bring a value, a second copy it, and a third remove or encrypt the Secret. Only a second run can tell.
+func secretsOnTheWay(c *pipeline.Call, req *krmdv1.RunRequest) ([]string, error) {
+	steps, err := stepsOf(c, req)
+	if err != nil {
+		return nil, err
+	}
+	var texts []string
+	var list *document.List
+	done := 0
+	for i, step := range steps {
+		if data := step.GetSecret().GetData(); len(data) > 0 {
+			text, err := emit.YAML(c.Budget, tree.Map(tree.F("stringData", mappingOf(data))), emit.Style{}, 0)
+			if err != nil {
+				return nil, err
+			}
+			texts = append(texts, text)
+		}
+		if i == 0 || step.GetCopy() == nil && step.GetEncrypt() == nil {
+			continue
+		}
+		if list == nil {
+			if list, err = read(c, req); err != nil {
+				return nil, err
+			}
+			defer list.Release()
+		}
+		secrets, err := secretsAfter(c, steps[done:i], list)
+		if err != nil {
+			return nil, err
+		}
+		texts, done = append(texts, secrets...), i
+	}
+	return texts, nil
+}
+
+// stepsOf returns the steps of a request that has been run.
+func stepsOf(c *pipeline.Call, req *krmdv1.RunRequest) ([]*krmdv1.Step, error) {
+	if len(req.GetSteps()) > 0 {
+		return req.GetSteps(), nil
+	}
+	list, err := read(c, req)
+	if err != nil {
+		return nil, err
+	}
+	defer list.Release()
+	root, err := list.Field("functionConfig")
+	if err != nil || root == nil {
+		return nil, err
+	}
+	config, err := c.Config(root)
+	if err != nil {
+		return nil, err
+	}
+	return config.Steps, nil
+}
+
+func mappingOf(data map[string]string) *yaml.Node {
+	var fields []tree.Field
+	for key, value := range data {
+		fields = append(fields, tree.F(key, tree.String(value)))
+	}
+	return tree.Map(fields...)
+}
+
+// secretsAfter runs steps on a list, and returns the texts of its Secrets.
+func secretsAfter(c *pipeline.Call, steps []*krmdv1.Step, list *document.List) ([]string, error) {
+	sequence, err := c.Sequence(steps)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := sequence.Run(list); err != nil {
+		return nil, err
+	}
+	var texts []string
+	err = list.EachInOrder(func(cursor *document.Cursor) error {
+		if cursor.Kind != "Secret" {
+			return nil
+		}
+		root, err := cursor.Root()
+		if err != nil {
+			return err
+		}
+		text, err := emit.YAML(c.Budget, tree.Expand(root), emit.Style{}, 0)
+		texts = append(texts, text)
+		return cmp.Or(err, c.Budget.Reserve(len(text)))
+	})
+	return texts, err
 }

@@ -25,29 +25,17 @@ func (f File) isUnchanged() bool { return f.Before == f.After }
 
 // Unified returns one diff of all the files that differ, in the form that `git apply -p0` takes.
 // The other files serve only to recognise the values that were copied from their Secrets.
-func Unified(b *budget.Budget, all []File) (string, error) {
+// So do the texts of meanwhile, which hold Secrets that existed between the two versions.
+func Unified(b *budget.Budget, all []File, meanwhile ...string) (string, error) {
 	files := slices.DeleteFunc(slices.Clone(all), File.isUnchanged)
 	if len(files) == 0 {
 		return "", nil
 	}
 
-	// An edit can carry a value from one file to another, so all the earlier versions are read first.
 	masker := mask.New(b)
-	for _, f := range all {
-		if !f.isUnchanged() {
-			continue
-		}
-		if err := masker.Unchanged(f.Before); err != nil {
-			return "", fault.InFile(err, f.Name)
-		}
-	}
-	maskedBefore := make([]string, len(files))
-	for i, f := range files {
-		var err error
-		maskedBefore[i], err = masker.Before(f.Before)
-		if err != nil {
-			return "", fault.InFile(err, f.Name)
-		}
+	maskedBefore, err := study(masker, all, meanwhile)
+	if err != nil {
+		return "", err
 	}
 
 	out := printer{budget: b}
@@ -65,6 +53,9 @@ func Unified(b *budget.Budget, all []File) (string, error) {
 		if err != nil {
 			return "", err
 		}
+		if err := after.maskAdded(masker, changes); err != nil {
+			return "", err
+		}
 		if err := out.file(f, before, after, changes); err != nil {
 			return "", err
 		}
@@ -72,15 +63,50 @@ func Unified(b *budget.Budget, all []File) (string, error) {
 	return out.text.String(), nil
 }
 
+// study shows the masker every text before any is printed, since an edit can carry a value from one to another.
+// It returns the masked earlier version of each file that differs.
+func study(masker *mask.Masker, all []File, meanwhile []string) (maskedBefore []string, _ error) {
+	for _, f := range all {
+		if f.isUnchanged() {
+			if err := masker.Unchanged(f.Before); err != nil {
+				return nil, fault.InFile(err, f.Name)
+			}
+			continue
+		}
+		masked, err := masker.Before(f.Before)
+		if err != nil {
+			return nil, fault.InFile(err, f.Name)
+		}
+		maskedBefore = append(maskedBefore, masked)
+	}
+	later := slices.Clone(meanwhile)
+	for _, f := range all {
+		if !f.isUnchanged() {
+			later = append(later, f.After)
+		}
+	}
+	for _, text := range later {
+		if err := masker.Later(text); err != nil {
+			return nil, err
+		}
+	}
+	return maskedBefore, nil
+}
+
 // version is the lines of a text, each with its line break, and what is shown for each.
 type version struct{ lines, shown []string }
 
 func newVersion(text, masked string) version {
-	lines := splitLines(text)
-	if masked == text {
-		return version{lines: lines, shown: lines}
+	return version{lines: splitLines(text), shown: splitLines(masked)}
+}
+
+func (v version) maskAdded(masker *mask.Masker, changes []region) (err error) {
+	for _, change := range changes {
+		for i := change.after.start; i < change.after.end && err == nil; i++ {
+			v.shown[i], err = masker.Added(v.shown[i])
+		}
 	}
-	return version{lines: lines, shown: splitLines(masked)}
+	return err
 }
 
 func (v version) isMasked(line int) bool { return v.shown[line] != v.lines[line] }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/base64"
 	"iter"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -18,30 +19,68 @@ import (
 // bytesPerString is the memory that it takes to remember a string, beside its text.
 const bytesPerString = 64
 
-// traceStrings remembers which strings were hidden before the edit, and hides those after it.
+// standing is what a string is taken for. If it is seen in several places, the greatest counts.
+type standing int
+
+const (
+	unknown standing = iota
+	// brought is a string that the edit has put in a Secret.
+	brought
+	// named is a string that is part of the identity of a resource that the edit has made.
+	named
+	// private is a string that a Secret held before the edit.
+	private
+	// public is a string that was shown before the edit.
+	public
+)
+
+func (s standing) isHidden() bool { return s == brought || s == private }
+
+// traceStrings remembers which strings are hidden, or in the last phase hides their copies.
 func (f *finder) traceStrings(root *yaml.Node) {
-	for n := range stringValues(root) {
-		if f.failed() {
-			return
+	if f.masker.phase == readingLater && f.level == 0 {
+		for _, keys := range [][]string{{"apiVersion"}, {"kind"}, {"metadata", "name"}, {"metadata", "namespace"}} {
+			f.masker.note(tree.Text(tree.Get(root, keys...)), named)
 		}
-		switch {
-		case !f.masker.isAfterEdit:
-			f.err = f.masker.remember(n.Value, f.hidden[n])
-		case !f.hidden[n]:
-			f.hideCopy(n)
+	}
+	for n, isKey := range nodes(root) {
+		for _, text := range stringsOf(n) {
+			switch {
+			case f.failed():
+				return
+			case isKey && !f.hidden[n]:
+				// Keys such as "password" would make a value of that spelling public.
+				if f.masker.phase == showing && f.masker.known[text].isHidden() && !f.masker.keys[text] {
+					f.hideValue(n)
+				}
+				f.err = cmp.Or(f.err, f.masker.rememberKey(text))
+			case f.masker.phase != showing:
+				f.err = f.masker.remember(text, f.hidden[n])
+			case !f.hidden[n]:
+				f.hideCopy(n, text)
+			}
 		}
 	}
 }
 
-// hideCopy hides a string that only Secrets held before the edit, or a new one that has such a string inside it.
-func (f *finder) hideCopy(n *yaml.Node) {
-	if wasHidden, isKnown := f.masker.isHidden[n.Value]; isKnown {
-		if wasHidden {
-			f.hideScalar(n)
+// rememberKey notes a key that was shown before the edit.
+func (m *Masker) rememberKey(key string) error {
+	if m.phase != readingEarlier || m.keys[key] {
+		return nil
+	}
+	m.keys[key] = true
+	return m.budget.Reserve(bytesPerString)
+}
+
+// hideCopy hides a node if one of its strings is a Secret's, or is new and has one of those inside it.
+func (f *finder) hideCopy(n *yaml.Node, text string) {
+	if s := f.masker.known[text]; s != unknown {
+		if s.isHidden() {
+			f.hideValue(n)
 		}
 		return
 	}
-	holdsCopy, err := f.masker.holdsHiddenString(n.Value)
+	holdsCopy, err := f.masker.holdsHiddenString(text)
 	if err != nil || !holdsCopy {
 		f.err = err
 		return
@@ -53,13 +92,22 @@ func (f *finder) hideCopy(n *yaml.Node) {
 			return
 		}
 	}
-	f.hideScalar(n)
+	f.hideValue(n)
 }
 
-// remember notes a string from before the edit. A path can read into a hidden one, so what that holds is noted too.
+// remember notes a string. A path can read into a hidden one, so what that holds is noted too.
 func (m *Masker) remember(text string, hidden bool) error {
-	isNew := m.note(text, hidden)
-	if !isNew {
+	s := public
+	switch {
+	case hidden && m.phase == readingLater:
+		s = brought
+	case hidden:
+		s = private
+	case m.phase == readingLater:
+		// This may be the very copy that has to be hidden.
+		return nil
+	}
+	if isNew := m.note(text, s); !isNew {
 		return nil
 	}
 	if err := m.budget.Reserve(bytesPerString); err != nil || !hidden {
@@ -67,20 +115,20 @@ func (m *Masker) remember(text string, hidden bool) error {
 	}
 	held, err := m.stringsInside(text)
 	for _, inner := range held {
-		m.note(inner, true)
+		m.note(inner, s)
 	}
 	return err
 }
 
-// note records one place of a string. The string counts as hidden only if it was so in every place.
-func (m *Masker) note(text string, hidden bool) (isNew bool) {
-	wasHidden, isKnown := m.isHidden[text]
-	m.isHidden[text] = hidden && (wasHidden || !isKnown)
-	m.hasHidden = m.hasHidden || hidden
-	return !isKnown
+// note records one place of a string.
+func (m *Masker) note(text string, s standing) (isNew bool) {
+	old := m.known[text]
+	m.known[text] = max(old, s)
+	m.hasHidden = m.hasHidden || s.isHidden()
+	return old == unknown
 }
 
-// holdsHiddenString reports whether a text has a string inside it that only Secrets held before the edit.
+// holdsHiddenString reports whether a text has a string inside it that only Secrets hold.
 func (m *Masker) holdsHiddenString(text string) (bool, error) {
 	if !m.hasHidden {
 		return false, nil
@@ -89,8 +137,11 @@ func (m *Masker) holdsHiddenString(text string) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	for _, inner := range held {
-		if !m.isHidden[inner] {
+	for _, inner := range append(held, text) {
+		if at, err := m.findFragment(inner); at >= 0 || err != nil {
+			return true, err
+		}
+		if !m.known[inner].isHidden() {
 			continue
 		}
 		if err := m.openShownStrings(); err != nil {
@@ -109,8 +160,8 @@ func (m *Masker) openShownStrings() error {
 		return nil
 	}
 	m.insideShown = map[string]bool{}
-	for text, hidden := range m.isHidden {
-		if hidden {
+	for text, s := range m.known {
+		if s != public {
 			continue
 		}
 		held, err := m.stringsInside(text)
@@ -158,24 +209,49 @@ func (m *Masker) open(text string) ([]string, error) {
 		return nil, m.budget.Err()
 	}
 	var held []string
-	for n := range stringValues(root) {
-		held = append(held, n.Value)
+	for n, isKey := range nodes(root) {
+		if !isKey {
+			held = append(held, stringsOf(n)...)
+		}
 	}
 	return held, cmp.Or(m.budget.Err(), m.budget.Reserve(bytesPerString*len(held)))
 }
 
-// stringValues iterates over the strings of a tree that are neither keys nor empty. It follows no alias.
-func stringValues(root *yaml.Node) iter.Seq[*yaml.Node] {
-	return func(yield func(*yaml.Node) bool) { yieldStrings(root, yield) }
+// stringsOf returns the spellings by which a copy of a node can be known: its value, its anchor and a tag of its own.
+func stringsOf(n *yaml.Node) []string {
+	// Any shorter number is in too many places to be taken for a copy.
+	const shortestNumber = 3
+	var all []string
+	switch {
+	case n.Kind == yaml.AliasNode:
+		return nil
+	case n.Kind != yaml.ScalarNode:
+	case tree.TypeOf(n) == tree.NumberType && len(n.Value) >= shortestNumber:
+		inJSON, _ := tree.JSONNumber(n)
+		all = append(all, n.Value, inJSON)
+	case tree.TypeOf(n) == tree.StringType:
+		all = append(all, n.Value)
+	}
+	if n.Anchor != "" {
+		all = append(all, "&"+n.Anchor)
+	}
+	if n.Style&yaml.TaggedStyle != 0 && !slices.Contains([]string{"!!str", "!!binary", "!!int", "!!float", "!!bool", "!!null", "!!map", "!!seq"}, n.Tag) {
+		all = append(all, n.Tag)
+	}
+	return slices.DeleteFunc(all, func(text string) bool { return text == "" })
 }
 
-func yieldStrings(n *yaml.Node, yield func(*yaml.Node) bool) bool {
-	if n.Kind == yaml.ScalarNode && tree.Text(n) != "" {
-		return yield(n)
+// nodes iterates over the nodes of a tree, and says which are keys. It follows no alias.
+func nodes(root *yaml.Node) iter.Seq2[*yaml.Node, bool] {
+	return func(yield func(*yaml.Node, bool) bool) { yieldNodes(root, false, yield) }
+}
+
+func yieldNodes(n *yaml.Node, isKey bool, yield func(*yaml.Node, bool) bool) bool {
+	if !yield(n, isKey) {
+		return false
 	}
 	for i, child := range n.Content {
-		isKey := n.Kind == yaml.MappingNode && i%2 == 0
-		if !isKey && !yieldStrings(child, yield) {
+		if !yieldNodes(child, n.Kind == yaml.MappingNode && i%2 == 0, yield) {
 			return false
 		}
 	}

@@ -20,7 +20,7 @@ func (f *finder) visitString(n *yaml.Node, r role) {
 		return
 	}
 	if f.level == deepestString {
-		f.hideScalar(n)
+		f.hideValue(n)
 		return
 	}
 	masked, err := f.masker.stream(n.Value, origin{line: n.Line, level: f.level + 1, role: r})
@@ -28,7 +28,7 @@ func (f *finder) visitString(n *yaml.Node, r role) {
 	case fault.Is(err, apierror.InvalidDocument):
 		// This may be a template or a script, in which the values cannot be told from the rest.
 		if r == secret || r == unaimedPatch || namesSecretKind(n.Value) || hasKey(n.Value, "stringData") {
-			f.hideScalar(n)
+			f.hideValue(n)
 		}
 	case err != nil:
 		f.err = err
@@ -36,7 +36,7 @@ func (f *finder) visitString(n *yaml.Node, r role) {
 	case n.Style&yaml.LiteralStyle != 0:
 		f.showLiteral(n, masked)
 	default:
-		f.hideScalar(n)
+		f.hideValue(n)
 	}
 }
 
@@ -50,7 +50,7 @@ func (f *finder) showLiteral(n *yaml.Node, masked string) {
 			continue
 		}
 		if i >= len(written) || !strings.HasSuffix(strings.TrimRight(written[i], "\r\n"), line) {
-			f.hideScalar(n)
+			f.hideValue(n)
 			return
 		}
 		at := strings.LastIndex(written[i], line)

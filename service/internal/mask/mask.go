@@ -1,7 +1,7 @@
 // Package mask hides the values of Secrets in YAML and JSON text. Every line stays where it is.
 //
 // secrets.go says what counts as a Secret's value, embedded.go looks for more inside strings,
-// and copies.go finds the values that an edit has copied elsewhere.
+// copies.go finds the values that an edit has copied elsewhere, and fragments.go those that it has made part of a longer text.
 package mask
 
 import (
@@ -27,17 +27,32 @@ type Masker struct {
 	parsers [deepestString + 1]*syntax.Parser
 	// opener parses the strings that are only searched for other strings.
 	opener *syntax.Parser
-	// isHidden holds the strings of the texts before the edit, and whether each was hidden wherever it stood.
-	isHidden map[string]bool
+	// known holds the strings that have been seen, and what they are taken for.
+	known map[string]standing
+	// keys holds the keys that were shown before the edit.
+	keys map[string]bool
 	// insideShown holds the strings inside those that were shown. It is nil until it is needed.
 	insideShown map[string]bool
-	hasHidden   bool
-	isAfterEdit bool
+	// earlier holds the masked texts from before the edit.
+	earlier []string
+	// fragments is nil until it is needed.
+	fragments *fragments
+	hasHidden bool
+	phase     phase
 }
+
+// phase says which of an edit's texts a Masker is reading. They have to come in this order.
+type phase int
+
+const (
+	readingEarlier phase = iota
+	readingLater
+	showing
+)
 
 // New returns a Masker that spends from b.
 func New(b *budget.Budget) *Masker {
-	m := &Masker{budget: b, opener: syntax.NewParser(b), isHidden: map[string]bool{}}
+	m := &Masker{budget: b, opener: syntax.NewParser(b), known: map[string]standing{}, keys: map[string]bool{}}
 	for i := range m.parsers {
 		m.parsers[i] = syntax.NewParser(b)
 	}
@@ -47,27 +62,40 @@ func New(b *budget.Budget) *Masker {
 // Before masks a text as it was before the edit. Text that cannot be parsed is an
 // error, since nothing can be said of what it holds.
 func (m *Masker) Before(text string) (string, error) {
-	m.isAfterEdit = false
-	return m.file(text)
+	m.phase = readingEarlier
+	masked, err := m.file(text)
+	m.earlier = append(m.earlier, masked)
+	return masked, err
 }
 
 // Unchanged notes the Secrets of a text that the edit left alone, since it may have copied from them.
-// The text is not shown, so it need not parse.
 func (m *Masker) Unchanged(text string) error {
+	m.phase = readingEarlier
+	return m.learn(text)
+}
+
+// Later notes the Secrets of a text that the edit made, at its end or on its way. Their values may have come with the request.
+func (m *Masker) Later(text string) error {
+	m.phase = readingLater
+	return m.learn(text)
+}
+
+// learn reads a text that is not shown, and so need not parse.
+func (m *Masker) learn(text string) error {
 	if !mayHoldValues(text, ordinary) {
 		return nil
 	}
-	_, err := m.Before(text)
+	_, err := m.file(text)
 	if fault.Is(err, apierror.InvalidDocument) {
 		return nil
 	}
 	return err
 }
 
-// After masks a text that the edit made. It also hides each string that Before
+// After masks a text that the edit made. It also hides each string that was
 // found only in Secrets, wherever the edit has copied or moved it.
 func (m *Masker) After(text string) (string, error) {
-	m.isAfterEdit = true
+	m.phase = showing
 	return m.file(text)
 }
 
@@ -81,7 +109,7 @@ func (m *Masker) file(text string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return encoding.Restore(masked), nil
+	return encoding.Restore(withoutDisabledSecrets(masked)), nil
 }
 
 // origin says where a text comes from.

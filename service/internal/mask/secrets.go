@@ -6,7 +6,6 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"github.com/krmd/krmd/service/internal/emit"
 	"github.com/krmd/krmd/service/internal/tree"
 )
 
@@ -25,18 +24,21 @@ const (
 	secretAnnotations
 	// secretGenerator is an entry of kustomize's secretGenerator.
 	secretGenerator
-	// confidential is hidden, with all that it holds.
+	// secretValues is the data or stringData of a Secret. Its keys are shown.
+	secretValues
+	// confidential is hidden, with all that it holds. A password such as {x} reads as a mapping, so that includes keys.
 	confidential
 )
 
 // roleOfField returns the role of the value under a key of a mapping.
 func roleOfField(parent role, key string) role {
 	switch {
-	case parent == confidential,
-		parent == secret && key == "data",
+	case parent == secret && key == "data",
 		parent == secret && key == "stringData",
 		parent == unaimedPatch && key == "stringData",
-		parent == secretGenerator && key == "literals",
+		parent == secretGenerator && key == "literals":
+		return secretValues
+	case parent == confidential, parent == secretValues,
 		parent == secretAnnotations && key == "kubectl.kubernetes.io/last-applied-configuration":
 		return confidential
 	case parent == secret && key == yaml.MetadataField:
@@ -96,7 +98,13 @@ type finder struct {
 	visited map[visit]bool
 	hidden  map[*yaml.Node]bool
 	covers  []cover
-	err     error
+	// previous is the key, scalar or alias that was visited last, or nil.
+	previous *yaml.Node
+	// collection is the part of the text that hideCollection hid last.
+	collection cover
+	// inSecret is whether the visit is inside a Secret, all of whose comments are hidden.
+	inSecret bool
+	err      error
 }
 
 // visit is an anchored node in one role. However many aliases it has, it is searched once in each.
@@ -112,29 +120,47 @@ func (f *finder) failed() bool {
 	return f.err != nil
 }
 
-func (f *finder) visit(n *yaml.Node, r role) {
-	if r == confidential && n.Kind == yaml.AliasNode {
-		f.hideCommentsAfter(n)
+func (f *finder) visit(written *yaml.Node, r role) {
+	n := tree.Resolve(written)
+	if !f.failed() && !f.visited[visit{n, r}] {
+		if n.Anchor != "" {
+			f.visited[visit{n, r}] = true
+		}
+		f.visitValue(n, r)
 	}
-	n = tree.Resolve(n)
-	if f.failed() || f.visited[visit{n, r}] {
+	if written.Kind == yaml.AliasNode || written.Kind == yaml.ScalarNode {
+		f.pass(written, r)
+	}
+}
+
+// pass notes that the visit has come to the end of a key, a scalar or an alias that stands in a role.
+func (f *finder) pass(n *yaml.Node, r role) {
+	if n.Value == "" && n.Style == 0 && !f.hasProperties(n) {
+		// Nothing is written for this null, so its key has covered what follows.
 		return
 	}
-	if n.Anchor != "" {
-		f.visited[visit{n, r}] = true
+	f.previous = n
+	if f.inSecret || r == secretValues || r == confidential {
+		f.hideCommentsAfter(n)
 	}
+}
+
+func (f *finder) visitValue(n *yaml.Node, r role) {
 	switch {
+	case r == confidential, r == secretValues && n.Kind == yaml.ScalarNode:
+		f.hideValue(n)
+		// What is inside has to be remembered too, and an alias there leads to text elsewhere.
+		for _, child := range n.Content {
+			f.visit(child, confidential)
+		}
 	case n.Kind == yaml.MappingNode:
 		f.visitMapping(n, r)
 	case n.Kind == yaml.SequenceNode:
 		for _, element := range n.Content {
 			f.visit(element, r)
 		}
-	case r == confidential:
-		f.hideScalar(n)
-		f.hideCommentsAfter(n)
 	case r == secretAnnotations && mayBeCopy(n.Value):
-		f.hideScalar(n)
+		f.hideValue(n)
 	default:
 		f.visitString(n, r)
 	}
@@ -142,13 +168,21 @@ func (f *finder) visit(n *yaml.Node, r role) {
 
 // visitMapping reads the pairs as they are written, because a value that another overrides is in the text too.
 func (f *finder) visitMapping(n *yaml.Node, r role) {
-	if r != confidential {
-		switch kind := tree.Text(tree.Get(n, yaml.KindField)); {
-		case strings.EqualFold(kind, "Secret"):
-			r = secret
-		case strings.EqualFold(kind, "SecretList"):
-			r = secretList
-		}
+	switch kind := tree.Text(tree.Get(n, yaml.KindField)); {
+	case r == secretValues:
+	case strings.EqualFold(kind, "Secret"):
+		r = secret
+	case strings.EqualFold(kind, "SecretList"):
+		r = secretList
+	}
+	// A reference to a Secret has its kind too, but no values.
+	if r == secret && !f.inSecret && (tree.Get(n, "data") != nil || tree.Get(n, "stringData") != nil) {
+		f.hideCommentsAfter(f.previous)
+		f.inSecret = true
+		defer func() { f.inSecret = false }()
+	}
+	if (f.inSecret || r == secretValues) && len(n.Content) > 0 {
+		f.hideCommentBetween(tree.Origin(n), tree.Origin(n.Content[0]))
 	}
 	patchRole, valueRole := roleOfPatch(tree.Get(n, "target")), roleOfOperand(r, tree.Get(n, "path"))
 	for i := 0; i < len(n.Content); i += 2 {
@@ -164,52 +198,10 @@ func (f *finder) visitMapping(n *yaml.Node, r role) {
 		case name == "value" && valueRole != ordinary:
 			inner = valueRole
 		}
-		if inner == confidential {
-			f.hideCommentsAfter(key)
+		if r == secretValues && f.standsAlone(key) {
+			f.hideValue(key)
 		}
+		f.pass(key, inner)
 		f.visit(value, inner)
-	}
-}
-
-func (f *finder) hideScalar(n *yaml.Node) {
-	f.hidden[n] = true
-	start, end := emit.ValueSpan(f.text, n)
-	f.hide(start, end)
-	// A comment can stand before the value too, as in "password: | # comment".
-	_, comment, _ := strings.Cut(f.text[min(tree.Origin(n), start):start], "#")
-	f.hide(start-len(comment), start)
-}
-
-func (f *finder) hide(start, end int) {
-	if start < end {
-		f.show(start, end, Lines(f.text[start:end]))
-	}
-}
-
-func (f *finder) show(start, end int, shown string) {
-	const bytesPerCover = 128
-	if f.err == nil {
-		f.err = f.masker.budget.Reserve(bytesPerCover)
-	}
-	f.covers = append(f.covers, cover{start: start, end: end, shown: shown})
-}
-
-// hideCommentsAfter hides the comments between a scalar and the next one.
-// Beside a Secret's value, people note its plain text or the value that it replaced.
-func (f *finder) hideCommentsAfter(n *yaml.Node) {
-	if n.Value == "" && n.Style == 0 {
-		// Nothing is written for this null, so its key has covered what follows.
-		return
-	}
-	_, at := emit.ValueSpan(f.text, n)
-	for {
-		rest := strings.TrimLeft(f.text[at:], " \t\r\n:,-[]{}")
-		if !strings.HasPrefix(rest, "#") {
-			return
-		}
-		comment, _, _ := strings.Cut(rest, "\n")
-		start := len(f.text) - len(rest)
-		at = start + len(comment)
-		f.hide(start+len("#"), at)
 	}
 }
