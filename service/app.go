@@ -6,8 +6,12 @@ import (
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
 	"github.com/krmd/krmd/service/internal/app"
 	"github.com/krmd/krmd/service/internal/fault"
+	"github.com/krmd/krmd/service/internal/krm"
 	"github.com/krmd/krmd/service/internal/pipeline"
 )
+
+// HasManifestExtension reports whether a file's name is that of a manifest or a template.
+func HasManifestExtension(name string) bool { return krm.HasManifestExtension(name) }
 
 // RenderApp renders an OSM App model and its templates into the files to commit.
 func (s *Service) RenderApp(ctx context.Context, req *krmdv1.RenderAppRequest) (*krmdv1.RenderAppResponse, error) {

@@ -38,10 +38,10 @@ async def render_app(url, request):
         await asyncio.sleep(int(headers.get("Retry-After", 1)))
 
 
-def read_oka(repos, oka):
+def read_manifests(repos, folders):
     # The files travel as text, never as parsed YAML, so their comments and line ends survive.
-    templates = [path for path in (repos / oka).rglob("*") if path.suffix in (".yaml", ".yml", ".json") and path.is_file()]
-    return {"/repos/" + path.relative_to(repos).as_posix(): path.read_bytes().decode() for path in templates}
+    paths = [path for folder in folders for path in folder.rglob("*") if path.suffix.lower() in (".yaml", ".yml", ".json") and path.is_file()]
+    return {"/repos/" + path.relative_to(repos).as_posix(): path.read_bytes().decode() for path in paths}
 
 
 def on_disk(repos, name):
@@ -49,6 +49,8 @@ def on_disk(repos, name):
     path = (repos / PurePosixPath(name).relative_to("/repos")).resolve()
     if repos not in path.parents:
         raise RenderError(f"{name} is outside the repositories")
+    if repos / PurePosixPath(name).relative_to("/repos") != path:
+        raise RenderError(f"{name} leads through a link")
     return path
 
 
@@ -66,8 +68,12 @@ def write(repos, answer):
 async def apply_app(url, repos, oka, operation, model, variables, secrets):
     """Bring the clones up to date, and return the Flux Kustomizations to wait for after the push."""
     repos = Path(repos).resolve()
-    files = await asyncio.to_thread(read_oka, repos, oka)
-    answer = await render_app(url, {"operation": operation, "model": model, "variables": variables, "secrets": secrets, "files": files})
+    request = {"operation": operation, "model": model, "variables": variables, "secrets": secrets}
+    locations = await render_app(url, {**request, "locationsOnly": True})
+    # With the present output, krmd can keep a Secret whose values are not given.
+    folders = [repos / oka] + [on_disk(repos, name) for name in locations["targets"]]
+    files = await asyncio.to_thread(read_manifests, repos, folders)
+    answer = await render_app(url, {**request, "files": files})
     for warning in answer["warnings"]:
         log.warning(warning)
     await asyncio.to_thread(write, repos, answer)

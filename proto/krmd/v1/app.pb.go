@@ -30,13 +30,14 @@ type RenderAppRequest struct {
 	Variables *Value `protobuf:"bytes,2,opt,name=variables,proto3" json:"variables,omitempty"`
 	// The same, laid over the variables. A mapping here can become a Secret.
 	Secrets *Value `protobuf:"bytes,3,opt,name=secrets,proto3" json:"secrets,omitempty"`
-	// The templates, by absolute path. Those under no pattern's source are ignored.
+	// The templates and the App's present output, by absolute path. Files under no source or target are ignored.
+	// A Secret of the present output is kept if its values are not given.
 	Files map[string]string `protobuf:"bytes,4,rep,name=files,proto3" json:"files,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	// create (the default), update or delete.
 	Operation string `protobuf:"bytes,5,opt,name=operation,proto3" json:"operation,omitempty"`
 	// Fail with STRICT instead of warning of anything but a skipped file or an allowed code.
 	Strict bool `protobuf:"varint,6,opt,name=strict,proto3" json:"strict,omitempty"`
-	// Render nothing and need no files, but answer with sources, targets and cleared.
+	// Render nothing and need no files, but answer with sources, targets and cleared. Bricks are not read.
 	LocationsOnly bool `protobuf:"varint,7,opt,name=locations_only,json=locationsOnly,proto3" json:"locations_only,omitempty"`
 	// Codes of findings to warn of, instead of failing with UNSAFE or STRICT.
 	Allow         []string `protobuf:"bytes,8,rep,name=allow,proto3" json:"allow,omitempty"`

@@ -40,13 +40,22 @@ type renderer struct {
 	edits int
 	// usedSecret is whether a secret has been substituted. From then on any name might hold it, and so messages show none.
 	usedSecret atomic.Bool
+	// locationsOnly is whether the call is to say no more than which folders the model names.
+	locationsOnly bool
+	// skipped holds the paths of the files under a source that are not rendered.
+	skipped map[string]bool
+	// written holds the resources of all the KSUs.
+	written map[placed]origin
 	// writtenKeys holds the keys that the model had before any pass. These hold no secret.
 	writtenKeys map[string]bool
 }
 
 // Render answers a request, but for its warnings and findings, which go to the call's log.
 func Render(c *pipeline.Call, req *krmdv1.RenderAppRequest) (*krmdv1.RenderAppResponse, error) {
-	r := &renderer{call: c, budget: c.Budget, log: c.Log, patches: flux.NewAdder(c.Budget), hasher: tree.NewHasher(c.Budget)}
+	r := &renderer{
+		call: c, budget: c.Budget, log: c.Log, patches: flux.NewAdder(c.Budget), hasher: tree.NewHasher(c.Budget),
+		locationsOnly: req.GetLocationsOnly(), skipped: map[string]bool{}, written: map[placed]origin{},
+	}
 	response, err := r.render(req)
 	if r.usedSecret.Load() {
 		r.log.ForgetResources()
@@ -72,10 +81,21 @@ func (r *renderer) render(req *krmdv1.RenderAppRequest) (*krmdv1.RenderAppRespon
 	if err != nil || op == remove || req.GetLocationsOnly() {
 		return response, err
 	}
-	if err := r.findTemplates(ksus, req.GetFiles()); err != nil {
+	files, err := indexFiles(req.GetFiles())
+	if err != nil {
 		return nil, err
 	}
-	return response, r.write(ksus, response)
+	if err := r.findTemplates(ksus, files); err != nil {
+		return nil, err
+	}
+	outputs, err := r.renderAll(ksus, files)
+	if err != nil {
+		return nil, err
+	}
+	if err := r.write(outputs, response); err != nil {
+		return nil, err
+	}
+	return response, r.checkReplacement(outputs, response)
 }
 
 // shown returns a name as a message may show it.

@@ -35,7 +35,7 @@ type brick struct {
 func (r *renderer) readBrick(f field, variables *scope) *brick {
 	r.countEdit()
 	variables = variables.with(brickName, cmp.Or(f.get("name").text(), "untitled-brick"))
-	f = f.substituted(variables)
+	f = f.substituted(variables).withoutSlips("name", "type", "kustomization", "source", "options", "public-age-key", "hrset-values")
 	kind := cmp.Or(strings.ToLower(f.get("type").text()), "basic")
 	switch kind {
 	case "basic", "helmreleaseset":
@@ -44,13 +44,13 @@ func (r *renderer) readBrick(f field, variables *scope) *brick {
 	default:
 		f.get("type").fail("must be basic, helmreleaseset, custom, custom-hr or custom-full")
 	}
-	target := f.get("kustomization")
-	b := &brick{at: f, name: target.get("name").required().text(), namespace: fluxNamespace}
+	target := f.get("kustomization").withoutSlips("name", "namespace")
+	b := &brick{at: f, name: target.get("name").required().filledName(), namespace: fluxNamespace}
 	if kind == "custom-full" {
 		return &brick{at: f}
 	}
 	if namespace := target.get("namespace"); !namespace.isUnset() {
-		b.namespace = namespace.text()
+		b.namespace = namespace.filledName()
 	}
 	b.options = r.readOptions(f.get("options"), readLocation(f.get("source")))
 	switch values := f.get("hrset-values"); {
@@ -94,6 +94,9 @@ func (r *renderer) readOptions(f field, source location) []edit.Action {
 		write(texts, overlay, "spec", "commonMetadata", key)
 	}
 
+	for _, key := range []string{"targetNamespace", "serviceAccountName", "namePrefix", "nameSuffix"} {
+		f.get(key).warnIfUnfilled()
+	}
 	if !f.get("keep-path").boolean(false) {
 		write(tree.String(source.inRepo), upsert, "spec", "path")
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
@@ -69,6 +70,38 @@ func (f field) text() string {
 	return tree.Spelling(f.node)
 }
 
+// filledName is text for a name, in which a placeholder is a variable that the caller forgot.
+func (f field) filledName() string {
+	if !f.r.locationsOnly {
+		f.warnIfUnfilled()
+	}
+	return f.text()
+}
+
+func (f field) warnIfUnfilled() {
+	if _, rest, found := strings.Cut(f.text(), "$"); found {
+		name := strings.TrimPrefix(rest, "{")
+		end := strings.IndexFunc(name+" ", func(c rune) bool { return c != '_' && !unicode.IsLetter(c) && !unicode.IsDigit(c) })
+		if end > 0 {
+			f.warn(fault.Unfilled, "has the placeholder ${%s}, which no variable fills; give that variable", f.r.shown(name[:end]))
+		}
+	}
+}
+
+// only returns a mapping with no other keys than the given ones.
+func (f field) only(keys ...string) field {
+	var fields []tree.Field
+	values := tree.Index(f.mapping())
+	for _, key := range keys {
+		if value := values[key]; value != nil {
+			fields = append(fields, tree.F(key, value))
+		}
+	}
+	f.node = tree.Map(fields...)
+	f.node.Line = f.line
+	return f
+}
+
 func (f field) boolean(otherwise bool) bool {
 	if f.isEmpty() {
 		return otherwise
@@ -105,12 +138,43 @@ func (f field) entry(key string, value *yaml.Node) field { return f.child(value,
 
 // withKeys warns about the keys of a mapping that are not among the known ones.
 func (f field) withKeys(known ...string) field {
+	f.withoutSlips(known...)
 	for pair := range slices.Chunk(tree.Pairs(f.mapping()), 2) {
 		if key := tree.Spelling(pair[0]); !slices.Contains(known, key) {
 			f.entry(key, pair[0]).warn(fault.UnknownField, "is not known, and was ignored; the keys here are %s", strings.Join(known, ", "))
 		}
 	}
 	return f
+}
+
+// withoutSlips refuses a key that nearly spells a known one which the mapping lacks. To ignore it would drop what it holds.
+func (f field) withoutSlips(known ...string) field {
+	for pair := range slices.Chunk(tree.Pairs(f.mapping()), 2) {
+		key := tree.Spelling(pair[0])
+		if slices.Contains(known, key) {
+			continue
+		}
+		for _, meant := range known {
+			if nearlySpells(key, meant) && tree.Get(f.node, meant) == nil {
+				f.entry(key, pair[0]).fail("is not known; did you mean %s?", meant)
+			}
+		}
+	}
+	return f
+}
+
+// nearlySpells reports whether two keys differ by at most one letter or one swap, apart from letter case, "-" and "_".
+func nearlySpells(key, known string) bool {
+	letters := strings.NewReplacer("-", "", "_", "")
+	a, b := letters.Replace(strings.ToLower(key)), letters.Replace(strings.ToLower(known))
+	for a != "" && b != "" && a[0] == b[0] {
+		a, b = a[1:], b[1:]
+	}
+	for a != "" && b != "" && a[len(a)-1] == b[len(b)-1] {
+		a, b = a[:len(a)-1], b[:len(b)-1]
+	}
+	isSwap := len(a) == 2 && len(b) == 2 && a[0] == b[1] && a[1] == b[0]
+	return isSwap || len(a) <= 1 && len(b) <= 1
 }
 
 // find returns the field inside this one whose key or value is the given node.

@@ -24,7 +24,11 @@ type generated struct {
 	at        field
 	source    *krmdv1.ValuesSource
 	namespace string
-	values    *yaml.Node
+	// values is empty for a Secret that is only referred to, or whose values were not given.
+	values *yaml.Node
+	// valuesName is create-secret's reference to the values, and isWanted whether there is a create-secret at all.
+	valuesName field
+	isWanted   bool
 	// ageKey is the brick's public-age-key, for a Secret.
 	ageKey field
 }
@@ -34,7 +38,7 @@ func (r *renderer) readHelmValues(b *brick, f field, variables *scope) {
 	r.countEdit()
 	f = f.withKeys("name", "HelmRelease", "inline-values", "valuesFrom", "create-cm", "create-secret")
 	release := f.get("HelmRelease").withKeys("name", "namespace")
-	spec := &krmdv1.HelmValues{Name: release.get("name").required().text(), Namespace: release.get("namespace").text()}
+	spec := &krmdv1.HelmValues{Name: release.get("name").required().filledName(), Namespace: release.get("namespace").filledName()}
 	if inline := f.get("inline-values"); inline.mapping() != nil {
 		text, err := emit.JSON(r.budget, inline.node)
 		r.record(inline.blame(err))
@@ -50,6 +54,7 @@ func (r *renderer) readHelmValues(b *brick, f field, variables *scope) {
 	secret := readReference(references.get("secretKeyRef"), "Secret", valuesName)
 	secret.ageKey = b.at.get("public-age-key")
 	if secret.source != nil {
+		secret.valuesName, secret.isWanted = valuesName, !f.get("create-secret").isEmpty()
 		secret.values = secretValues(valuesName, variables)
 	}
 
@@ -58,7 +63,7 @@ func (r *renderer) readHelmValues(b *brick, f field, variables *scope) {
 			continue
 		}
 		spec.ValuesFrom = append(spec.ValuesFrom, g.source)
-		if isEmpty(g.values) {
+		if isEmpty(g.values) && !g.isSecret() {
 			continue
 		}
 		if strings.ContainsAny(g.source.GetName(), `/\`) {
@@ -75,9 +80,9 @@ func (r *renderer) readHelmValues(b *brick, f field, variables *scope) {
 // readReference reads {name, key}. The result has no source if there is no name. values is the field that would fill it.
 func readReference(f field, kind string, values field) generated {
 	f = f.withKeys("name", "key")
-	name := f.get("name").text()
+	name := f.get("name").filledName()
 	if name != "" {
-		key := cmp.Or(f.get("key").text(), "values.yaml")
+		key := cmp.Or(f.get("key").filledName(), "values.yaml")
 		return generated{at: f, source: &krmdv1.ValuesSource{Kind: kind, Name: name, ValuesKey: key}}
 	}
 	if !values.isEmpty() {
@@ -92,10 +97,7 @@ func secretValues(name field, variables *scope) *yaml.Node {
 		return nil
 	}
 	values, _ := variables.get(name.text())
-	switch {
-	case tree.IsUnset(values):
-		name.warn(fault.Unfilled, "names no secret or variable, so the Secret is referred to but not generated")
-	case !isEmpty(values) && !tree.IsMap(values):
+	if !isEmpty(values) && !tree.IsMap(values) {
 		name.fail("names %s; it must name a mapping", tree.TypeOf(values))
 	}
 	return values
@@ -133,6 +135,10 @@ func (r *renderer) resource(g generated) (*yaml.Node, error) {
 		tree.F("data", tree.Map(tree.F(g.source.GetValuesKey(), tree.String(text))))), nil
 }
 
+func (g generated) identity() identity {
+	return identity{kind: g.source.GetKind(), namespace: g.namespace, name: g.source.GetName()}
+}
+
 func (g generated) isSecret() bool { return g.source.GetKind() == "Secret" }
 
 func lastScalar(n *yaml.Node) *yaml.Node {
@@ -145,6 +151,10 @@ func lastScalar(n *yaml.Node) *yaml.Node {
 
 // generate adds a ConfigMap or a Secret to the output.
 func (r *renderer) generate(out *output, p *pattern, g generated) error {
+	if isEmpty(g.values) {
+		out.withoutValues = append(out.withoutValues, g)
+		return nil
+	}
 	root, err := r.resource(g)
 	if err != nil {
 		return g.at.blame(err)
@@ -165,6 +175,7 @@ func (r *renderer) generate(out *output, p *pattern, g generated) error {
 			return err
 		}
 	} else if g.isSecret() {
+		out.inTheClear = append(out.inTheClear, g)
 		g.at.warn(fault.NotEncrypted, "names a Secret that is written in the clear; give the brick a public-age-key")
 	}
 	text, err := emit.YAML(r.budget, root, emit.Style{}, 0)

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"unicode"
 
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
 	"github.com/krmd/krmd/proto/apierror"
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
 	"github.com/krmd/krmd/service/internal/tree"
@@ -32,6 +34,39 @@ func readLocation(f field) location {
 	repo := path.Join("/", join(readRepo(f)))
 	inRepo := slices.Concat(readBase(f), readParts(f.get("relative-path").required(), innerPart))
 	return location{at: f, repo: repo, inRepo: join(inRepo)}
+}
+
+// checkOwnFolder refuses a target that is a folder above the App's own, where other Apps lie.
+// written is the target as it was before any variable was filled in.
+func checkOwnFolder(target field, written *yaml.Node) {
+	for _, key := range []string{"relative-path", "profile-name"} {
+		f := target.get(key)
+		switch depth := depthOf(f.node); {
+		case f.isEmpty():
+		case depth == 0:
+			f.fail(`comes to ".", and so names no folder of the App's own; give it a folder's name`)
+		case depth < depthOf(tree.Get(written, key)):
+			f.fail(`has a variable that is empty or ".", and so names no folder of the App's own; give that variable a folder's name`)
+		}
+	}
+}
+
+// depthOf returns how many folders down a path leads. It is a string, or a list of them.
+func depthOf(n *yaml.Node) int {
+	if n == nil {
+		return 0
+	}
+	depth := 0
+	for _, element := range tree.Elements(n) {
+		depth += depthOf(element)
+	}
+	for segment := range strings.SplitSeq(strings.ReplaceAll(tree.Spelling(n), `\`, "/"), "/") {
+		// Windows drops the dots and spaces with which a name ends.
+		if strings.Trim(segment, ". ") != "" {
+			depth++
+		}
+	}
+	return depth
 }
 
 func readRepo(f field) []string {
@@ -106,6 +141,8 @@ func part(f field) string {
 		f.fail("has the placeholder ${%s}, which no variable fills", f.r.shown(name))
 	case strings.ContainsFunc(text, unicode.IsControl):
 		f.fail("has a line break or another control character")
+	default:
+		f.warnIfUnfilled()
 	}
 	return text
 }
@@ -152,9 +189,6 @@ func locate(ksus []ksu, op operation) (*krmdv1.RenderAppResponse, error) {
 		}
 		if op == create && !k.sync {
 			continue
-		}
-		if folder == k.target.repo {
-			return nil, k.target.at.errorf(apierror.InvalidRequest, "is a whole repository, and clearing it would delete its history too")
 		}
 		cleared = append(cleared, folder)
 		clearedBy[folder] = k.target.at

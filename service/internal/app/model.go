@@ -1,10 +1,13 @@
 package app
 
 import (
+	"strings"
+
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
 	"github.com/krmd/krmd/service/internal/budget"
+	"github.com/krmd/krmd/service/internal/emit"
 	"github.com/krmd/krmd/service/internal/fault"
 	"github.com/krmd/krmd/service/internal/syntax"
 	"github.com/krmd/krmd/service/internal/tree"
@@ -35,10 +38,12 @@ func (r *renderer) readModel(doc *krmdv1.Document, variables *scope, op operatio
 	r.writtenKeys = map[string]bool{}
 	collectKeys(root, r.writtenKeys)
 	model := field{r: r, node: root, line: max(root.Line, 1)}.required()
+	written := tree.Elements(tree.Get(root, "spec", "ksus"))
 	// A removal reads only names and targets, so that a fault elsewhere cannot keep an App from being deleted.
-	if op != remove {
-		model = model.substituted(variables)
-		model.get("metadata").get("name").required().text()
+	readsAll := op != remove && !r.locationsOnly
+	if readsAll {
+		model = model.substituted(variables).withoutSlips("metadata", "spec")
+		model.get("metadata").get("name").required().filledName()
 	}
 	list := model.get("spec").get("ksus")
 	if list.isUnset() {
@@ -47,17 +52,44 @@ func (r *renderer) readModel(doc *krmdv1.Document, variables *scope, op operatio
 		list.mustBe(tree.ListType)
 	}
 	var ksus []ksu
-	for _, f := range list.elements() {
+	for i, f := range list.elements() {
 		if r.stopped() {
 			break
 		}
-		if op == remove {
-			f.node = tree.Map(tree.F("name", f.get("name").node), tree.F("target", f.get("target").node))
-			f = f.substituted(variables)
+		if !readsAll {
+			f = r.placesOf(f, op).substituted(variables)
 		}
-		ksus = append(ksus, r.readKSU(f, variables, op))
+		k := r.readKSU(f, variables, op)
+		if i < len(written) {
+			checkOwnFolder(k.target.at, tree.Get(written[i], "target"))
+		}
+		ksus = append(ksus, k)
 	}
 	return ksus, r.modelErr
+}
+
+// placesOf returns a KSU without all that has no bearing on the folders of an operation.
+func (r *renderer) placesOf(k field, op operation) field {
+	if op == remove {
+		return k.only("name", "target")
+	}
+	k = k.only("name", "target", "sync", "patterns")
+	var patterns []*yaml.Node
+	for _, p := range k.get("patterns").elements() {
+		// A source that cannot be written names no parameter, and is refused when it is read.
+		source, _ := emit.JSON(r.budget, tree.OrEmpty(p.get("source").node))
+		var used []string
+		for name := range tree.Fields(p.get("parameters").mapping()) {
+			if strings.Contains(source, "$"+name) || strings.Contains(source, "${"+name) {
+				used = append(used, name)
+			}
+		}
+		patterns = append(patterns, tree.Put(p.only("name", "source").node, "parameters", p.get("parameters").only(used...).node))
+	}
+	if len(patterns) > 0 {
+		k.node = tree.Put(k.node, "patterns", tree.List(patterns...))
+	}
+	return k
 }
 
 func (r *renderer) parseModel(doc *krmdv1.Document) (*yaml.Node, error) {
@@ -90,6 +122,7 @@ func (r *renderer) readKSU(f field, variables *scope, op operation) ksu {
 	if op == remove {
 		return k
 	}
+	f.withoutSlips("name", "target", "sync", "patterns").get("name").filledName()
 	for _, element := range f.get("patterns").required().elements() {
 		if r.stopped() {
 			break
@@ -105,6 +138,7 @@ func (r *renderer) readPattern(f field, variables *scope) *pattern {
 	// The parameters have had their pass, and do not see one another.
 	f.node = tree.Put(tree.OrEmpty(f.node), "parameters", nil)
 	f = f.substituted(variables)
+	f.withoutSlips("name", "source", "parameters", "bricks").get("name").filledName()
 	p := &pattern{at: f, source: readLocation(f.get("source")), variables: variables}
 	for _, element := range f.get("bricks").elements() {
 		if r.stopped() {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
@@ -14,6 +15,7 @@ import (
 	"github.com/krmd/krmd/service/internal/edit"
 	"github.com/krmd/krmd/service/internal/fault"
 	"github.com/krmd/krmd/service/internal/krm"
+	"github.com/krmd/krmd/service/internal/sops"
 	"github.com/krmd/krmd/service/internal/tree"
 )
 
@@ -178,7 +180,28 @@ func (t *rendering) admit(c *document.Cursor) (keep bool, err error) {
 	place := fmt.Sprintf("%s:%d in %s", file, line, t.pattern.at.path)
 	keep, err = t.out.claim(root, origin{pattern: t.pattern, place: place, file: t.outputName[file]})
 	t.kept[file] = t.kept[file] || keep
+	if keep && sops.IsSecret(c.ID) && !c.Encrypted && hasOwnValues(root) {
+		t.log.Add(c.Locate(fault.Findingf(fault.NotEncrypted,
+			"this Secret among the templates is written in the clear; encrypt the template, or pass its values through create-secret").At("", root.Line)))
+	}
+	if isKustomizationFile(file) {
+		t.checkListedFiles(c, file, root)
+	}
 	return keep, fault.OnLine(fault.In(err, t.pattern.at.path), line)
+}
+
+// hasOwnValues reports whether a Secret has a value that is not just a placeholder for Flux.
+func hasOwnValues(secret *yaml.Node) bool {
+	for _, key := range []string{"data", "stringData"} {
+		for _, value := range tree.Fields(tree.Get(secret, key)) {
+			name, opened := strings.CutPrefix(tree.Spelling(value), "${")
+			isPlaceholder := opened && strings.IndexAny(name, "}=:") == len(name)-1
+			if !isEmpty(value) && !isPlaceholder {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func (t *rendering) write() error {
