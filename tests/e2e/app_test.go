@@ -39,6 +39,12 @@ valuesFrom:
 	}
 }
 
+func TestSopsOpensASecretThatIsNamedLikeItsConfigMap(t *testing.T) {
+	sh := newAppShell(t)
+	sh.run(`sed -i 's/-settings/-login/' model.yaml; ` + renderExample)
+	sh.want(`SOPS_AGE_KEY_FILE=one.key sops -d $APP/upf-north-login-secret.yaml | yq .metadata.name`, "upf-north-login")
+}
+
 func TestTheLifecycleManagerInPythonWritesWhatKrmctlDoes(t *testing.T) {
 	sh := newAppShell(t)
 	sh.set("URL", "http://"+programs.Serve(t).HTTP)
@@ -48,7 +54,8 @@ func TestTheLifecycleManagerInPythonWritesWhatKrmctlDoes(t *testing.T) {
 	const files = "app.yaml\nupf-north-login.yaml\nupf-north-settings.yaml"
 	sh.run(`sed -i 's/$/\r/' repos/catalog/apps/upf/templates/app.yaml`)
 	sh.want(lcm("create"), "wait for flux-system/upf-north")
-	sh.want(renderExample+" --check; ls $APP", files)
+	sh.want(`krmctl render-app model.yaml --variables variables.json --repos repos --check; ls $APP`, files)
+	sh.run(`cp $APP/upf-north-login.yaml before; echo '{}' > secrets.json; ` + lcm("update") + `; cmp before $APP/upf-north-login.yaml`)
 	sh.want(`touch $APP/stale.yaml; `+lcm("update")+" > /dev/null; ls $APP", files)
 	sh.refuses(`sed -i s/HelmReleaseSet/Chart/ model.yaml; `+lcm("update"), "line 20: spec.ksus[0].patterns[0].bricks[0].type must be")
 	sh.want(`ls $APP`, files)

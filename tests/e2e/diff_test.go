@@ -24,6 +24,18 @@ func TestGitAppliesADiffAsInPlaceWouldWrite(t *testing.T) {
 	}
 }
 
+func TestADiffOfFilesElsewhereApplies(t *testing.T) {
+	sh := newShell(t)
+	sh.run(`git init -q repo; mkdir -p repo/m repo/here outside; ln -s ../m repo/here/link`)
+	for _, call := range []string{`cd repo/here; diffOf ../m`, `cd repo/here; diffOf link/`, `cd outside; diffOf "$top/repo/m"`} {
+		for _, apply := range []string{`git apply -p0`, `patch -s -p0`} {
+			sh.write("repo/m/a.yaml", "apiVersion: v1\nkind: A\n")
+			sh.want(`top=$PWD; diffOf() { krmctl patch --upsert a=b --diff "$1" > "$top/a.diff"; }
+				(`+call+`); cd repo; `+apply+` < ../a.diff; tail -1 m/a.yaml`, "a: b")
+		}
+	}
+}
+
 func TestNoToolWritesAMaskedDiffToAFile(t *testing.T) {
 	sh := newShell(t)
 	const secret = "apiVersion: v1\nkind: Secret\nmetadata:\n  name: a\n"

@@ -1,15 +1,13 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"os"
-	"path/filepath"
 	"strings"
 
 	"golang.org/x/term"
-
-	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
 )
 
 // The colours of a diff, as git has them.
@@ -20,47 +18,33 @@ const (
 	cyan  = "36"
 )
 
-// printDiff compares in process even with a server, which then need not be sent every file twice more.
-func (a *app) printDiff(ctx context.Context, changes []change) error {
-	request := &krmdv1.DiffRequest{}
-	for _, c := range changes {
-		file := &krmdv1.FileVersions{Name: nameInDiff(c.path)}
-		if !c.added {
-			file.Before = new(c.text)
-		}
-		if !c.removed {
-			file.After = new(c.result)
-		}
-		request.Files = append(request.Files, file)
+// printDiffOfRun compares in process even with a server, which cannot know the user's names for the files.
+func (a *app) printDiffOfRun(ctx context.Context, done run, changes []change) error {
+	labels := a.labelsInDiff(changes)
+	byName := map[string]string{}
+	for i, c := range changes {
+		byName[c.name] = labels[i]
 	}
-	response, err := a.local.Diff(ctx, request)
+	// A lone text has no name in a folder, whatever the request calls it.
+	label := func(name string) string { return cmp.Or(byName[name], byName[""], name) }
+	diff, err := a.local.DiffOfRun(ctx, done.request, done.response, label)
 	if err != nil {
 		return err
 	}
-	diff := response.GetDiff()
+	return a.printDiff(diff)
+}
+
+func (a *app) printDiff(diff string) error {
 	if isTerminal(a.stdout) {
 		diff = diffForTerminal(diff, os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb")
 	}
-	_, err = io.WriteString(a.stdout, diff)
+	_, err := io.WriteString(a.stdout, diff)
 	return err
 }
 
 func isTerminal(out io.Writer) bool {
 	file, isFile := out.(*os.File)
 	return isFile && term.IsTerminal(int(file.Fd()))
-}
-
-// nameInDiff names a file from the working folder if it is inside that, since
-// git refuses a path that is absolute or has "." in it.
-func nameInDiff(path string) string {
-	here, err := os.Getwd()
-	if err == nil {
-		relative, err := filepath.Rel(here, path)
-		if err == nil && filepath.IsLocal(relative) {
-			path = relative
-		}
-	}
-	return filepath.ToSlash(filepath.Clean(path))
 }
 
 // diffForTerminal escapes the characters that a terminal would obey, and adds colour if that is wanted.

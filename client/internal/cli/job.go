@@ -37,6 +37,12 @@ type change struct {
 	sources []string
 }
 
+// run is a call of Run that has succeeded.
+type run struct {
+	request  *krmdv1.RunRequest
+	response *krmdv1.RunResponse
+}
+
 func (a *app) newJob(cmd *cobra.Command) *job {
 	j := &job{app: a}
 	f := cmd.Flags()
@@ -97,12 +103,12 @@ func (j *job) takesAsText(path string) bool {
 }
 
 // call runs the steps. place gives an error or a warning the user's name for its file.
-func (j *job) call(ctx context.Context, request *krmdv1.RunRequest, place func(*apierror.Error)) (*krmdv1.RunResponse, error) {
+func (j *job) call(ctx context.Context, request *krmdv1.RunRequest, place func(*apierror.Error)) (run, error) {
 	request.Steps, request.Plain = j.steps, j.plain
 	request.Strict, request.Allow = j.strict, j.allow
 	response, err := invoke(ctx, &j.remote, request, j.local.Run, (*client.Client).Run)
 	if err != nil {
-		return nil, reword(err, func(e *apierror.Error) {
+		return run{}, reword(err, func(e *apierror.Error) {
 			place(e)
 			if file := j.placeStep(e); file != nil && e.File == "" {
 				e.File, e.Line = file.path, file.Line(e)
@@ -113,14 +119,14 @@ func (j *job) call(ctx context.Context, request *krmdv1.RunRequest, place func(*
 		place(e)
 		j.placeStep(e)
 	}))
-	return response, nil
+	return run{request, response}, nil
 }
 
 func (j *job) onText(ctx context.Context, input source) error {
 	if j.outputDir != "" {
 		return j.onFolder(ctx, folderOfPipe(input))
 	}
-	result, err := j.resultOf(ctx, input)
+	done, result, err := j.runOnText(ctx, input)
 	if err != nil {
 		return err
 	}
@@ -131,34 +137,35 @@ func (j *job) onText(ctx context.Context, input source) error {
 	if result == input.text {
 		return nil
 	}
-	return j.report(ctx, []change{{source: input, result: result}})
+	return j.report(ctx, done, []change{{source: input, result: result}})
 }
 
-// resultOf runs the steps on one text.
-func (j *job) resultOf(ctx context.Context, input source) (string, error) {
-	response, err := j.call(ctx, &krmdv1.RunRequest{ResourceList: client.YAML(input.text)}, input.place)
+// runOnText runs the steps on one text.
+func (j *job) runOnText(ctx context.Context, input source) (done run, result string, err error) {
+	done, err = j.call(ctx, &krmdv1.RunRequest{ResourceList: client.YAML(input.text)}, input.place)
 	refusal, refused := errors.AsType[*apierror.Error](err)
 	if !refused || refusal.Reason != apierror.NotAResourceList || !isKustomization(input.path) {
-		return client.Text(response.GetResourceList()), err
+		return done, client.Text(done.response.GetResourceList()), err
 	}
 	// It needs no header, which the service can tell only from the name of a file.
 	name := filepath.Base(input.path)
-	response, err = j.call(ctx, &krmdv1.RunRequest{Files: []*krmdv1.File{{Name: name, Text: input.text}}}, input.place)
-	result := input.text
-	for _, file := range response.GetFiles() {
+	done, err = j.call(ctx, &krmdv1.RunRequest{Files: []*krmdv1.File{{Name: name, Text: input.text}}}, input.place)
+	result = input.text
+	for _, file := range done.response.GetFiles() {
 		if file.GetName() != name {
-			return "", errors.New("the result has other files than " + name + "; use --in-place or --output-dir")
+			return done, "", errors.New("the result has other files than " + name + "; use --in-place or --output-dir")
 		}
 		result = file.GetText()
 	}
-	return result, err
+	return done, result, err
 }
 
 func (j *job) onFolder(ctx context.Context, files *folder) error {
-	response, err := j.call(ctx, &krmdv1.RunRequest{Files: files.request(), JoinFiles: j.printsResult()}, files.place)
+	done, err := j.call(ctx, &krmdv1.RunRequest{Files: files.request(), JoinFiles: j.printsResult()}, files.place)
 	if err != nil {
 		return err
 	}
+	response := done.response
 	j.skips.addAnswered(files, response.GetSkippedFiles())
 	j.warnOfSkips()
 	if j.printsResult() {
@@ -167,7 +174,7 @@ func (j *job) onFolder(ctx context.Context, files *folder) error {
 	}
 	changes := files.changes(response.GetFiles())
 	if j.outputDir != "" {
-		if err := j.report(ctx, changes); err != nil {
+		if err := j.report(ctx, done, changes); err != nil {
 			return err
 		}
 		return j.writeTo(ctx, j.outputDir, files, changes)
@@ -175,7 +182,7 @@ func (j *job) onFolder(ctx context.Context, files *folder) error {
 	if err := checkNewFiles(changes); err != nil {
 		return err
 	}
-	if err := j.report(ctx, changes); err != nil {
+	if err := j.report(ctx, done, changes); err != nil {
 		return err
 	}
 	if !j.inPlace {
@@ -185,20 +192,27 @@ func (j *job) onFolder(ctx context.Context, files *folder) error {
 }
 
 // report does what --diff and --check ask for.
-func (j *job) report(ctx context.Context, changes []change) error {
+func (j *job) report(ctx context.Context, done run, changes []change) error {
 	if j.diff {
-		if err := j.printDiff(ctx, changes); err != nil {
+		if err := j.printDiffOfRun(ctx, done, changes); err != nil {
 			return err
 		}
-	} else if j.check {
-		for _, c := range changes {
-			if _, err := fmt.Fprintln(j.stdout, printable(c.path)); err != nil {
-				return err
-			}
-		}
 	}
-	if j.check && len(changes) > 0 {
+	return j.reportCheck(changes)
+}
+
+// reportCheck does what --check asks for. A diff has named the files already.
+func (j *job) reportCheck(changes []change) error {
+	if !j.check || len(changes) == 0 {
+		return nil
+	}
+	if j.diff {
 		return errWouldChange
 	}
-	return nil
+	for _, c := range changes {
+		if _, err := fmt.Fprintln(j.stdout, printable(c.path)); err != nil {
+			return err
+		}
+	}
+	return errWouldChange
 }

@@ -21,8 +21,9 @@ type appJob struct {
 	modelPath, variablesPath, secretsPath string
 	reposPath                             string
 	operation                             string
-	// substituted is whether a secret has gone into the App as plain text.
-	substituted bool
+	secrets                               secretTexts
+	// hidesSecrets is whether a secret has gone into the App as plain text.
+	hidesSecrets bool
 }
 
 func (a *app) renderApp() *cobra.Command {
@@ -56,13 +57,14 @@ func (j *appJob) render(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	j.secrets = secretsOf(request)
 	// Only the engine can say which folders the model names. That needs no file, and so no server.
 	request.LocationsOnly, request.Allow = true, j.allow
 	locations, err := j.local.RenderApp(ctx, request)
 	if err != nil {
 		return reword(err, j.placeInModel)
 	}
-	j.hideIfSubstituted(request, locations)
+	j.hideIfSubstituted(locations)
 	repos, err := j.openRepos(ctx, j.reposPath, locations)
 	if err != nil {
 		return err
@@ -76,6 +78,13 @@ func (j *appJob) render(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	j.secrets = secretsOf(request)
+	j.hideIfInNames(before)
+	if j.operation != "delete" {
+		if err := repos.addPresentOutput(request.GetFiles(), locations.GetTargets()); err != nil {
+			return err
+		}
+	}
 	request.LocationsOnly, request.Strict = false, j.strict
 	response, err := j.send(ctx, request, repos)
 	if err != nil {
@@ -85,7 +94,7 @@ func (j *appJob) render(ctx context.Context) error {
 		return err
 	}
 	if j.diff || j.check {
-		return j.preview(ctx, repos, before, request, response)
+		return j.preview(ctx, repos, before, response)
 	}
 	return repos.withUserPath(repos.locked.Apply(ctx, planOf(response, before)))
 }
@@ -140,7 +149,7 @@ func (j *appJob) send(ctx context.Context, request *krmdv1.RenderAppRequest, rep
 	if err != nil {
 		return nil, reword(err, place)
 	}
-	j.hideIfSubstituted(request, response)
+	j.hideIfSubstituted(response)
 	for _, finding := range response.GetFindings() {
 		e := &apierror.Error{Cause: finding.GetMessage(), Resource: finding.GetResource()}
 		if finding.Line != nil {

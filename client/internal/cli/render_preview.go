@@ -3,31 +3,28 @@ package cli
 import (
 	"context"
 	"maps"
-	"regexp"
 	"slices"
-	"strconv"
-	"strings"
 
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
+	"github.com/krmd/krmd/service"
 )
 
-// randomParts matches what differs between two encryptions of one Secret: ciphertext, the wrapped key and the time.
-var randomParts = regexp.MustCompile(`ENC\[AES256_GCM,[^\]]*\]|(?s:-----BEGIN AGE ENCRYPTED FILE-----.*?-----END)|lastmodified: .*`)
-
 // preview does what --diff and --check ask for.
-func (j *appJob) preview(ctx context.Context, repos *repositories, before snapshot,
-	request *krmdv1.RenderAppRequest, response *krmdv1.RenderAppResponse,
-) error {
+func (j *appJob) preview(ctx context.Context, repos *repositories, before snapshot, response *krmdv1.RenderAppResponse) error {
 	changes := j.changesOf(repos, before, response)
-	if !j.diff {
-		return j.report(ctx, changes)
+	if j.diff {
+		if err := j.printDiffOfApp(ctx, changes); err != nil {
+			return err
+		}
 	}
-	secrets := textsOf(request.GetSecrets())
+	return j.reportCheck(changes)
+}
+
+func (j *appJob) printDiffOfApp(ctx context.Context, changes []change) error {
 	var shown []change
 	for _, c := range changes {
-		holds := func(secret string) bool { return strings.Contains(c.text, secret) }
 		switch {
-		case j.substituted || slices.ContainsFunc(secrets, holds):
+		case j.hidesSecrets || j.secrets.areIn(c.text) || j.secrets.areIn(c.result):
 			// A mask knows a value by its place, and a substituted secret can stand anywhere.
 			j.note("%s would change; it is not shown, since it may hold a secret as plain text", c.path)
 		case !c.added && !j.canMask(ctx, c.source):
@@ -36,47 +33,44 @@ func (j *appJob) preview(ctx context.Context, repos *repositories, before snapsh
 			shown = append(shown, c)
 		}
 	}
-	if err := j.printDiff(ctx, shown); err != nil {
+	request := &krmdv1.DiffRequest{}
+	for i, label := range j.labelsInDiff(shown) {
+		file := &krmdv1.FileVersions{Name: label}
+		if !shown[i].added {
+			file.Before = &shown[i].text
+		}
+		if !shown[i].removed {
+			file.After = &shown[i].result
+		}
+		request.Files = append(request.Files, file)
+	}
+	response, err := j.local.Diff(ctx, request)
+	if err != nil {
 		return err
 	}
-	if j.check && len(changes) > 0 {
-		return errWouldChange
-	}
-	return nil
+	return j.printDiff(response.GetDiff())
 }
 
 // changesOf returns the files that a run would add, change or remove, in the order of their names.
+// A Secret that was encrypted anew is among them, since without a key it cannot be compared.
 func (j *appJob) changesOf(repos *repositories, before snapshot, response *krmdv1.RenderAppResponse) []change {
 	names := slices.AppendSeq(slices.Collect(maps.Keys(before)), maps.Keys(response.GetFiles()))
 	slices.Sort(names)
-	encrypted := slices.Sorted(slices.Values(response.GetEncrypted()))
 	var changes []change
 	for _, name := range slices.Compact(names) {
 		old, existed := before[name]
 		result, written := response.GetFiles()[name]
 		c := change{source: source{path: repos.shown(name), text: string(old.data)}, result: result, added: !existed, removed: !written}
-		_, isEncrypted := slices.BinarySearch(encrypted, name)
-		switch {
-		case c.added || c.removed || old.irregular:
-		case c.text == result:
-			continue
-		case isEncrypted && withoutRandomParts(c.text) == withoutRandomParts(result):
-			j.note("warning: %s is encrypted, so its values were not compared", c.path)
-			continue
+		if c.added || c.removed || old.irregular || c.text != result {
+			changes = append(changes, c)
 		}
-		changes = append(changes, c)
 	}
 	return changes
 }
 
-// withoutRandomParts leaves the length of each, since a ciphertext of another length is that of another value.
-func withoutRandomParts(text string) string {
-	return randomParts.ReplaceAllStringFunc(text, func(part string) string { return strconv.Itoa(len(part)) })
-}
-
 // canMask reports whether the Secrets in a file can be found. Any other file might hold one in any form.
 func (j *appJob) canMask(ctx context.Context, file source) bool {
-	if file.text == "" || !hasManifestExtension(file.path) {
+	if file.text == "" || !service.HasManifestExtension(file.path) {
 		return false
 	}
 	_, err := j.local.MaskSecrets(ctx, file.text)

@@ -12,24 +12,25 @@ import (
 	"strings"
 
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
+	"github.com/krmd/krmd/service"
 )
 
 // modelRoot is where OSM keeps its clones. The paths in a model, and in the engine's answer, begin with it.
 const modelRoot = "/repos"
 
 var (
-	errOutsideRepos = errors.New("the model names this folder, which is not below " + modelRoot + "; --repos says where that is on this machine")
-	errLinkOutside  = errors.New("a link on the way to it leads outside --repos")
-	errClearsLink   = errors.New("it is to be cleared, but is a link or a file and not a folder")
-	errClearsInput  = errors.New("it is to be cleared, but holds the model, its variables, its secrets or its templates")
-	errClearsGit    = errors.New("it is in a folder that is to be cleared, and holds a repository's history")
-	errNotRegular   = errors.New("it is to be written, but is a link, a folder or some other thing that is no regular file")
+	errOutsideRepos   = errors.New("the model names this folder, which is not below " + modelRoot + "; --repos says where that is on this machine")
+	errLinkOutside    = errors.New("a link on the way to it leads outside --repos")
+	errClearsLink     = errors.New("it is to be cleared, but is a link or a file and not a folder")
+	errClearsInput    = errors.New("it is to be cleared, but holds the model, its variables, its secrets or its templates")
+	errClearsGit      = errors.New("it is in a folder that is to be cleared, and holds a repository's history")
+	errLinkedTemplate = errors.New("it is among the templates, but is a link or no regular file; put a copy in its place")
+	errNotRegular     = errors.New("it is to be written, but is a link, a folder or some other thing that is no regular file")
 )
 
 // repositories is the locked folder that stands for modelRoot. Its methods take paths as the model has them.
 type repositories struct {
 	*folder
-	app *app
 	// given is the root as the user named it.
 	given string
 	// cleared holds the folders that the run clears.
@@ -73,7 +74,7 @@ func (a *app) openRepos(ctx context.Context, root string, locations *krmdv1.Rend
 	if err != nil {
 		return nil, err
 	}
-	r := &repositories{folder: &folder{root: resolved}, app: a, given: root, cleared: locations.GetCleared()}
+	r := &repositories{folder: &folder{root: resolved}, given: root, cleared: locations.GetCleared()}
 	return r, r.lock(ctx, a, resolved, names)
 }
 
@@ -123,12 +124,12 @@ func (r *repositories) readTemplates(sources []string) (map[string]string, error
 			return fs.SkipDir
 		case entry.IsDir():
 			return nil
-		case hidden || !hasManifestExtension(name):
+		case hidden || !service.HasManifestExtension(name):
 			files[name] = ""
 			return nil
 		case !entry.Type().IsRegular():
-			r.app.note("warning: %s was skipped: it is a link, or no regular file", r.shown(name))
-			return nil
+			// Without it the App would lack resources, which Flux would then delete.
+			return r.refusal(name, errLinkedTemplate)
 		}
 		data, err := os.ReadFile(onDisk) //nolint:gosec // It lies in a folder that the model names.
 		if err != nil {
@@ -144,6 +145,30 @@ func (r *repositories) readTemplates(sources []string) (map[string]string, error
 		}
 	}
 	return files, nil
+}
+
+// addPresentOutput adds the manifests that the targets hold now, so that the engine can keep their Secrets.
+func (r *repositories) addPresentOutput(files map[string]string, targets []string) error {
+	read := func(name, onDisk string, entry fs.DirEntry) error {
+		if _, isTemplate := files[name]; isTemplate || !entry.Type().IsRegular() || !service.HasManifestExtension(name) {
+			return nil
+		}
+		data, err := os.ReadFile(onDisk) //nolint:gosec // It lies in a folder that the model names.
+		if err != nil {
+			return r.refusal(name, err)
+		}
+		// What is no text holds no Secret that Flux could read, and must not keep the App from being updated.
+		if file, err := decode(name, data); err == nil {
+			files[name] = file.text
+		}
+		return nil
+	}
+	for _, target := range targets {
+		if err := r.walk(target, read); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // readCleared returns what the folders to be cleared hold. It refuses one that holds a source, or one of the run's other inputs.
