@@ -22,8 +22,9 @@ func (a *app) patch() *cobra.Command {
 		Long: "patch applies the edits in the order given.\n\n" +
 			"A VALUE is a string, unless it is a JSON number, true, false or null, or starts with {, [ or a quote,\n" +
 			"which makes it YAML. Where the field takes only strings, a number or a boolean is written as a string.\n" +
-			"Where krmd cannot know that, as in Helm values, write tag='\"1.10\"' for a string of digits. The value of\n" +
-			"one label, annotation, nodeSelector or entry of data is always a string.",
+			"Where krmd cannot know that, as in Helm values, a string stays a string; --custom port=80 makes it a number,\n" +
+			"and tag='\"1.10\"' makes a new key a string. The value of one label, annotation, nodeSelector or entry of\n" +
+			"data is always a string.",
 		Example: `  krmctl patch --kind Deployment --upsert spec.replicas=3 app.yaml
   krmctl patch --upsert 'metadata.labels."example.org/team"=core' --in-place manifests/
   krmctl patch --name web --update 'spec.template.spec.containers[name=app].image=web:2' --diff app.yaml

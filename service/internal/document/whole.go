@@ -105,11 +105,12 @@ func (l *List) SharedAliasTargets() map[*yaml.Node]bool {
 }
 
 // FollowSharedAnchors points aliases at the new values of their anchors, in the lists whose resources share anchors.
+// It does so for the rewritten anchors, and for any other where that changes no data.
 func (l *List) FollowSharedAnchors(rewritten []tree.Rewritten) {
 	successors := tree.NewSuccessors(rewritten)
 	for _, list := range l.aliasedLists() {
 		root, own := list.currentTree()
-		list.envelope = successors.Follow(root)
+		list.envelope = tree.Reattach(successors.Follow(root))
 		for i, node := range tree.Elements(tree.Get(list.envelope, krm.ItemsField)) {
 			if r := own[i]; node != r.node {
 				r.node, r.changed, r.Header = node, true, r.HeaderOf(node)

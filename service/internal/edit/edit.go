@@ -24,7 +24,7 @@ func Compile(b *budget.Budget, expressions *expr.Compiler, spec *krmdv1.Edit) (A
 	case *krmdv1.Edit_SetDefault:
 		return writing(b, action.SetDefault, keypath.Extend, SetDefault)
 	case *krmdv1.Edit_Enforce:
-		return writing(b, action.Enforce, keypath.Create, Enforce)
+		return enforcing(b, action.Enforce)
 	case *krmdv1.Edit_Merge:
 		return writing(b, action.Merge, keypath.Extend, merge)
 	case *krmdv1.Edit_Append:
@@ -86,6 +86,15 @@ func writing(b *budget.Budget, spec pathAndValue, mode keypath.Mode, change chan
 	}
 	f := &fitting{budget: b, value: value, with: change}
 	return f.along(path, mode, tree.Weigh(value, b.ResultBytes)), nil
+}
+
+func enforcing(b *budget.Budget, spec pathAndValue) (Action, error) {
+	path, value, err := parsePathAndValue(b, spec)
+	if err != nil {
+		return nil, err
+	}
+	f := &fitting{budget: b, value: value, with: Enforce, isEnforced: true}
+	return f.along(path, keypath.Create, tree.Weigh(value, b.ResultBytes)), nil
 }
 
 func appending(b *budget.Budget, spec *krmdv1.Append) (Action, error) {

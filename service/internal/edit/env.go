@@ -30,6 +30,8 @@ type Env struct {
 	IfPresent, FollowAliases, FitType bool
 	// Type is what FitType fits values to. It is that of the whole tree, or nil for a plain document.
 	Type *schema.Type
+	// Unsearched is a key whose value searches do not enter, or "".
+	Unsearched string
 	// Reached counts the places at which actions have applied, with or without a change.
 	Reached int
 
@@ -109,6 +111,7 @@ func Along(path keypath.Path, mode keypath.Mode, change keypath.Change, weight t
 // Walk says how an action follows a path.
 func (e *Env) Walk(mode keypath.Mode) keypath.Walk {
 	how := keypath.Walk{Budget: e.Budget, Arena: e.Arena, Mode: mode, IfPresent: e.IfPresent, Advice: "use upsert to create it", Strings: e, Reached: &e.Reached}
+	how.Unsearched = e.Unsearched
 	if e.FitType {
 		how.Trail = &e.trail
 	}

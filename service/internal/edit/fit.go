@@ -1,7 +1,6 @@
 package edit
 
 import (
-	"cmp"
 	"sync"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -25,6 +24,8 @@ type fitting struct {
 	asGiven keypath.Change
 	// isElement is whether the value is meant for an element of the list at the place.
 	isElement bool
+	// isEnforced is whether all of the value is compared with what is at the place.
+	isEnforced bool
 	// stringEntry is the type of a label or the like, in a kind that is not known.
 	stringEntry *schema.Type
 
@@ -37,11 +38,15 @@ func (f *fitting) along(path keypath.Path, mode keypath.Mode, weight tree.Weight
 	f.asGiven, f.stringEntry = f.with(f.budget, f.value), schema.NewString()
 	unfitted := Along(path, mode, f.asGiven, weight)
 	return func(env *Env, root *yaml.Node) (*yaml.Node, error) {
-		if !env.FitType || env.Type == nil {
+		if !env.FitType {
 			return unfitted(env, root)
 		}
 		change := func(old *yaml.Node) (*yaml.Node, error) {
-			fitted, err := f.changeFor(f.typeAt(env))
+			t := f.typeAt(env)
+			if value, differs := f.over(t, old); differs {
+				return f.with(f.budget, value)(old)
+			}
+			fitted, err := f.changeFor(t)
 			if err != nil {
 				return nil, err
 			}
@@ -57,10 +62,26 @@ func (f *fitting) typeAt(env *Env) *schema.Type {
 	switch {
 	case f.isElement:
 		return t.Element()
-	case t == nil && schema.IsStringEntry(env.trail):
+	case t == nil && env.Type != nil && schema.IsStringEntry(env.trail):
 		return f.stringEntry
 	}
 	return t
+}
+
+// over fits the value to what it is to replace, which decides where no type is known.
+// The collections that are not compared are left to the fitting of the action's result.
+func (f *fitting) over(t *schema.Type, old *yaml.Node) (value *yaml.Node, differs bool) {
+	given := f.value
+	switch {
+	case old == nil, f.isElement:
+		return nil, false
+	case f.isEnforced:
+		given = tree.Replace(f.budget, old, given)
+	case !tree.IsScalar(given), t.Shape() != schema.Any:
+		return nil, false
+	}
+	value = schema.Fit(t, old, given)
+	return value, value != given
 }
 
 // changeFor fits the value once for each type, however many places have that type.
@@ -82,18 +103,4 @@ func (f *fitting) changeFor(t *schema.Type) (keypath.Change, error) {
 	}
 	f.byType[t] = change
 	return change, nil
-}
-
-// reportTypeChanges is for the document in a string, which the check of the whole resource does not enter.
-func (e *Env) reportTypeChanges(holder keypath.Holder, before, after *yaml.Node) error {
-	if !e.FitType || before == nil {
-		return nil
-	}
-	checker := schema.Checker{Budget: e.Budget, TypeChanges: true, Trail: append(e.trail, keypath.Hop{Format: holder.Format})}
-	findings, err := checker.Check(nil, before, after)
-	for _, finding := range findings {
-		finding.Line = cmp.Or(finding.Line, holder.Node.Line)
-		e.Report(finding)
-	}
-	return err
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/krmd/krmd/service/internal/budget"
 	"github.com/krmd/krmd/service/internal/fault"
 	"github.com/krmd/krmd/service/internal/keypath"
+	"github.com/krmd/krmd/service/internal/schema"
 	"github.com/krmd/krmd/service/internal/source"
 	"github.com/krmd/krmd/service/internal/syntax"
 	"github.com/krmd/krmd/service/internal/tree"
@@ -45,6 +46,9 @@ func (e *Env) inDocument(holder keypath.Holder, change keypath.Change) (*yaml.No
 		return nil, err
 	}
 	root, err := change(held.Root)
+	if err == nil && root != nil && e.FitType {
+		root = schema.Fit(nil, held.Root, root)
+	}
 	if err != nil || root == held.Root {
 		return holder.Node, err
 	}
@@ -58,9 +62,6 @@ func (e *Env) inDocument(holder keypath.Holder, change keypath.Change) (*yaml.No
 	root = tree.InPlaceOf(held.Root, root)
 	if held.Aliased > 0 {
 		root = e.settleAnchors(held.Root, root)
-	}
-	if err := e.reportTypeChanges(holder, held.Root, root); err != nil {
-		return nil, err
 	}
 	text, afresh, err := held.Write(root)
 	if err != nil {
@@ -117,22 +118,28 @@ func forgetLines(n *yaml.Node) {
 func (e *Env) settleAnchors(before, after *yaml.Node) *yaml.Node {
 	rewritten := tree.RewrittenAnchors(before, after)
 	if e.FollowAliases {
-		return tree.NewSuccessors(rewritten).Follow(after)
+		return tree.Reattach(tree.NewSuccessors(rewritten).Follow(after))
 	}
+	after = tree.Reattach(after)
 	targets := map[*yaml.Node]bool{}
 	tree.AliasTargets(after, targets)
 	for _, r := range rewritten {
 		if targets[r.Old] {
-			e.Report(AliasesDetached(r.Old))
+			e.Report(AliasesDetached(r.Old, true))
 		}
 	}
 	return after
 }
 
 // AliasesDetached returns the finding for a write at an anchored node whose aliases keep its old value.
-func AliasesDetached(anchored *yaml.Node) fault.Finding {
+// canFollow is whether an edit made the write, since no other step has followAliases.
+func AliasesDetached(anchored *yaml.Node, canFollow bool) fault.Finding {
+	remedy := "write out in their places the values that they should have"
+	if canFollow {
+		remedy = "an edit with followAliases changes them too"
+	}
 	return fault.Findingf(fault.AliasesDetached,
-		"the anchor &%s was changed, and its aliases keep the old value; an edit with followAliases changes them too", anchored.Anchor).At("", anchored.Line)
+		"the anchor &%s was changed, and its aliases keep the old value; %s", anchored.Anchor, remedy).At("", anchored.Line)
 }
 
 func (e *Env) inBase64(n *yaml.Node, change keypath.Change) (*yaml.Node, error) {

@@ -17,14 +17,12 @@ const (
 	SkippedFile     Code = "SKIPPED_FILE"
 	DoubtfulPath    Code = "DOUBTFUL_PATH"
 	AliasesDetached Code = "ALIASES_DETACHED"
-	MergeKeyWins    Code = "MERGE_KEY_WINS"
 	WrittenAfresh   Code = "WRITTEN_AFRESH"
 	NoKind          Code = "NO_KIND"
 	HostAnnotation  Code = "HOST_ANNOTATION"
 	UnknownField    Code = "UNKNOWN_FIELD"
 	WrongType       Code = "WRONG_TYPE"
 	ListReplaced    Code = "LIST_REPLACED"
-	TypeChanged     Code = "TYPE_CHANGED"
 	SOPSMAC         Code = "SOPS_MAC"
 	NotEncrypted    Code = "NOT_ENCRYPTED"
 	CopyRemoved     Code = "COPY_REMOVED"
@@ -81,10 +79,8 @@ func refusals() map[Code]Output {
 		DoubtfulDefault: never,
 		HostAnnotation:  never,
 		Ignored:         never,
-		MergeKeyWins:    never,
 		NoMatch:         never,
 		SkippedFile:     never,
-		TypeChanged:     never,
 		// The cluster may be newer than the table of kinds.
 		UnknownField: never,
 	}

@@ -3,9 +3,12 @@ package flux
 
 import (
 	"cmp"
+	"os"
+	"regexp/syntax"
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/labels"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
@@ -60,8 +63,8 @@ func checkNamesItsTarget(patch *yaml.Node) error {
 	if tree.IsList(patch) {
 		return fault.Request("a JSON Patch needs a target")
 	}
-	if id := krm.HeaderOf(patch).ID; id.Kind == "" || id.Name == "" {
-		return fault.Request("a strategic merge patch needs a target, or else the kind and metadata.name of one")
+	if id := krm.HeaderOf(patch).ID; id.APIVersion == "" || id.Kind == "" || id.Name == "" {
+		return fault.Request("a strategic merge patch needs a target, or else the apiVersion, kind and metadata.name of one")
 	}
 	return nil
 }
@@ -79,6 +82,29 @@ func checkTarget(target *yaml.Node) error {
 		if tree.TypeOf(value) != tree.StringType {
 			return fault.Request("target.%s is %s; it must be a string", key, tree.TypeOf(value))
 		}
+		if err := checkTargetField(key, tree.Text(value)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// checkTargetField refuses what would make kustomize fail the whole build.
+func checkTargetField(key, text string) error {
+	const longest = 16 << 10
+	if len(text) > longest {
+		return fault.Request("target.%s is longer than %d bytes", key, longest)
+	}
+	// Flux fills in a ${placeholder} before kustomize reads the target.
+	filled := os.Expand(text, func(string) string { return "a" })
+	if key == "labelSelector" || key == "annotationSelector" {
+		if _, err := labels.Parse(filled); err != nil {
+			return fault.Request("target.%s is not a selector such as app=web,tier in (a,b): %v", key, err)
+		}
+		return nil
+	}
+	if _, err := syntax.Parse("^(?:"+filled+")$", syntax.Perl); err != nil {
+		return fault.Request("target.%s is not a regular expression, which is how kustomize reads it; write .* for any text", key)
 	}
 	return nil
 }

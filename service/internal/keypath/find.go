@@ -11,6 +11,9 @@ import (
 
 func (w *walker) descend(h Hop) {
 	w.depth++
+	if w.search != nil {
+		w.search.places.descend(h)
+	}
 	if w.Trail != nil {
 		*w.Trail = append(*w.Trail, h)
 	}
@@ -18,6 +21,9 @@ func (w *walker) descend(h Hop) {
 
 func (w *walker) ascend() {
 	w.depth--
+	if w.search != nil {
+		w.search.places.ascend()
+	}
 	if w.Trail != nil {
 		*w.Trail = (*w.Trail)[:len(*w.Trail)-1]
 	}
@@ -63,7 +69,7 @@ func Read[T any](p Path, root *yaml.Node, how Walk, visit func(Place) (T, error)
 	if _, err := w.from(root); err != nil {
 		return nil, err
 	}
-	// A search takes outer places first, and two searches can reach one place by several ways.
+	// A search takes outer places first, and the path after it can lead from two of them to one place.
 	slices.SortStableFunc(all, func(a, b found) int { return slices.Compare(a.positions, b.positions) })
 	all = slices.CompactFunc(all, func(a, b found) bool { return slices.Equal(a.positions, b.positions) })
 	results := make([]T, len(all))

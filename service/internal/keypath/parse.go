@@ -13,12 +13,9 @@ import (
 // maxMembers is beyond any depth that a parser accepts.
 const maxMembers = 10000
 
-// maxSearches is low because each search can repeat the next one at every level of the tree.
-const maxSearches = 3
-
 type parser struct {
 	Path
-	pos, searches int
+	pos int
 	// keyStops holds the characters that end a key without quotes.
 	keyStops string
 }
@@ -92,7 +89,7 @@ func (p *parser) member() (member, error) {
 	if p.accept('[') {
 		return p.bracketed()
 	}
-	word, quoted, err := p.word(p.keyStops)
+	word, quoted, err := p.key(p.keyStops)
 	if err != nil || quoted {
 		return member{key: word}, err
 	}
@@ -104,16 +101,17 @@ func (p *parser) member() (member, error) {
 }
 
 func (p *parser) search() (member, error) {
-	p.searches++
-	if p.searches > maxSearches {
-		return member{}, p.errorf("a path may have .. only " + strconv.Itoa(maxSearches) + " times")
-	}
+	const problem = "expected a key after .., as in ..image"
 	start := p.pos
+	if p.accept('.') {
+		return member{}, Invalid(p.text, start, problem)
+	}
 	m, err := p.member()
 	if err != nil || m.kind != keyMember {
-		return member{}, Invalid(p.text, start, "expected a key after .., as in ..image")
+		return member{}, Invalid(p.text, start, problem)
 	}
-	m.kind = searchMember
+	m.kind, m.index = searchMember, p.searches
+	p.searches++
 	return m, nil
 }
 
@@ -145,6 +143,9 @@ func (p *parser) bracketed() (member, error) {
 	case err != nil:
 	case !quoted && (word == "" && strings.HasPrefix(rest, "]") || strings.HasPrefix(word, "?(")):
 		return m, p.errorf("write [*] for every element, or [field=value] for some")
+	case !quoted && strings.Contains(word, escapedDot):
+		p.pos = start
+		m, err = p.matchWithQuotedKeys()
 	case strings.HasPrefix(rest, "="):
 		if !quoted && (word == "" || strings.TrimSpace(word) != word) {
 			p.pos++
@@ -171,11 +172,11 @@ func (p *parser) bracketed() (member, error) {
 	return m, err
 }
 
-// matchWithQuotedKeys reads a match such as labels."x.io/y"=a.
+// matchWithQuotedKeys reads a match such as labels."x.io/y"=a or labels.x\.io/y=a.
 func (p *parser) matchWithQuotedKeys() (member, error) {
 	var m member
 	for more := true; more; more = p.accept('.') {
-		key, _, err := p.word(".=[]")
+		key, _, err := p.key(".=[]")
 		if err != nil {
 			return m, err
 		}
@@ -197,15 +198,38 @@ func (p *parser) wantedValue(m *member) (err error) {
 
 const quotes = "\"'`"
 
+// escapedDot is a dot inside a key without quotes.
+const escapedDot = `\.`
+
+// key is word for a key, where stops has the dot.
+func (p *parser) key(stops string) (key string, quoted bool, err error) {
+	start := p.pos
+	key, quoted, err = p.word(stops)
+	if err != nil || quoted {
+		return key, quoted, err
+	}
+	for p.pos > start && strings.HasPrefix(p.text[p.pos-1:], escapedDot) {
+		p.pos++
+		p.until(stops)
+	}
+	return strings.ReplaceAll(p.text[start:p.pos], escapedDot, "."), false, nil
+}
+
+// until reads the text up to a quote or one of stops.
+func (p *parser) until(stops string) string {
+	rest := p.text[p.pos:]
+	if end := strings.IndexAny(rest, stops+quotes); end >= 0 {
+		rest = rest[:end]
+	}
+	p.pos += len(rest)
+	return rest
+}
+
 // word reads a quoted string, or text up to one of stops.
 func (p *parser) word(stops string) (word string, quoted bool, err error) {
 	rest := p.text[p.pos:]
 	if rest == "" || strings.IndexByte(quotes, rest[0]) < 0 {
-		if end := strings.IndexAny(rest, stops+quotes); end >= 0 {
-			rest = rest[:end]
-		}
-		p.pos += len(rest)
-		return rest, false, nil
+		return p.until(stops), false, nil
 	}
 	var text []byte
 	for i := 1; i < len(rest); i++ {

@@ -23,7 +23,8 @@ type member struct {
 	kind       memberKind
 	key, value string
 	// field holds the keys of a match's dotted field. Its key is tried first, unless it is empty.
-	field    []string
+	field []string
+	// index is a position in a list, or the number of a search among those of its path.
 	index    int
 	optional bool
 	// end is where the member ends in the path's text.
@@ -32,8 +33,9 @@ type member struct {
 
 // Path names places in a tree. The zero Path names the root.
 type Path struct {
-	text    string
-	members []member
+	text     string
+	members  []member
+	searches int
 	// hasStars is whether a key is spelled ** without quotes.
 	hasStars bool
 }
@@ -53,7 +55,7 @@ func (p Path) IsBelow(key string) bool {
 }
 
 // Searches reports whether the path looks for a key at any depth.
-func (p Path) Searches() bool { return p.first(searchMember) >= 0 }
+func (p Path) Searches() bool { return p.searches > 0 }
 
 // EntersString reports whether the path leads into the text of a string.
 func (p Path) EntersString() bool { return p.first(insideMember) >= 0 }

@@ -43,6 +43,8 @@ type Walk struct {
 	Mode  Mode
 	// IfPresent passes over each place where a part of the path is missing, whatever the Mode.
 	IfPresent bool
+	// Unsearched, if set, is a key whose value a search does not enter. The path itself may lead into it.
+	Unsearched string
 	// Advice is added to the error for a missing key.
 	Advice string
 	// Strings opens the strings that the path enters.
@@ -237,6 +239,10 @@ func (w *walker) inMapping(m *yaml.Node, i int) (*yaml.Node, error) {
 		return m, w.missing(i, -1)
 	}
 	value, err := w.below(w.hopToKey(m, key), old, i+1)
+	if err == nil && value == old && i == len(w.members)-1 && (w.Mode == Create || w.Mode == Require) {
+		// The value is there already, but a merge key may hide it from some readers.
+		return tree.Affirm(m, key), nil
+	}
 	if err != nil || value == old {
 		return m, err
 	}

@@ -14,10 +14,12 @@ import (
 type searchState struct {
 	// written holds the nodes that the change has put in the tree. Nothing in them is searched.
 	written map[*yaml.Node]bool
-	// changed holds what the change has returned, since two searches can reach one place by several ways.
+	// changed holds what the change has returned, since the path after a search can lead from two of its matches to one place.
 	changed map[*yaml.Node]bool
 	// successors holds what each search has made of the anchored mappings that it changed.
 	successors map[searched]*yaml.Node
+	// places is nil if the path has only one search, which passes each place once anyway.
+	places *places
 }
 
 // searched is a node, and the index of the member that searched it.
@@ -64,6 +66,9 @@ func (w *walker) startSearch(n *yaml.Node, i int) (*yaml.Node, error) {
 	if !w.reading {
 		w.search = &searchState{written: map[*yaml.Node]bool{}, changed: map[*yaml.Node]bool{}, successors: map[searched]*yaml.Node{}}
 	}
+	if w.searches > 1 {
+		w.search.places = newPlaces()
+	}
 	result, err := w.searchIn(n, i)
 	w.search = nil
 	return result, err
@@ -71,7 +76,7 @@ func (w *walker) startSearch(n *yaml.Node, i int) (*yaml.Node, error) {
 
 // searchIn follows the rest of the path from each place below n that has the key of member i.
 func (w *walker) searchIn(n *yaml.Node, i int) (*yaml.Node, error) {
-	if n == nil || tree.IsScalar(n) || w.search.wrote(n) {
+	if n == nil || tree.IsScalar(n) || w.search.wrote(n) || !w.search.places.enter(w.members[i].index) {
 		return n, nil
 	}
 	if err := w.Budget.Err(); err != nil {
@@ -82,7 +87,7 @@ func (w *walker) searchIn(n *yaml.Node, i int) (*yaml.Node, error) {
 	}
 	m, settled := w.followMerges(n, i)
 	result, err := w.eachValue(m, func(key string, value *yaml.Node) (*yaml.Node, error) {
-		if settled[key] == value {
+		if settled[tree.F(key, value)] {
 			return value, nil
 		}
 		if key == w.members[i].key {
@@ -91,6 +96,9 @@ func (w *walker) searchIn(n *yaml.Node, i int) (*yaml.Node, error) {
 			if err != nil {
 				return nil, err
 			}
+		}
+		if key == w.Unsearched && key != "" {
+			return value, nil
 		}
 		return w.searchIn(value, i)
 	})
@@ -108,7 +116,7 @@ func (w *walker) searchIn(n *yaml.Node, i int) (*yaml.Node, error) {
 
 // followMerges lets the merge keys of m take the new value of each anchor that the search has changed already.
 // Otherwise every user of "<<: *base" would get its own copy of the change. settled holds the values that came that way.
-func (w *walker) followMerges(m *yaml.Node, i int) (followed *yaml.Node, settled map[string]*yaml.Node) {
+func (w *walker) followMerges(m *yaml.Node, i int) (followed *yaml.Node, settled map[tree.Field]bool) {
 	if len(w.search.successors) == 0 {
 		return m, nil
 	}
@@ -118,12 +126,10 @@ func (w *walker) followMerges(m *yaml.Node, i int) (followed *yaml.Node, settled
 			return source
 		}
 		if settled == nil {
-			settled = map[string]*yaml.Node{}
+			settled = map[tree.Field]bool{}
 		}
 		for key, value := range tree.Fields(successor) {
-			if settled[key] == nil {
-				settled[key] = value
-			}
+			settled[tree.F(key, value)] = true
 		}
 		return tree.InPlaceOf(source, successor)
 	}

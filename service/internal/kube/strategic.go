@@ -18,7 +18,10 @@ import (
 )
 
 // StrategicPatch is a checked strategic merge patch.
-type StrategicPatch struct{ root *yaml.Node }
+type StrategicPatch struct {
+	root *yaml.Node
+	id   krm.ID
+}
 
 // StrategicMerge checks a strategic merge patch.
 func StrategicMerge(b *budget.Budget, spec *krmdv1.StrategicMerge) (StrategicPatch, error) {
@@ -31,7 +34,12 @@ func StrategicMerge(b *budget.Budget, spec *krmdv1.StrategicMerge) (StrategicPat
 	case modeOf(patch) == deleteMode:
 		return StrategicPatch{}, fault.Request("an edit cannot delete a whole resource; use filter")
 	}
-	return StrategicPatch{patch}, checkDirectives(b, patch, &trail{key: "patch"})
+	return StrategicPatch{patch, krm.HeaderOf(patch).ID}, checkDirectives(b, patch, &trail{key: "patch"})
+}
+
+// IsFor reports whether a resource has the kind and the name that the patch gives, if it gives any.
+func (p StrategicPatch) IsFor(id krm.ID) bool {
+	return (p.id.Kind == "" || p.id.Kind == id.Kind) && (p.id.Name == "" || p.id.Name == id.Name)
 }
 
 // OnKind returns the action that applies the patch to a resource of a kind.
@@ -53,7 +61,6 @@ func (p StrategicPatch) OnPlain(env *edit.Env, root *yaml.Node) (*yaml.Node, err
 }
 
 // withIdentity returns a patch that leaves the resource its apiVersion, kind, name and namespace.
-// So one patch can serve many resources, whatever name it carries itself.
 func withIdentity(patch, resource *yaml.Node) *yaml.Node {
 	for _, key := range []string{yaml.APIVersionField, yaml.KindField} {
 		patch = tree.Put(patch, key, tree.Get(resource, key))

@@ -1,6 +1,8 @@
 package pipeline
 
 import (
+	"slices"
+
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/krmd/krmd/service/internal/document"
@@ -16,17 +18,12 @@ type anchorWrite struct {
 	follow bool
 }
 
-// settleAnchors deals with what an action has done to anchors and merge keys, and returns the tree to go on with.
+// settleAnchors deals with what an action has done to anchors, and returns the tree to go on with.
 // Where resources share anchors, their aliases are dealt with once all have been visited.
 func (v *visit) settleAnchors(before, after *yaml.Node) *yaml.Node {
-	if key := tree.OverriddenKey(before, after); key != nil {
-		finding := fault.Findingf(fault.MergeKeyWins,
-			"the key %q stands above a merge key (<<) that supplies it too, and kubectl takes the merged value; move the << above it", tree.Spelling(key))
-		v.env.Report(finding.At("", key.Line))
-	}
 	rewritten := tree.RewrittenAnchors(before, after)
-	if v.env.FollowAliases && !v.cursor.SharesAnchors() {
-		return tree.NewSuccessors(rewritten).Follow(after)
+	if len(rewritten) > 0 && v.env.FollowAliases && !v.cursor.SharesAnchors() {
+		return tree.Reattach(tree.NewSuccessors(rewritten).Follow(after))
 	}
 	for _, r := range rewritten {
 		v.anchors = append(v.anchors, anchorWrite{r, v.edit, v.env.FollowAliases})
@@ -40,6 +37,7 @@ func (v *visit) reportDetachedAliases() {
 	if len(v.anchors) == 0 || v.cursor.SharesAnchors() {
 		return
 	}
+	v.root = tree.Reattach(v.root)
 	targets := map[*yaml.Node]bool{}
 	tree.AliasTargets(v.root, targets)
 	v.env.Findings = append(v.env.Findings, detached(v.anchors, targets)...)
@@ -53,7 +51,7 @@ func detached(writes []anchorWrite, targets map[*yaml.Node]bool) []fault.Finding
 		if write.follow || !targets[write.Old] {
 			continue
 		}
-		finding := edit.AliasesDetached(write.Old)
+		finding := edit.AliasesDetached(write.Old, write.edit != nil)
 		finding.Edit = write.edit
 		findings = append(findings, finding)
 	}
@@ -62,20 +60,20 @@ func detached(writes []anchorWrite, targets map[*yaml.Node]bool) []fault.Finding
 
 // settleSharedAnchors follows or reports the aliases that one resource has of another's anchors.
 func settleSharedAnchors(list *document.List, reports []report) {
+	if !slices.ContainsFunc(reports, func(r report) bool { return len(r.anchors) > 0 }) {
+		return
+	}
 	var followed []tree.Rewritten
-	var targets map[*yaml.Node]bool
-	for i, r := range reports {
-		if len(r.anchors) > 0 && targets == nil {
-			targets = list.SharedAliasTargets()
-		}
-		reports[i].findings = append(reports[i].findings, detached(r.anchors, targets)...)
+	for _, r := range reports {
 		for _, write := range r.anchors {
 			if write.follow {
 				followed = append(followed, write.Rewritten)
 			}
 		}
 	}
-	if len(followed) > 0 {
-		list.FollowSharedAnchors(followed)
+	list.FollowSharedAnchors(followed)
+	targets := list.SharedAliasTargets()
+	for i, r := range reports {
+		reports[i].findings = append(reports[i].findings, detached(r.anchors, targets)...)
 	}
 }

@@ -23,6 +23,8 @@ type action struct {
 	accepts func(krm.ID) bool
 	// only, if set, holds the resources that the action is for.
 	only map[*document.Resource]bool
+	// isFor, if set, narrows picks to the resources that the action itself names. Plain documents have no names.
+	isFor func(krm.ID) bool
 	// picks is nil for every resource.
 	picks *selector.Selector
 	// edit is the action's index among the edits of its step, or nil if the step has none.
@@ -57,13 +59,16 @@ func onTree(change edit.Action) action {
 
 // applyTo tests the resource, and applies the action if it matches.
 func (a *action) applyTo(v *visit) (result effect, err error) {
+	if a.isFor != nil && !v.list.IsPlain() && !a.isFor(v.id) {
+		return result, nil
+	}
 	result.matched = true
 	if a.picks != nil && !a.picks.NeedsOnlyID() {
 		result.matched, err = a.picks.Matches(v)
 	}
 	if result.matched {
 		v.edit, v.env.IfPresent, v.env.FollowAliases, v.env.Reached = a.edit, a.ifPresent, a.followAliases, 0
-		v.env.FitType = a.fitType
+		v.env.FitType, v.env.Unsearched = a.fitType, unsearched(a.picks, v.id)
 		reported := len(v.env.Findings)
 		result.changed, err = a.apply(v)
 		result.reached = v.env.Reached > 0

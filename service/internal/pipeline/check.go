@@ -8,6 +8,7 @@ import (
 	"github.com/krmd/krmd/service/internal/fault"
 	"github.com/krmd/krmd/service/internal/keypath"
 	"github.com/krmd/krmd/service/internal/schema"
+	"github.com/krmd/krmd/service/internal/tree"
 )
 
 // maxRecentWrites bounds the old trees that a visit keeps in memory.
@@ -20,8 +21,6 @@ type history struct {
 	// authors holds the last write that drew each finding, among those that are no longer recent.
 	authors map[findingKey]author
 	counted int
-	// fitted is whether any write was made under fitType.
-	fitted bool
 	// trail is the checker's, and is kept only for its memory.
 	trail keypath.Trail
 }
@@ -33,7 +32,6 @@ func (h *history) emptied() history { return history{recent: h.recent[:0], trail
 type write struct {
 	before, after *yaml.Node
 	edit          *int
-	fitType       bool
 }
 
 type findingKey struct {
@@ -50,8 +48,7 @@ type author struct {
 // remember adds the running action to the history.
 func (v *visit) remember(before, after *yaml.Node) error {
 	h := &v.history
-	h.recent = append(h.recent, write{before, after, v.edit, v.env.FitType})
-	h.fitted = h.fitted || v.env.FitType
+	h.recent = append(h.recent, write{before, after, v.edit})
 	if len(h.recent) < maxRecentWrites {
 		return nil
 	}
@@ -62,7 +59,7 @@ func (v *visit) remember(before, after *yaml.Node) error {
 func (v *visit) findAuthors() error {
 	h := &v.history
 	for _, w := range h.recent {
-		findings, err := v.check(w.before, w.after, w.fitType)
+		findings, err := v.check(w.before, w.after)
 		if err != nil {
 			return err
 		}
@@ -79,20 +76,29 @@ func (v *visit) findAuthors() error {
 	return nil
 }
 
-func (v *visit) check(before, after *yaml.Node, typeChanges bool) ([]fault.Finding, error) {
+func (v *visit) check(before, after *yaml.Node) ([]fault.Finding, error) {
 	kind, err := v.kind()
 	if err != nil {
 		return nil, err
 	}
-	checker := schema.Checker{Budget: v.call.Budget, TypeChanges: typeChanges, Trail: v.history.trail}
+	if !haveSameType(before, after) {
+		// What fitted the old kind or version need not fit the new one.
+		before = nil
+	}
+	checker := schema.Checker{Budget: v.call.Budget, Trail: v.history.trail}
 	findings, err := checker.Check(kind.Type, before, after)
 	v.history.trail = checker.Trail
 	return findings, err
 }
 
+func haveSameType(a, b *yaml.Node) bool {
+	same := func(key string) bool { return tree.Equal(tree.Get(a, key), tree.Get(b, key)) }
+	return same(yaml.APIVersionField) && same(yaml.KindField)
+}
+
 // checkWritten reports what the actions have written that does not fit the resource's kind, in the order of the edits.
 func (v *visit) checkWritten(stored *yaml.Node) error {
-	findings, err := v.check(stored, v.root, v.history.fitted)
+	findings, err := v.check(stored, v.root)
 	if err != nil || len(findings) == 0 {
 		return err
 	}
@@ -102,12 +108,7 @@ func (v *visit) checkWritten(stored *yaml.Node) error {
 	authorOf := func(f fault.Finding) author { return v.history.authors[findingKey{f.Code, f.Path}] }
 	slices.SortStableFunc(findings, func(a, b fault.Finding) int { return authorOf(a).order - authorOf(b).order })
 	for _, finding := range findings {
-		by := authorOf(finding)
-		// An edit without fitType changes a type on purpose.
-		if finding.Code == fault.TypeChanged && by.order == 0 {
-			continue
-		}
-		finding.Edit = by.edit
+		finding.Edit = authorOf(finding).edit
 		v.env.Report(finding)
 	}
 	return nil

@@ -43,7 +43,7 @@ func find[T any](q Query, cursor *document.Cursor, visit func(keypath.Place) (T,
 	if err != nil || cursor.IsPlaceholder() {
 		return nil, selected, cursor.Blame(cursor.ID, err)
 	}
-	env := edit.Env{Budget: q.call.Budget, Memory: cursor.Memory()}
+	env := edit.Env{Budget: q.call.Budget, Memory: cursor.Memory(), Unsearched: unsearched(q.picks, cursor.ID)}
 	found, err = keypath.Read(q.path, root, env.Walk(keypath.Find), visit)
 	return found, selected, cursor.Blame(cursor.ID, err)
 }

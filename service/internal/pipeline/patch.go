@@ -38,6 +38,10 @@ func (c *Call) patch(specs []*krmdv1.Edit, outcomes func(*tally) []*krmdv1.Outco
 			return Step{}, fault.InEdit(err, i)
 		}
 		actions[i].picks, actions[i].edit = picks, new(i)
+		if spec.GetSetImage() != nil && picks.NamesKind(definitionKind) {
+			// The defaults in a schema may have images, which are changed only if they are asked for.
+			actions[i].accepts = nil
+		}
 	}
 	run := func(list *document.List) ([]*krmdv1.Outcome, error) {
 		t, err := c.applyAll(list, actions)

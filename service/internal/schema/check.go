@@ -16,16 +16,14 @@ import (
 // Checker judges what edits write. It walks only the nodes that differ, so its time does not depend on the size of a resource.
 type Checker struct {
 	Budget *budget.Budget
-	// TypeChanges asks for TYPE_CHANGED, where no type is known and a number or a boolean replaces a string.
-	TypeChanges bool
-	// Trail is the way to the trees that are checked. It is empty for a whole resource.
+	// Trail is empty between checks. It may be that of an earlier Checker, whose memory is then used again.
 	Trail keypath.Trail
 
 	findings []fault.Finding
 	err      error
 }
 
-// Check returns the findings about what after has and before has not. t is their type.
+// Check returns the findings about what after has and before has not. t is their type. With a nil before, all of after is checked.
 func (c *Checker) Check(t *Type, before, after *yaml.Node) ([]fault.Finding, error) {
 	// This is room for the depth of most resources.
 	c.Trail = slices.Grow(c.Trail, 10)
@@ -36,22 +34,20 @@ func (c *Checker) Check(t *Type, before, after *yaml.Node) ([]fault.Finding, err
 
 // value checks a node that stands where old did. old is nil if nothing did.
 func (c *Checker) value(t *Type, old, value *yaml.Node) {
-	isScalar := tree.IsScalar(value)
 	switch {
-	case old == value:
-	case t.Shape() == Any && (!c.TypeChanges || old == nil):
-	case t.Shape() == Any && isScalar:
-		if isNumberOrBoolean(value) && tree.TypeOf(old) == tree.StringType {
-			c.report(fault.TypeChanged, "was a string, and is now "+string(tree.TypeOf(value))+"; quote the value if it is to stay a string")
-		}
+	case old == value, t.Shape() == Any:
 	case !t.takes(value):
 		c.wrongType(t, old, value)
-	case !isScalar:
+	case !tree.IsScalar(value):
 		c.entries(t, old, value)
 	}
 }
 
 func (c *Checker) entries(t *Type, before, after *yaml.Node) {
+	if before == nil && tree.IsMap(after) {
+		// What merge keys supply is new here too.
+		after = tree.WithContentIfChanged(after, tree.Pairs(after))
+	}
 	former := formerValues{of: before}
 	for change := range tree.Changes(before, after) {
 		c.err = cmp.Or(c.err, c.Budget.Err())
@@ -146,9 +142,11 @@ func isNumberOrBoolean(n *yaml.Node) bool {
 	return tree.TypeOf(n) == tree.NumberType || tree.TypeOf(n) == tree.BoolType
 }
 
-func hasPlaceholder(text string) bool {
-	_, rest, opened := strings.Cut(text, "${")
-	return opened && strings.Contains(rest, "}")
+func hasPlaceholder(text string) bool { return encloses(text, "${", "}") }
+
+func encloses(text, opener, closer string) bool {
+	_, rest, opened := strings.Cut(text, opener)
+	return opened && strings.Contains(rest, closer)
 }
 
 // wanted words a shape for messages.

@@ -2,6 +2,8 @@ package schema
 
 import (
 	"slices"
+	"strings"
+	"unicode"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
@@ -10,12 +12,13 @@ import (
 )
 
 // Fit returns value with each number and boolean as a string, in its own spelling, where t takes only strings.
+// Where t says nothing, that goes for those that replace a string, unless the string stood in for a value.
 // value stands where old did, which may be nil. What it shares with old is left alone, and so is old's text where the two end up equal.
 func Fit(t *Type, old, value *yaml.Node) *yaml.Node {
 	switch {
-	case old == value, t.Shape() == Any:
+	case old == value, old == nil && t.Shape() == Any:
 		return value
-	case t.shape == String && isNumberOrBoolean(value):
+	case isNumberOrBoolean(value) && t.wantsString(old):
 		text := tree.InPlaceOf(value, tree.String(tree.Spelling(value)))
 		if tree.Equal(old, text) {
 			return old
@@ -32,6 +35,20 @@ func Fit(t *Type, old, value *yaml.Node) *yaml.Node {
 		return old
 	}
 	return tree.WithContent(value, content)
+}
+
+func (t *Type) wantsString(old *yaml.Node) bool {
+	if t.Shape() == Any {
+		return tree.TypeOf(old) == tree.StringType && !standsIn(tree.Text(old))
+	}
+	return t.shape == String
+}
+
+// standsIn reports whether a string holds ${X}, $(X) or {{ x }}, or is $X. Such a string says nothing of its field's type.
+func standsIn(text string) bool {
+	name, isVariable := strings.CutPrefix(text, "$")
+	isVariable = isVariable && name != "" && !strings.ContainsFunc(name, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	return isVariable || hasPlaceholder(text) || encloses(text, "$(", ")") || encloses(text, "{{", "}}")
 }
 
 // fitEntries returns the content of a collection with its new entries fitted, or nil if they all fit already.

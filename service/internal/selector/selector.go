@@ -105,6 +105,11 @@ func compileLabels(text string) (labels.Selector, error) {
 
 func fits(want, have string) bool { return want == "" || want == have }
 
+// NamesKind reports whether the selector, which may be nil, asks for a kind by its name.
+func (s *Selector) NamesKind(kind string) bool {
+	return s != nil && (s.id.Kind == kind || s.kinds[kind])
+}
+
 // NeedsOnlyID reports whether MatchesID always settles the matter.
 func (s *Selector) NeedsOnlyID() bool {
 	return s.name == nil && s.file == nil && s.not == nil && !s.needsTree()

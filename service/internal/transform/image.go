@@ -22,8 +22,10 @@ func isContainerList(key string) bool {
 // imageChange is a checked SetImage.
 type imageChange struct {
 	// wanted is the full name of the images to change, or its start if isPrefix is set. It is empty for any image.
-	wanted    string
-	isPrefix  bool
+	wanted   string
+	isPrefix bool
+	// spelled is the name as it was given.
+	spelled   string
 	container string
 	// to holds the parts that are to change.
 	to image
@@ -34,7 +36,7 @@ func SetImage(spec *krmdv1.SetImage) (edit.Action, error) {
 	if err := cmp.Or(checkImageChoice(spec), checkNewImage(spec)); err != nil {
 		return nil, err
 	}
-	c := imageChange{container: spec.GetContainer(), to: image{strings.TrimSuffix(spec.GetNewName(), "*"), spec.GetTag(), spec.GetDigest()}}
+	c := imageChange{spelled: spec.GetName(), container: spec.GetContainer(), to: image{strings.TrimSuffix(spec.GetNewName(), "*"), spec.GetTag(), spec.GetDigest()}}
 	c.wanted, c.isPrefix = strings.CutSuffix(spec.GetName(), "*")
 	if c.isPrefix {
 		c.wanted = fullPrefix(c.wanted)
@@ -125,6 +127,9 @@ func (c imageChange) apply(old image) (changed image, matches bool) {
 		return old, false
 	case !c.isPrefix:
 		return changed, fullName(old.name) == c.wanted
+	case old == image{name: injectedImage}, beginsWithPlaceholder(old.name) && !beginsWithPlaceholder(c.spelled):
+		// Something else fills in the image later, and its registry is not known yet.
+		return old, false
 	}
 	rest, matches := strings.CutPrefix(fullName(old.name), c.wanted)
 	if c.to.name != "" {

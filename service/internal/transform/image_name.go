@@ -36,6 +36,14 @@ func (i image) String() string {
 	return text
 }
 
+// injectedImage is what Istio replaces with the image of its proxy.
+const injectedImage = "auto"
+
+// beginsWithPlaceholder reports whether a name starts with ${X}, $(X), $X or {{ x }}. No real name starts as these do.
+func beginsWithPlaceholder(name string) bool {
+	return strings.HasPrefix(name, "$") || strings.HasPrefix(name, "{{")
+}
+
 const dockerHub = "docker.io"
 
 // fullName returns a name as a container runtime reads it, so nginx is docker.io/library/nginx.

@@ -128,10 +128,6 @@ func entry(key, text string) *yaml.Node { return tree.Map(tree.F(key, tree.Strin
 // rewriting returns the action that makes a change with a walker.
 func rewriting(change func(w walker, root *yaml.Node) (*yaml.Node, error)) edit.Action {
 	return func(env *edit.Env, root *yaml.Node) (*yaml.Node, error) {
-		result, err := change(walker{env}, root)
-		if err != nil || result == root {
-			return result, err
-		}
-		return walker{env}.keepMerges(root, result)
+		return change(walker{env}, root)
 	}
 }

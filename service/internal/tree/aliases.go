@@ -68,9 +68,7 @@ type follower struct {
 func (f follower) visit(n *yaml.Node, merged bool) *yaml.Node {
 	result := f.visitContent(n, merged)
 	if target := f.successors[n.Alias]; target != nil && (!merged || TypeOf(target) == TypeOf(n)) {
-		alias := *n
-		alias.Alias = target
-		result = &alias
+		result = pointedAt(n, target)
 	}
 	// An anchored node that holds a redirected alias has changed too, and its own aliases follow in turn.
 	old := f.predecessors[n]
@@ -80,9 +78,19 @@ func (f follower) visit(n *yaml.Node, merged bool) *yaml.Node {
 	if old == nil || f.successors[old] != nil {
 		return result
 	}
-	anchored := *Resolve(result)
+	f.successors[old] = withAnchorOf(old, result)
+	return f.successors[old]
+}
+
+func pointedAt(alias, target *yaml.Node) *yaml.Node {
+	pointed := *alias
+	pointed.Alias = target
+	return &pointed
+}
+
+func withAnchorOf(old, n *yaml.Node) *yaml.Node {
+	anchored := *Resolve(n)
 	anchored.Anchor, anchored.Line, anchored.Column = old.Anchor, old.Line, old.Column
-	f.successors[old] = &anchored
 	return &anchored
 }
 
@@ -101,6 +109,9 @@ func (f follower) visitContent(n *yaml.Node, merged bool) *yaml.Node {
 	}
 	if content == nil {
 		return n
+	}
+	if n.Kind == yaml.MappingNode {
+		return withMerges(n, content)
 	}
 	return WithContent(n, content)
 }

@@ -2,6 +2,7 @@ package tree_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -104,11 +105,14 @@ func TestChangesListsWhatWasWrittenAndNotWhatMoved(t *testing.T) {
 	}
 }
 
-func TestOverriddenKeyIsOneWrittenAboveAMergeKeyThatHasIt(t *testing.T) {
-	before := parse(t, "m: {above: 1, own: 1, <<: {above: 0, below: 0}, below: 1}")
-	for key, want := range map[string]string{"above": "above", "own": "", "below": "", "new": ""} {
-		after := tree.Put(before, "m", tree.Put(tree.Get(before, "m"), key, tree.Int(9)))
-		if got := tree.Spelling(tree.OverriddenKey(before, after)); got != want {
+func TestAWrittenKeyMovesBelowAMergeKeyThatHasIt(t *testing.T) {
+	m := parse(t, "{above: 1, own: 1, <<: {above: 0, below: 0}, below: 1}")
+	for key, want := range map[string]string{"above": "own << above below", "own": "above own << below", "below": "above own << below"} {
+		var keys []string
+		for pair := range slices.Chunk(tree.Put(m, key, tree.Int(9)).Content, 2) {
+			keys = append(keys, pair[0].Value)
+		}
+		if got := strings.Join(keys, " "); got != want {
 			t.Errorf("a write to %s gives %q", key, got)
 		}
 	}

@@ -10,25 +10,6 @@ import (
 // narrow is the number of keys up to which a search beats an index.
 const narrow = 12
 
-func isMerge(key *yaml.Node) bool { return key.Tag == MergeTag }
-
-func hasMerge(m *yaml.Node) bool {
-	for i := 0; i < len(m.Content); i += 2 {
-		if isMerge(m.Content[i]) {
-			return true
-		}
-	}
-	return false
-}
-
-// mergeSources returns the mappings that the value of a "<<" key names.
-func mergeSources(value *yaml.Node) []*yaml.Node {
-	if IsList(value) {
-		return Elements(value)
-	}
-	return []*yaml.Node{value}
-}
-
 // Pairs returns a mapping's keys and values in turn, with merge keys expanded
 // in place. It returns nothing for any other node. Do not modify the result.
 func Pairs(m *yaml.Node) []*yaml.Node {
@@ -36,30 +17,10 @@ func Pairs(m *yaml.Node) []*yaml.Node {
 		return nil
 	}
 	m = Resolve(m)
-	if !hasMerge(m) {
+	if !hasMerge(m.Content) {
 		return m.Content
 	}
-	taken := make(map[string]bool, len(m.Content)/2)
-	for i := 0; i < len(m.Content); i += 2 {
-		taken[Spelling(m.Content[i])] = true
-	}
-	var pairs []*yaml.Node
-	for i := 0; i < len(m.Content); i += 2 {
-		if !isMerge(m.Content[i]) {
-			pairs = append(pairs, m.Content[i], m.Content[i+1])
-			continue
-		}
-		for _, source := range mergeSources(m.Content[i+1]) {
-			merged := Pairs(source)
-			for j := 0; j < len(merged); j += 2 {
-				if key := Spelling(merged[j]); !taken[key] {
-					taken[key] = true
-					pairs = append(pairs, merged[j], merged[j+1])
-				}
-			}
-		}
-	}
-	return pairs
+	return expandMerges(m.Content)
 }
 
 // Children returns a list's Elements or a mapping's Pairs.
@@ -145,7 +106,7 @@ func Get(n *yaml.Node, keys ...string) *yaml.Node {
 		// A mapping's own key comes before any that a merge key supplies.
 		pairs := Resolve(n).Content
 		i := find(pairs, key)
-		if i < 0 && hasMerge(Resolve(n)) {
+		if i < 0 && hasMerge(pairs) {
 			pairs = Pairs(n)
 			i = find(pairs, key)
 		}
@@ -228,7 +189,7 @@ func WithContentIfChanged(n *yaml.Node, content []*yaml.Node) *yaml.Node {
 func InPlaceOf(old, n *yaml.Node) *yaml.Node { return (*Arena)(nil).InPlaceOf(old, n) }
 
 // Put returns the mapping m with key set to value, or removed if value is nil.
-// A new key goes last.
+// A new key goes last, and one that stands above a merge key which supplies it moves below that.
 func Put(m *yaml.Node, key string, value *yaml.Node) *yaml.Node {
 	return (*Arena)(nil).Put(m, key, value)
 }
@@ -274,6 +235,7 @@ func Overlay(base, over *yaml.Node, combine func(key string, old, given *yaml.No
 			placed[key] = true
 		}
 	}
+	content = belowMerges(content, func(key string) bool { return placed[key] })
 	for key := range Fields(over) {
 		if value := changes[key]; value != nil && !placed[key] {
 			content = append(content, String(key), value)
