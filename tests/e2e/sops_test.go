@@ -235,5 +235,5 @@ func TestTheGuardKeepsTheKeyGroupsThatSopsNeeds(t *testing.T) {
 	sh.set("SOPS_AGE_KEY_FILE", "both.key")
 	sh.want(`krmctl patch --reject sops.key_groups.2 -i s.yaml; sops -d s.yaml | yq .data.key`, plantedInBase64)
 	sh.refuses(`krmctl patch --reject sops.key_groups.1 s.yaml`, "fewer key groups")
-	sh.refuses(`yq 'del(.sops.key_groups[1])' s.yaml > less.yaml; sops -d less.yaml`, "data key")
+	sh.refuses(`yq 'del(.sops.key_groups[1])' s.yaml > less.yaml; sops -d less.yaml`, "Could not decrypt")
 }

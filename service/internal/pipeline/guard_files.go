@@ -125,7 +125,8 @@ func (c *Call) reviewFiles(list *document.List) error {
 		if at < 0 {
 			continue
 		}
-		isAsItCame := slices.Equal(c.guard.watches[file[at]].neighbours, file)
+		hasNewKey := func(r *document.Resource) bool { return c.guard.keys[r] != nil }
+		isAsItCame := slices.Equal(c.guard.watches[file[at]].neighbours, file) && !slices.ContainsFunc(file, hasNewKey)
 		if problem := c.guard.problemOf(file, at); problem != "" {
 			if !isAsItCame {
 				c.reportFile(file[at], problem)
