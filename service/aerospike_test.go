@@ -12,7 +12,6 @@ import (
 	"github.com/krmd/krmd/proto/apierror"
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
 	"github.com/krmd/krmd/service"
-	"github.com/krmd/krmd/service/internal/fault"
 )
 
 const aerospikeHead = "apiVersion: asdb.aerospike.com/v1\nkind: AerospikeCluster\n"
@@ -106,7 +105,7 @@ func aerospikeSettle(t *testing.T, text string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if hasFinding(first.GetFindings(), fault.WrittenAfresh) {
+	if isWrittenAfresh(first.GetFindings()) {
 		t.Errorf("the layout was lost:\n%s", text)
 	}
 	result := first.GetResourceList().GetYaml()

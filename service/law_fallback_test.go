@@ -5,7 +5,6 @@ import (
 	"testing"
 
 	"github.com/krmd/krmd/client"
-	"github.com/krmd/krmd/service/internal/fault"
 )
 
 // The other half of this law is in run, which fails any test whose ordinary input is written afresh.
@@ -20,7 +19,7 @@ func TestLawTheFallbackIsReportedAndKeepsTheData(t *testing.T) {
 		t.Fatal(err)
 	}
 	findings := response.GetFindings()
-	if len(findings) != 1 || !hasFinding(findings, fault.WrittenAfresh) || findings[0].GetResource() != "A r0" {
+	if len(findings) != 1 || !isWrittenAfresh(findings) || findings[0].GetResource() != "A r0" {
 		t.Errorf("got the findings %v", findings)
 	}
 	want := resourcesOf(t, neighbour+odd)

@@ -14,7 +14,6 @@ import (
 	"github.com/krmd/krmd/client"
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
 	"github.com/krmd/krmd/service"
-	"github.com/krmd/krmd/service/internal/fault"
 )
 
 // These laws say that the result does not depend on how the work is grouped.
@@ -40,7 +39,7 @@ func TestLawEditsInOneStepAgreeWithAStepForEach(t *testing.T) {
 			edits, steps = append(edits, edit), append(steps, patchStep(edit))
 			one, several := client.Text(together.GetResourceList()), client.Text(apart.GetResourceList())
 			resources = resourcesOf(t, one)
-			afresh := hasFinding(together.GetFindings(), fault.WrittenAfresh) || hasFinding(apart.GetFindings(), fault.WrittenAfresh)
+			afresh := isWrittenAfresh(together.GetFindings()) || isWrittenAfresh(apart.GetFindings())
 			if afresh || !reflect.DeepEqual(resources, resourcesOf(t, several)) {
 				t.Fatalf("one step gives %v\n%s\nseveral give %v\n%s\nfor %v\non\n%s", together.GetWarnings(), one, apart.GetWarnings(), several, edits, text)
 			}

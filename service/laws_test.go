@@ -65,8 +65,8 @@ func try(text string, steps ...*krmdv1.Step) (*krmdv1.RunResponse, error) {
 	return service.New(service.Limits{}).Run(context.Background(), request)
 }
 
-func hasFinding(findings []*krmdv1.Finding, code fault.Code) bool {
-	return slices.ContainsFunc(findings, func(f *krmdv1.Finding) bool { return f.GetCode() == string(code) })
+func isWrittenAfresh(findings []*krmdv1.Finding) bool {
+	return slices.ContainsFunc(findings, func(f *krmdv1.Finding) bool { return f.GetCode() == string(fault.WrittenAfresh) })
 }
 
 // refusalOf returns err as the API's error, which is empty if err is nil.
@@ -86,7 +86,7 @@ func refusalOf(t failer, err error) apierror.Error {
 func run(t failer, text string, steps ...*krmdv1.Step) string {
 	t.Helper()
 	response, err := try(text, steps...)
-	if err != nil || hasFinding(response.GetFindings(), fault.WrittenAfresh) {
+	if err != nil || isWrittenAfresh(response.GetFindings()) {
 		t.Fatalf("%v %v\nsteps: %v\ninput:\n%s", err, response.GetWarnings(), steps, text)
 	}
 	return client.Text(response.GetResourceList())
@@ -303,7 +303,7 @@ func FuzzSplice(f *testing.F) {
 			return
 		}
 		// Odd text may lose its layout, but the seeds may not.
-		if hasFinding(response.GetFindings(), fault.WrittenAfresh) && slices.Contains(ordinary, text) {
+		if isWrittenAfresh(response.GetFindings()) && slices.Contains(ordinary, text) {
 			t.Fatalf("%v lost the layout of\n%q", edit, text)
 		}
 		if got := client.Text(response.GetResourceList()); err != nil || !reflect.DeepEqual(resourcesOf(t, got), want) {

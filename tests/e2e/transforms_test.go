@@ -133,7 +133,7 @@ func TestTransformsOnRealBundlesAgreeWithKustomize(t *testing.T) {
 			image := regexp.MustCompile(`^[^:@\n]*`).FindString(images)
 			sh.write("pipeline.yaml", strings.Replace(transformsForKrmd, "IMAGE", image, 1))
 			sh.write("kustomization.yaml", strings.Replace(transformsForKustomize, "IMAGE", image, 1))
-			warnings := sh.run(`krmctl run -f pipeline.yaml bundle.yaml 2>&1 > ours.yaml`)
+			warnings := sh.run(`krmctl run -f pipeline.yaml --allow DUPLICATE bundle.yaml 2>&1 > ours.yaml`)
 			input, ours := scalarsOf(sh, `cat bundle.yaml`), scalarsOf(sh, `cat ours.yaml`)
 			changed := differingPlaces(input, ours)
 			checkLines(sh, sh.run(`diff bundle.yaml ours.yaml || true`), len(changed))

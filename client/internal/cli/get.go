@@ -14,6 +14,7 @@ import (
 	"github.com/krmd/krmd/client"
 	"github.com/krmd/krmd/proto/apierror"
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
+	"github.com/krmd/krmd/service"
 )
 
 // errNothingFound is how get reports that it has no value to print.
@@ -73,7 +74,7 @@ func (a *app) startsWithPath(args []string) bool {
 	if !exists(first) {
 		return true
 	}
-	looksLikeFile := hasManifestExtension(first) || isKustomization(first) || strings.ContainsAny(first, `/\`) || strings.Trim(first, ".") == ""
+	looksLikeFile := service.HasManifestExtension(first) || isKustomization(first) || strings.ContainsAny(first, `/\`) || strings.Trim(first, ".") == ""
 	return !looksLikeFile && (len(args) > 1 || a.hasPipedInput())
 }
 

@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/krmd/krmd/client/internal/worktree"
+	"github.com/krmd/krmd/service"
 )
 
 const ignoreFile = ".krmignore"
@@ -180,7 +181,7 @@ func (w *walker) roleOf(name string, entry fs.DirEntry) (kind role, hasRole bool
 	switch {
 	case isLink && isDir(w.userPath(name)):
 		w.skips.add(w.userPath(name), "it is a link to a folder")
-	case !hasManifestExtension(name):
+	case !service.HasManifestExtension(name):
 	case w.isInTemplates(name):
 		w.skips.add(w.userPath(name), "it is a template of a Helm chart")
 	case !entry.Type().IsRegular():
@@ -200,7 +201,7 @@ func (w *walker) isUnwanted(name string, isDir bool) (bool, error) {
 		return true, nil
 	}
 	cause, err := w.ruleAgainst(name, isDir)
-	if cause != "" && (isDir || hasManifestExtension(name)) {
+	if cause != "" && (isDir || service.HasManifestExtension(name)) {
 		w.skips.addWanted(w.userPath(name), cause)
 	}
 	return cause != "", err

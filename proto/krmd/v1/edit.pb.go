@@ -54,7 +54,8 @@ type Edit struct {
 	FollowAliases bool `protobuf:"varint,18,opt,name=follow_aliases,json=followAliases,proto3" json:"follow_aliases,omitempty"`
 	// Apply the action only where its whole path exists already.
 	IfPresent bool `protobuf:"varint,19,opt,name=if_present,json=ifPresent,proto3" json:"if_present,omitempty"`
-	// Write a number or a boolean as a string, in its own spelling, where the field takes only strings.
+	// Write a number or a boolean as a string, in its own spelling, where the field takes only strings,
+	// or where its type is unknown and it holds a string that is no placeholder.
 	FitType       bool `protobuf:"varint,20,opt,name=fit_type,json=fitType,proto3" json:"fit_type,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1088,6 +1089,7 @@ func (x *JSONPatch) GetPatch() *Value {
 
 // Applies a strategic merge patch. For a built-in kind the data are those of
 // kubectl patch. In other kinds, a list outside metadata is replaced.
+// A patch that has a kind or a name applies only to the resources that have them.
 type StrategicMerge struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Required. The patch, a mapping.

@@ -750,7 +750,7 @@ func (x *SubstituteStep) GetVariables() map[string]string {
 	return nil
 }
 
-// Appends a ConfigMap, or replaces the one of this name and namespace.
+// Appends a ConfigMap, or replaces the values of the one of this name and namespace.
 type ConfigMapStep struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Required. Its name.
@@ -823,7 +823,7 @@ func (x *ConfigMapStep) GetFilename() string {
 	return ""
 }
 
-// Appends a Secret, or replaces the one of this name and namespace.
+// Appends a Secret, or replaces the values of the one of this name and namespace.
 type SecretStep struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Required. Its name.
@@ -836,7 +836,7 @@ type SecretStep struct {
 	Type string `protobuf:"bytes,4,opt,name=type,proto3" json:"type,omitempty"`
 	// The file that it belongs in, as set_filename sets it.
 	Filename string `protobuf:"bytes,5,opt,name=filename,proto3" json:"filename,omitempty"`
-	// The age public keys to encrypt it for, as the step encrypt does. With none, it is written in the clear.
+	// The age public keys to encrypt it for, as the step encrypt does. With none, it is NOT_ENCRYPTED.
 	AgeRecipients []string `protobuf:"bytes,6,rep,name=age_recipients,json=ageRecipients,proto3" json:"age_recipients,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -914,7 +914,7 @@ func (x *SecretStep) GetAgeRecipients() []string {
 	return nil
 }
 
-// Encrypts Secrets in the format of SOPS. One that is encrypted already is left alone.
+// Encrypts Secrets in the format of SOPS. One that is encrypted already for the same recipients is left alone.
 type EncryptStep struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The Secrets to encrypt; all if unset.

@@ -38,8 +38,10 @@ func StrategicMerge(b *budget.Budget, spec *krmdv1.StrategicMerge) (StrategicPat
 }
 
 // IsFor reports whether a resource has the kind and the name that the patch gives, if it gives any.
+// A patch with a name and a namespace is not for a namesake in another namespace.
 func (p StrategicPatch) IsFor(id krm.ID) bool {
-	return (p.id.Kind == "" || p.id.Kind == id.Kind) && (p.id.Name == "" || p.id.Name == id.Name)
+	isElsewhere := p.id.Name != "" && p.id.Namespace != "" && id.Namespace != "" && p.id.Namespace != id.Namespace
+	return !isElsewhere && (p.id.Kind == "" || p.id.Kind == id.Kind) && (p.id.Name == "" || p.id.Name == id.Name)
 }
 
 // OnKind returns the action that applies the patch to a resource of a kind.
