@@ -11,7 +11,7 @@ PROGRAMS := ./server/cmd/krmd ./client/cmd/krmctl
 BUILD    := CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X main.version=$(VERSION)'
 BUF      := go tool -modfile=proto/tools/go.mod buf
 LINT     := go tool -modfile=.ci/lint/go.mod golangci-lint
-KINDS    := service/internal/schema/generate
+KINDS    := service/internal/kube/schema/generate
 BROWSER  := tests/browser
 NPM_DONE := $(BROWSER)/node_modules/.package-lock.json
 TAGS     := e2e,load

@@ -4,9 +4,9 @@ import (
 	"context"
 
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
-	"github.com/krmd/krmd/service/internal/app"
 	"github.com/krmd/krmd/service/internal/fault"
-	"github.com/krmd/krmd/service/internal/krm"
+	"github.com/krmd/krmd/service/internal/kube/krm"
+	"github.com/krmd/krmd/service/internal/osm"
 	"github.com/krmd/krmd/service/internal/pipeline"
 )
 
@@ -16,7 +16,7 @@ func HasManifestExtension(name string) bool { return krm.HasManifestExtension(na
 // RenderApp renders an OSM App model and its templates into the files to commit.
 func (s *Service) RenderApp(ctx context.Context, req *krmdv1.RenderAppRequest) (*krmdv1.RenderAppResponse, error) {
 	return call(ctx, s, func(c *pipeline.Call) (*krmdv1.RenderAppResponse, error) {
-		response, err := app.Render(c, req)
+		response, err := osm.Render(c, req)
 		if err != nil {
 			return nil, err
 		}

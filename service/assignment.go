@@ -5,13 +5,13 @@ import (
 	"encoding/json"
 	"strings"
 
-	"github.com/krmd/krmd/service/internal/emit"
 	"github.com/krmd/krmd/service/internal/fault"
-	"github.com/krmd/krmd/service/internal/keypath"
+	"github.com/krmd/krmd/service/internal/kube/schema"
 	"github.com/krmd/krmd/service/internal/pipeline"
-	"github.com/krmd/krmd/service/internal/schema"
-	"github.com/krmd/krmd/service/internal/syntax"
 	"github.com/krmd/krmd/service/internal/tree"
+	"github.com/krmd/krmd/service/internal/yaml/emit"
+	"github.com/krmd/krmd/service/internal/yaml/keypath"
+	"github.com/krmd/krmd/service/internal/yaml/syntax"
 )
 
 // Assignment is PATH=TEXT, as it is typed on a command line.

@@ -12,10 +12,10 @@ import (
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
 	"github.com/krmd/krmd/service/internal/budget"
 	"github.com/krmd/krmd/service/internal/document"
-	"github.com/krmd/krmd/service/internal/expr"
 	"github.com/krmd/krmd/service/internal/fault"
+	"github.com/krmd/krmd/service/internal/kube/schema"
 	"github.com/krmd/krmd/service/internal/pipeline"
-	"github.com/krmd/krmd/service/internal/schema"
+	"github.com/krmd/krmd/service/internal/yaml/expr"
 )
 
 // workContext has a deadline in work instead of time, so that a busy machine changes nothing.

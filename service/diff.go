@@ -4,9 +4,9 @@ import (
 	"context"
 
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
-	"github.com/krmd/krmd/service/internal/diff"
 	"github.com/krmd/krmd/service/internal/fault"
 	"github.com/krmd/krmd/service/internal/pipeline"
+	"github.com/krmd/krmd/service/internal/secrets/diff"
 )
 
 // Diff compares versions of files, and masks the values of Secrets.

@@ -5,11 +5,11 @@ import (
 
 	"github.com/krmd/krmd/proto/apierror"
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
-	"github.com/krmd/krmd/service/internal/emit"
 	"github.com/krmd/krmd/service/internal/fault"
-	"github.com/krmd/krmd/service/internal/mask"
 	"github.com/krmd/krmd/service/internal/pipeline"
-	"github.com/krmd/krmd/service/internal/syntax"
+	"github.com/krmd/krmd/service/internal/secrets/mask"
+	"github.com/krmd/krmd/service/internal/yaml/emit"
+	"github.com/krmd/krmd/service/internal/yaml/syntax"
 )
 
 // These are no RPCs. They read and write the YAML that krmctl and the server need around their calls.

@@ -12,7 +12,7 @@ import (
 	"github.com/krmd/krmd/client"
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
 	"github.com/krmd/krmd/proto/restjson"
-	"github.com/krmd/krmd/service/internal/yamltest"
+	"github.com/krmd/krmd/service/internal/yaml/yamltest"
 )
 
 // compareWithWhole fails unless an edit gives the same answer as it does under a condition, which needs the whole resource.

@@ -14,7 +14,7 @@ import (
 
 	"github.com/krmd/krmd/client"
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
-	"github.com/krmd/krmd/service/internal/yamltest"
+	"github.com/krmd/krmd/service/internal/yaml/yamltest"
 )
 
 // The law finds an entry's bytes by kyaml's positions and by indentation, so it shares no code with the writer.

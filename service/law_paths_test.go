@@ -14,7 +14,7 @@ import (
 	"github.com/krmd/krmd/client"
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
 	"github.com/krmd/krmd/service"
-	"github.com/krmd/krmd/service/internal/yamltest"
+	"github.com/krmd/krmd/service/internal/yaml/yamltest"
 )
 
 // These laws reduce searches, strings and plain files to simple paths in resources, which the other laws cover, locality included.

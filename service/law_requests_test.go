@@ -15,7 +15,7 @@ import (
 	"github.com/krmd/krmd/proto/apierror"
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
 	"github.com/krmd/krmd/service"
-	"github.com/krmd/krmd/service/internal/yamltest"
+	"github.com/krmd/krmd/service/internal/yaml/yamltest"
 )
 
 // plausibleTexts has, by field name, strings that get a request past its checks.

@@ -11,7 +11,7 @@ import (
 	"github.com/krmd/krmd/client"
 	"github.com/krmd/krmd/proto/apierror"
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
-	"github.com/krmd/krmd/service/internal/yamltest"
+	"github.com/krmd/krmd/service/internal/yaml/yamltest"
 )
 
 // withContainers gives each resource of generated manifests a container.

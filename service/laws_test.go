@@ -18,7 +18,7 @@ import (
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
 	"github.com/krmd/krmd/service"
 	"github.com/krmd/krmd/service/internal/fault"
-	"github.com/krmd/krmd/service/internal/yamltest"
+	"github.com/krmd/krmd/service/internal/yaml/yamltest"
 )
 
 func TestMain(m *testing.M) { yamltest.Main(m) }

@@ -10,10 +10,10 @@ import (
 	"github.com/krmd/krmd/proto/apierror"
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
 	"github.com/krmd/krmd/service/internal/budget"
-	"github.com/krmd/krmd/service/internal/expr"
 	"github.com/krmd/krmd/service/internal/fault"
+	"github.com/krmd/krmd/service/internal/kube/schema"
 	"github.com/krmd/krmd/service/internal/pipeline"
-	"github.com/krmd/krmd/service/internal/schema"
+	"github.com/krmd/krmd/service/internal/yaml/expr"
 )
 
 // Limits bound what one call may do. A zero field takes its default.

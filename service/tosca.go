@@ -8,13 +8,13 @@ import (
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
 	"github.com/krmd/krmd/service/internal/budget"
 	"github.com/krmd/krmd/service/internal/document"
-	"github.com/krmd/krmd/service/internal/edit"
 	"github.com/krmd/krmd/service/internal/fault"
-	"github.com/krmd/krmd/service/internal/keypath"
+	"github.com/krmd/krmd/service/internal/kube/selector"
 	"github.com/krmd/krmd/service/internal/pipeline"
-	"github.com/krmd/krmd/service/internal/selector"
-	"github.com/krmd/krmd/service/internal/syntax"
 	"github.com/krmd/krmd/service/internal/tosca"
+	"github.com/krmd/krmd/service/internal/yaml/edit"
+	"github.com/krmd/krmd/service/internal/yaml/keypath"
+	"github.com/krmd/krmd/service/internal/yaml/syntax"
 )
 
 // ParseOperation parses TOSCA operations and plans their tasks.

@@ -3,24 +3,49 @@ package internal_test
 
 import (
 	"go/build"
-	"os"
+	"io/fs"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 )
 
-// floors lists the packages from the bottom up. Each may import those on its own floor and below.
-// So actions, selectors and profiles cannot come to depend on files.
-func floors() [][]string {
-	return [][]string{
-		{"tree", "fault", "budget", "slab", "yamltest"},
-		{"keypath", "expr", "syntax", "emit", "schema"},
-		{"source", "mask", "diff"},
-		{"edit"},
-		{"krm", "selector", "order", "profile", "aerospike", "tosca", "kube", "transform", "flux", "sops"},
-		{"document"},
-		{"pipeline", "app"},
+// knows lists, for each folder, the folders and packages that its code may import, beside its own and the three that know nothing.
+// So the code on YAML cannot come to depend on Kubernetes, nor an action on files.
+func knows() map[string][]string {
+	return map[string][]string{
+		"tree": nil, "fault": nil, "budget": nil,
+		"yaml":      {"kube/schema"},
+		"kube":      {"yaml"},
+		"secrets":   {"yaml", "kube/krm"},
+		"document":  {"yaml/syntax", "yaml/emit", "yaml/source", "kube/krm"},
+		"pipeline":  {"yaml", "kube", "secrets", "document", "aerospike"},
+		"osm":       {"yaml", "kube", "secrets", "document", "pipeline"},
+		"tosca":     {"yaml"},
+		"aerospike": {"yaml", "kube/krm"},
 	}
+}
+
+// packagesBelow returns the folders of this module under root that hold Go files, tests' data apart.
+func packagesBelow(t *testing.T, root string) []string {
+	t.Helper()
+	var folders []string
+	err := filepath.WalkDir(root, func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return err
+		case entry.Name() == "testdata", entry.Name() == "generate":
+			return fs.SkipDir
+		case strings.HasSuffix(name, ".go") && !strings.HasSuffix(name, "_test.go"):
+			folders = append(folders, filepath.ToSlash(filepath.Dir(name)))
+		}
+		return nil
+	})
+	if err != nil || len(folders) == 0 {
+		t.Fatalf("%s has no packages: %v", root, err)
+	}
+	slices.Sort(folders)
+	return slices.Compact(folders)
 }
 
 func imports(t *testing.T, folder string) []string {
@@ -32,30 +57,18 @@ func imports(t *testing.T, folder string) []string {
 	return pkg.Imports
 }
 
-func TestNoPackageImportsOneAboveIt(t *testing.T) {
-	floorOf := map[string]int{}
-	for floor, names := range floors() {
-		for _, name := range names {
-			floorOf[name] = floor
+func TestEachFolderImportsOnlyWhatItKnows(t *testing.T) {
+	for _, name := range packagesBelow(t, ".") {
+		folder, _, _ := strings.Cut(name, "/")
+		known, listed := knows()[folder]
+		if !listed {
+			t.Errorf("the folder %s is not in the table", folder)
 		}
-	}
-	entries, err := os.ReadDir(".")
-	if err != nil {
-		t.Fatal(err)
-	}
-	for _, entry := range entries {
-		name := entry.Name()
-		if !entry.IsDir() {
-			continue
-		}
-		if _, listed := floorOf[name]; !listed {
-			t.Errorf("the package %s is on no floor", name)
-		}
+		known = append(known, folder, "tree", "fault", "budget")
 		for _, path := range imports(t, name) {
 			_, imported, ours := strings.Cut(path, "/service/internal/")
-			// document holds no policy: of Kubernetes it knows only what identifies a resource.
-			policy := name == "document" && floorOf[imported] >= floorOf["edit"] && imported != "krm"
-			if ours && (floorOf[imported] > floorOf[name] || policy) {
+			holds := func(prefix string) bool { return strings.HasPrefix(imported+"/", prefix+"/") }
+			if ours && !slices.ContainsFunc(known, holds) {
 				t.Errorf("%s imports %s", name, imported)
 			}
 		}
@@ -63,26 +76,15 @@ func TestNoPackageImportsOneAboveIt(t *testing.T) {
 }
 
 func TestTheThreePartsKeepApart(t *testing.T) {
-	for pattern, forbidden := range map[string][]string{
-		"..":                      {"/krmd/server", "/krmd/client", "net/http"},
-		"*":                       {"/krmd/server", "/krmd/client", "net/http"},
-		"../../server/internal/*": {"/krmd/client", "yaml"},
-		"../../client":            {"/krmd/server", "/krmd/service"},
+	for _, rule := range []struct{ folders, forbidden []string }{
+		{packagesBelow(t, ".."), []string{"/krmd/server", "/krmd/client", "net/http"}},
+		{packagesBelow(t, "../../server/internal"), []string{"/krmd/client", "yaml"}},
+		{[]string{"../../client"}, []string{"/krmd/server", "/krmd/service"}},
 	} {
-		files, err := filepath.Glob(filepath.Join(pattern, "*.go"))
-		if err != nil || len(files) == 0 {
-			t.Fatalf("%s has no files: %v", pattern, err)
-		}
-		folders := map[string]bool{}
-		for _, file := range files {
-			folders[filepath.Dir(file)] = true
-		}
-		for folder := range folders {
+		for _, folder := range rule.folders {
 			for _, path := range imports(t, folder) {
-				for _, part := range forbidden {
-					if strings.Contains(path, part) {
-						t.Errorf("%s imports %s", folder, path)
-					}
+				if slices.ContainsFunc(rule.forbidden, func(part string) bool { return strings.Contains(path, part) }) {
+					t.Errorf("%s imports %s", folder, path)
 				}
 			}
 		}

@@ -8,9 +8,9 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"github.com/krmd/krmd/service/internal/edit"
-	"github.com/krmd/krmd/service/internal/profile"
+	"github.com/krmd/krmd/service/internal/aerospike/profile"
 	"github.com/krmd/krmd/service/internal/tree"
+	"github.com/krmd/krmd/service/internal/yaml/edit"
 )
 
 // In a configuration, unlike in the rest of the resource, a key that holds null is present.

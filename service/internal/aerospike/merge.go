@@ -8,7 +8,7 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"github.com/krmd/krmd/service/internal/profile"
+	"github.com/krmd/krmd/service/internal/aerospike/profile"
 	"github.com/krmd/krmd/service/internal/tree"
 )
 

@@ -9,11 +9,11 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"github.com/krmd/krmd/service/internal/emit"
-	"github.com/krmd/krmd/service/internal/krm"
-	"github.com/krmd/krmd/service/internal/source"
-	"github.com/krmd/krmd/service/internal/syntax"
+	"github.com/krmd/krmd/service/internal/kube/krm"
 	"github.com/krmd/krmd/service/internal/tree"
+	"github.com/krmd/krmd/service/internal/yaml/emit"
+	"github.com/krmd/krmd/service/internal/yaml/source"
+	"github.com/krmd/krmd/service/internal/yaml/syntax"
 )
 
 // This file is what anchors need when a resource leaves one document for another.

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/krmd/krmd/service/internal/fault"
-	"github.com/krmd/krmd/service/internal/krm"
-	"github.com/krmd/krmd/service/internal/syntax"
+	"github.com/krmd/krmd/service/internal/kube/krm"
+	"github.com/krmd/krmd/service/internal/yaml/syntax"
 )
 
 // Remove removes the resources for whose index in Resources remove is true.

@@ -7,9 +7,9 @@ import (
 
 	"github.com/krmd/krmd/service/internal/budget"
 	"github.com/krmd/krmd/service/internal/fault"
-	"github.com/krmd/krmd/service/internal/krm"
-	"github.com/krmd/krmd/service/internal/source"
+	"github.com/krmd/krmd/service/internal/kube/krm"
 	"github.com/krmd/krmd/service/internal/tree"
+	"github.com/krmd/krmd/service/internal/yaml/source"
 )
 
 // Cursor reads and writes the tree of one resource. It and its nodes are valid only during the visit.

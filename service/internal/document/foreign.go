@@ -5,9 +5,9 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"github.com/krmd/krmd/service/internal/emit"
-	"github.com/krmd/krmd/service/internal/syntax"
 	"github.com/krmd/krmd/service/internal/tree"
+	"github.com/krmd/krmd/service/internal/yaml/emit"
+	"github.com/krmd/krmd/service/internal/yaml/syntax"
 )
 
 // asElement returns a resource from elsewhere as a new element of a list in f.

@@ -7,9 +7,9 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"github.com/krmd/krmd/service/internal/emit"
-	"github.com/krmd/krmd/service/internal/source"
 	"github.com/krmd/krmd/service/internal/tree"
+	"github.com/krmd/krmd/service/internal/yaml/emit"
+	"github.com/krmd/krmd/service/internal/yaml/source"
 )
 
 // Most edits to every resource are edits to metadata, and most of a resource's text comes after that. So

@@ -8,9 +8,9 @@ import (
 	"github.com/krmd/krmd/proto/apierror"
 	"github.com/krmd/krmd/service/internal/budget"
 	"github.com/krmd/krmd/service/internal/fault"
-	"github.com/krmd/krmd/service/internal/krm"
-	"github.com/krmd/krmd/service/internal/syntax"
+	"github.com/krmd/krmd/service/internal/kube/krm"
 	"github.com/krmd/krmd/service/internal/tree"
+	"github.com/krmd/krmd/service/internal/yaml/syntax"
 )
 
 // Input is a text to read.

@@ -7,9 +7,9 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"github.com/krmd/krmd/service/internal/krm"
-	"github.com/krmd/krmd/service/internal/syntax"
+	"github.com/krmd/krmd/service/internal/kube/krm"
 	"github.com/krmd/krmd/service/internal/tree"
+	"github.com/krmd/krmd/service/internal/yaml/syntax"
 )
 
 func (l *List) readJSON(f *file) error {

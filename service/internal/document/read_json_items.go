@@ -6,8 +6,8 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"github.com/krmd/krmd/service/internal/krm"
-	"github.com/krmd/krmd/service/internal/syntax"
+	"github.com/krmd/krmd/service/internal/kube/krm"
+	"github.com/krmd/krmd/service/internal/yaml/syntax"
 )
 
 // Only a parser can tell where an item of a JSON list begins. So that several can work at once, each

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/krmd/krmd/service/internal/krm"
-	"github.com/krmd/krmd/service/internal/syntax"
+	"github.com/krmd/krmd/service/internal/kube/krm"
+	"github.com/krmd/krmd/service/internal/yaml/syntax"
 )
 
 // readPlain reads a file whose documents are all items. A text with no content

@@ -13,10 +13,10 @@ import (
 
 	"github.com/krmd/krmd/service/internal/budget"
 	"github.com/krmd/krmd/service/internal/fault"
-	"github.com/krmd/krmd/service/internal/krm"
-	"github.com/krmd/krmd/service/internal/syntax"
+	"github.com/krmd/krmd/service/internal/kube/krm"
 	"github.com/krmd/krmd/service/internal/tree"
-	"github.com/krmd/krmd/service/internal/yamltest"
+	"github.com/krmd/krmd/service/internal/yaml/syntax"
+	"github.com/krmd/krmd/service/internal/yaml/yamltest"
 )
 
 func TestMain(m *testing.M) { yamltest.Main(m) }

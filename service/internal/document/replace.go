@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/krmd/krmd/service/internal/source"
 	"github.com/krmd/krmd/service/internal/tree"
+	"github.com/krmd/krmd/service/internal/yaml/source"
 )
 
 // Replace moves resources of an addition into the places of the list's own. successors has them by those that they replace.

@@ -9,10 +9,10 @@ import (
 
 	"github.com/krmd/krmd/proto/apierror"
 	"github.com/krmd/krmd/service/internal/fault"
-	"github.com/krmd/krmd/service/internal/krm"
-	"github.com/krmd/krmd/service/internal/source"
-	"github.com/krmd/krmd/service/internal/syntax"
+	"github.com/krmd/krmd/service/internal/kube/krm"
 	"github.com/krmd/krmd/service/internal/tree"
+	"github.com/krmd/krmd/service/internal/yaml/source"
+	"github.com/krmd/krmd/service/internal/yaml/syntax"
 )
 
 // form is how a resource is held.

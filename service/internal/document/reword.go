@@ -6,9 +6,9 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/krmd/krmd/proto/apierror"
-	"github.com/krmd/krmd/service/internal/emit"
-	"github.com/krmd/krmd/service/internal/krm"
+	"github.com/krmd/krmd/service/internal/kube/krm"
 	"github.com/krmd/krmd/service/internal/tree"
+	"github.com/krmd/krmd/service/internal/yaml/emit"
 )
 
 // This file is for the few actions that deal with comments, which no tree holds.

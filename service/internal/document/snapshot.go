@@ -4,7 +4,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/krmd/krmd/service/internal/budget"
-	"github.com/krmd/krmd/service/internal/syntax"
+	"github.com/krmd/krmd/service/internal/yaml/syntax"
 )
 
 // Snapshot is a resource as it was at one moment. It can be read while the list is being visited and changed.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/krmd/krmd/service/internal/krm"
+	"github.com/krmd/krmd/service/internal/kube/krm"
 )
 
 // This file is for programs such as sops, which read only the top level of a file's first document.

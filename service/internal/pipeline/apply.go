@@ -7,12 +7,12 @@ import (
 
 	"github.com/krmd/krmd/proto/apierror"
 	"github.com/krmd/krmd/service/internal/document"
-	"github.com/krmd/krmd/service/internal/edit"
 	"github.com/krmd/krmd/service/internal/fault"
-	"github.com/krmd/krmd/service/internal/keypath"
-	"github.com/krmd/krmd/service/internal/krm"
-	"github.com/krmd/krmd/service/internal/schema"
-	"github.com/krmd/krmd/service/internal/selector"
+	"github.com/krmd/krmd/service/internal/kube/krm"
+	"github.com/krmd/krmd/service/internal/kube/schema"
+	"github.com/krmd/krmd/service/internal/kube/selector"
+	"github.com/krmd/krmd/service/internal/yaml/edit"
+	"github.com/krmd/krmd/service/internal/yaml/keypath"
 )
 
 // action is something to do to a resource, and the resources that it is for.

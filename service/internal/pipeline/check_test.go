@@ -12,7 +12,7 @@ import (
 	"github.com/krmd/krmd/service/internal/budget"
 	"github.com/krmd/krmd/service/internal/document"
 	"github.com/krmd/krmd/service/internal/fault"
-	"github.com/krmd/krmd/service/internal/schema"
+	"github.com/krmd/krmd/service/internal/kube/schema"
 )
 
 const deployment = `---

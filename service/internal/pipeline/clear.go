@@ -11,11 +11,11 @@ import (
 	"github.com/krmd/krmd/proto/apierror"
 	"github.com/krmd/krmd/service/internal/document"
 	"github.com/krmd/krmd/service/internal/fault"
-	"github.com/krmd/krmd/service/internal/keypath"
-	"github.com/krmd/krmd/service/internal/krm"
-	"github.com/krmd/krmd/service/internal/selector"
-	"github.com/krmd/krmd/service/internal/sops"
+	"github.com/krmd/krmd/service/internal/kube/krm"
+	"github.com/krmd/krmd/service/internal/kube/selector"
+	"github.com/krmd/krmd/service/internal/secrets/sops"
 	"github.com/krmd/krmd/service/internal/tree"
+	"github.com/krmd/krmd/service/internal/yaml/keypath"
 )
 
 // This file looks for the values that the step encrypt has left in the clear.

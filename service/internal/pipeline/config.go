@@ -9,9 +9,9 @@ import (
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
 	"github.com/krmd/krmd/proto/restjson"
 	"github.com/krmd/krmd/service/internal/document"
-	"github.com/krmd/krmd/service/internal/emit"
 	"github.com/krmd/krmd/service/internal/fault"
 	"github.com/krmd/krmd/service/internal/tree"
+	"github.com/krmd/krmd/service/internal/yaml/emit"
 )
 
 // Config is a Pipeline object, checked.

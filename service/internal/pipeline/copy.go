@@ -9,10 +9,10 @@ import (
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
 	"github.com/krmd/krmd/service/internal/budget"
 	"github.com/krmd/krmd/service/internal/document"
-	"github.com/krmd/krmd/service/internal/edit"
 	"github.com/krmd/krmd/service/internal/fault"
-	"github.com/krmd/krmd/service/internal/keypath"
 	"github.com/krmd/krmd/service/internal/tree"
+	"github.com/krmd/krmd/service/internal/yaml/edit"
+	"github.com/krmd/krmd/service/internal/yaml/keypath"
 )
 
 func (c *Call) copy(spec *krmdv1.CopyStep) (Step, error) {

@@ -2,7 +2,7 @@ package pipeline
 
 import (
 	"github.com/krmd/krmd/service/internal/document"
-	"github.com/krmd/krmd/service/internal/edit"
+	"github.com/krmd/krmd/service/internal/yaml/edit"
 )
 
 // EditEach applies an action to every resource of a list, with the rules that hold for the actions of a step.

@@ -10,7 +10,7 @@ import (
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
 	"github.com/krmd/krmd/service/internal/document"
 	"github.com/krmd/krmd/service/internal/fault"
-	"github.com/krmd/krmd/service/internal/sops"
+	"github.com/krmd/krmd/service/internal/secrets/sops"
 )
 
 func (c *Call) encrypt(spec *krmdv1.EncryptStep) (Step, error) {

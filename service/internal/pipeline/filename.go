@@ -3,8 +3,8 @@ package pipeline
 import (
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
 	"github.com/krmd/krmd/service/internal/fault"
-	"github.com/krmd/krmd/service/internal/krm"
-	"github.com/krmd/krmd/service/internal/selector"
+	"github.com/krmd/krmd/service/internal/kube/krm"
+	"github.com/krmd/krmd/service/internal/kube/selector"
 )
 
 func (c *Call) setFilename(spec *krmdv1.SetFilename) (action, error) {

@@ -4,7 +4,7 @@ import (
 	"sync"
 
 	"github.com/krmd/krmd/service/internal/document"
-	"github.com/krmd/krmd/service/internal/flux"
+	"github.com/krmd/krmd/service/internal/kube/flux"
 	"github.com/krmd/krmd/service/internal/tree"
 )
 

@@ -6,12 +6,12 @@ import (
 
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
 	"github.com/krmd/krmd/service/internal/document"
-	"github.com/krmd/krmd/service/internal/edit"
-	"github.com/krmd/krmd/service/internal/emit"
 	"github.com/krmd/krmd/service/internal/fault"
-	"github.com/krmd/krmd/service/internal/keypath"
-	"github.com/krmd/krmd/service/internal/selector"
+	"github.com/krmd/krmd/service/internal/kube/selector"
 	"github.com/krmd/krmd/service/internal/tree"
+	"github.com/krmd/krmd/service/internal/yaml/edit"
+	"github.com/krmd/krmd/service/internal/yaml/emit"
+	"github.com/krmd/krmd/service/internal/yaml/keypath"
 )
 
 // Query names values in a list.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/krmd/krmd/service/internal/document"
 	"github.com/krmd/krmd/service/internal/fault"
-	"github.com/krmd/krmd/service/internal/krm"
+	"github.com/krmd/krmd/service/internal/kube/krm"
 )
 
 // Flux decrypts each resource alone. The sops program takes a whole file: it reads the

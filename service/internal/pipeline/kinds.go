@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/krmd/krmd/service/internal/document"
-	"github.com/krmd/krmd/service/internal/schema"
+	"github.com/krmd/krmd/service/internal/kube/schema"
 )
 
 // knownKinds is what a call remembers of kinds from one step to the next.

@@ -9,11 +9,11 @@ import (
 	"github.com/krmd/krmd/proto/apierror"
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
 	"github.com/krmd/krmd/service/internal/document"
-	"github.com/krmd/krmd/service/internal/edit"
 	"github.com/krmd/krmd/service/internal/fault"
-	"github.com/krmd/krmd/service/internal/flux"
-	"github.com/krmd/krmd/service/internal/keypath"
-	"github.com/krmd/krmd/service/internal/selector"
+	"github.com/krmd/krmd/service/internal/kube/flux"
+	"github.com/krmd/krmd/service/internal/kube/selector"
+	"github.com/krmd/krmd/service/internal/yaml/edit"
+	"github.com/krmd/krmd/service/internal/yaml/keypath"
 )
 
 // Patch returns the step that applies edits, with an outcome for each.

@@ -1,9 +1,9 @@
 package pipeline
 
 import (
-	"github.com/krmd/krmd/service/internal/krm"
-	"github.com/krmd/krmd/service/internal/selector"
-	"github.com/krmd/krmd/service/internal/transform"
+	"github.com/krmd/krmd/service/internal/kube/krm"
+	"github.com/krmd/krmd/service/internal/kube/selector"
+	"github.com/krmd/krmd/service/internal/kube/transform"
 )
 
 const definitionKind = "CustomResourceDefinition"

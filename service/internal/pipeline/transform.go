@@ -6,8 +6,8 @@ import (
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
 	"github.com/krmd/krmd/service/internal/document"
 	"github.com/krmd/krmd/service/internal/fault"
-	"github.com/krmd/krmd/service/internal/selector"
-	"github.com/krmd/krmd/service/internal/transform"
+	"github.com/krmd/krmd/service/internal/kube/selector"
+	"github.com/krmd/krmd/service/internal/kube/transform"
 )
 
 func setImage(spec *krmdv1.SetImage) (action, error) {

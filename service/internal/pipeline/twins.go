@@ -8,8 +8,8 @@ import (
 	"github.com/krmd/krmd/proto/apierror"
 	"github.com/krmd/krmd/service/internal/document"
 	"github.com/krmd/krmd/service/internal/fault"
-	"github.com/krmd/krmd/service/internal/krm"
-	"github.com/krmd/krmd/service/internal/selector"
+	"github.com/krmd/krmd/service/internal/kube/krm"
+	"github.com/krmd/krmd/service/internal/kube/selector"
 )
 
 // identity is what a cluster knows a resource by. The version is no part of it.

@@ -4,11 +4,11 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/krmd/krmd/service/internal/document"
-	"github.com/krmd/krmd/service/internal/edit"
-	"github.com/krmd/krmd/service/internal/flux"
-	"github.com/krmd/krmd/service/internal/krm"
-	"github.com/krmd/krmd/service/internal/schema"
+	"github.com/krmd/krmd/service/internal/kube/flux"
+	"github.com/krmd/krmd/service/internal/kube/krm"
+	"github.com/krmd/krmd/service/internal/kube/schema"
 	"github.com/krmd/krmd/service/internal/tree"
+	"github.com/krmd/krmd/service/internal/yaml/edit"
 )
 
 // visit is one resource on its way through the actions of a step. It applies

@@ -17,10 +17,10 @@ import (
 	"github.com/krmd/krmd/proto/apierror"
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
 	"github.com/krmd/krmd/service/internal/budget"
-	"github.com/krmd/krmd/service/internal/emit"
 	"github.com/krmd/krmd/service/internal/fault"
-	"github.com/krmd/krmd/service/internal/syntax"
 	"github.com/krmd/krmd/service/internal/tree"
+	"github.com/krmd/krmd/service/internal/yaml/emit"
+	"github.com/krmd/krmd/service/internal/yaml/syntax"
 )
 
 // split cuts text at its first > that no backslash escapes. An even run of backslashes before that > is dropped, and all others stay.

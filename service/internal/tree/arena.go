@@ -3,7 +3,7 @@ package tree
 import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"github.com/krmd/krmd/service/internal/slab"
+	"github.com/krmd/krmd/service/internal/budget/slab"
 )
 
 // Arena makes nodes that live until it is reset, which is far cheaper than leaving them to the garbage collector.

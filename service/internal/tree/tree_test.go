@@ -10,8 +10,8 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/krmd/krmd/service/internal/budget"
-	"github.com/krmd/krmd/service/internal/syntax"
 	"github.com/krmd/krmd/service/internal/tree"
+	"github.com/krmd/krmd/service/internal/yaml/syntax"
 )
 
 func newBudget(ctx context.Context) *budget.Budget {

@@ -1,0 +1,151 @@
+package transform
+
+import (
+	"cmp"
+	"path"
+
+	"github.com/krmd/krmd/service/internal/budget"
+	"github.com/krmd/krmd/service/internal/kube/krm"
+	"github.com/krmd/krmd/service/internal/kube/schema"
+)
+
+// Resource is what a plan needs to know of one resource of a list.
+type Resource struct {
+	krm.ID
+	File     string
+	Scope    schema.Scope
+	Selected bool
+}
+
+// home returns the namespace in which the resource is found by references.
+func (r Resource) home() string {
+	// The table of kinds does not have the Gateway API.
+	if r.Scope == schema.Cluster || kindOf(r.ID) == parseKind(gatewayClass) {
+		return clusterWide
+	}
+	return krm.NamespaceOrDefault(r.Namespace)
+}
+
+// These stand in for a namespace in an address. No real one has a slash.
+const (
+	clusterWide  = "/cluster"
+	anyNamespace = "/any"
+)
+
+// address is what a reference says of its target. folder is set only to tell apart twins, such as those of two overlays.
+type address struct {
+	kind                    groupKind
+	namespace, name, folder string
+}
+
+// change is what happens to a resource. A field that stays as it is is empty.
+type change struct{ name, namespace string }
+
+// outcome is what happens to the resources at an address.
+type outcome struct {
+	change
+	// ambiguous is whether there are several, to which different things happen.
+	ambiguous bool
+}
+
+// BytesPerResource is the memory that a plan takes for each resource of its list.
+const BytesPerResource = 1000
+
+// Plan is what a rename or a move does to each resource of a list. Once made, it is safe for concurrent use.
+type Plan struct {
+	// Matched counts the resources that the step is for.
+	Matched int
+
+	resources []Resource
+	changes   []change
+	outcomes  map[address]outcome
+	// vacated holds the namespaces that resources leave, and in which none stays. They go to destination.
+	vacated     map[string]bool
+	destination string
+	// inhabited holds the namespaces that resources name and do not leave.
+	inhabited map[string]bool
+
+	inPods    *place
+	inKinds   map[groupKind]*place
+	ruleKinds []ruleKind
+}
+
+func newPlan(resources []Resource) *Plan {
+	return &Plan{resources: resources, changes: make([]change, len(resources))}
+}
+
+// index prepares the plan for following references, once its changes are known.
+func (p *Plan) index(b *budget.Budget) error {
+	p.inPods, p.inKinds, p.ruleKinds = newPlaces(podReferences()), map[groupKind]*place{}, ruleKinds()
+	p.outcomes = make(map[address]outcome, 2*len(p.resources))
+	p.inhabited = map[string]bool{}
+	for i, r := range p.resources {
+		kind := kindOf(r.ID)
+		if err := cmp.Or(p.learn(b, kind), b.Err()); err != nil {
+			return err
+		}
+		p.record(address{kind, r.home(), r.Name, ""}, p.changes[i])
+		if r.isNamespaced() && r.Namespace != "" && p.changes[i].namespace == "" {
+			p.inhabited[r.Namespace] = true
+		}
+		if r.Scope != schema.Cluster {
+			p.record(address{kind, anyNamespace, r.Name, ""}, p.changes[i])
+		}
+	}
+	for i, r := range p.resources {
+		for _, namespace := range []string{r.home(), anyNamespace} {
+			at := address{kindOf(r.ID), namespace, r.Name, ""}
+			if r.File != "" && p.outcomes[at].ambiguous {
+				at.folder = path.Dir(r.File)
+				p.record(at, p.changes[i])
+			}
+		}
+	}
+	return b.Err()
+}
+
+// learn looks up the references of a kind, once.
+func (p *Plan) learn(b *budget.Budget, kind groupKind) error {
+	const bytesPerReference = 2000
+	if _, known := p.inKinds[kind]; known {
+		return nil
+	}
+	references := referencesOf(kind)
+	p.inKinds[kind] = newPlaces(references)
+	return b.Reserve(len(references) * bytesPerReference)
+}
+
+func (p *Plan) record(at address, c change) {
+	known, found := p.outcomes[at]
+	p.outcomes[at] = outcome{c, known.ambiguous || found && known.change != c}
+}
+
+// target is a resource that a reference has found.
+type target struct {
+	outcome
+	// home is where it was found: a namespace, clusterWide or anyNamespace.
+	home string
+}
+
+// find looks up what a resource refers to. namespace is the one that the reference gives, or empty.
+func (p *Plan) find(from Resource, kind groupKind, namespace, name string) (target, bool) {
+	if name == "" {
+		return target{}, false
+	}
+	home := cmp.Or(namespace, from.home())
+	if home == clusterWide {
+		home = anyNamespace
+	}
+	for _, home := range [...]string{clusterWide, home} {
+		found, exists := p.outcomes[address{kind, home, name, ""}]
+		if found.ambiguous {
+			if nearby, exists := p.outcomes[address{kind, home, name, path.Dir(from.File)}]; exists {
+				found = nearby
+			}
+		}
+		if exists {
+			return target{found, home}, true
+		}
+	}
+	return target{}, false
+}
