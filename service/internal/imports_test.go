@@ -15,7 +15,7 @@ import (
 func knows() map[string][]string {
 	return map[string][]string{
 		"tree": nil, "fault": nil, "budget": nil,
-		"yaml":      {"kube/schema"},
+		"yaml":      nil,
 		"kube":      {"yaml"},
 		"secrets":   {"yaml", "kube/krm"},
 		"document":  {"yaml/syntax", "yaml/emit", "yaml/source", "kube/krm"},

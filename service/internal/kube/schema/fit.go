@@ -8,13 +8,14 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/krmd/krmd/service/internal/tree"
+	"github.com/krmd/krmd/service/internal/yaml/edit"
 	"github.com/krmd/krmd/service/internal/yaml/keypath"
 )
 
 // Fit returns value with each number and boolean as a string, in its own spelling, where t takes only strings.
 // Where t says nothing, that goes for those that replace a string, unless the string stood in for a value.
 // value stands where old did, which may be nil. What it shares with old is left alone, and so is old's text where the two end up equal.
-func Fit(t *Type, old, value *yaml.Node) *yaml.Node {
+func (t *Type) Fit(old, value *yaml.Node) *yaml.Node {
 	switch {
 	case old == value, old == nil && t.Shape() == Any:
 		return value
@@ -61,7 +62,7 @@ func fitEntries(t *Type, before, after *yaml.Node) []*yaml.Node {
 			field, _ := t.Field(tree.Spelling(change.Key))
 			entry, position = field.Type, 2*change.Index+1
 		}
-		fitted := Fit(entry, former.value(change), change.New)
+		fitted := entry.Fit(former.value(change), change.New)
 		if fitted == change.New {
 			continue
 		}
@@ -72,6 +73,30 @@ func fitEntries(t *Type, before, after *yaml.Node) []*yaml.Node {
 	}
 	return content
 }
+
+// TakesAnything reports whether the field is free-form, or nothing is known of it.
+func (t *Type) TakesAnything() bool { return t.Shape() == Any }
+
+// OfValue returns the type that a value should have at a place in a resource of type t. A plain document has the nil Type.
+func (t *Type) OfValue(place keypath.Trail) edit.Type {
+	known := t.At(place)
+	if known == nil && t != nil && IsStringEntry(place) {
+		return stringEntry{}
+	}
+	return known
+}
+
+// OfElement returns the type of the elements of the list at a place.
+func (t *Type) OfElement(place keypath.Trail) edit.Type { return t.At(place).Element() }
+
+// stringEntry is the type of a label or the like, in a kind that is not known.
+type stringEntry struct{}
+
+func (stringEntry) Fit(old, value *yaml.Node) *yaml.Node {
+	return (&Type{shape: String}).Fit(old, value)
+}
+
+func (stringEntry) TakesAnything() bool { return false }
 
 // At returns the type of a place below t. Nothing is known of what a string holds.
 func (t *Type) At(trail keypath.Trail) *Type {

@@ -48,9 +48,6 @@ type Field struct {
 	Merge, Replace bool
 }
 
-// NewString returns a type that takes only strings.
-func NewString() *Type { return &Type{shape: String} }
-
 // Shape returns the sort of value that t takes.
 func (t *Type) Shape() Shape {
 	if t == nil {

@@ -6,7 +6,6 @@ import (
 
 	"github.com/krmd/krmd/service/internal/budget"
 	"github.com/krmd/krmd/service/internal/fault"
-	"github.com/krmd/krmd/service/internal/kube/schema"
 	"github.com/krmd/krmd/service/internal/tree"
 	"github.com/krmd/krmd/service/internal/yaml/keypath"
 )
@@ -28,8 +27,8 @@ type Env struct {
 	Respell func(text string) string
 	// IfPresent, FollowAliases and FitType are the options of the running edit.
 	IfPresent, FollowAliases, FitType bool
-	// Type is what FitType fits values to. It is that of the whole tree, or nil for a plain document.
-	Type *schema.Type
+	// Type is what FitType fits values to. Without one, nothing is fitted.
+	Type TreeType
 	// Unsearched is a key whose value searches do not enter, or "".
 	Unsearched string
 	// Reached counts the places at which actions have applied, with or without a change.
@@ -48,9 +47,9 @@ func (e *Env) Run(action Action, root *yaml.Node) (*yaml.Node, error) {
 	if err != nil {
 		return nil, err
 	}
-	if e.FitType {
+	if e.fits() {
 		// This is for the actions that have no one value to fit beforehand, such as a patch.
-		result = schema.Fit(e.Type, root, result)
+		result = e.Type.Fit(root, result)
 	}
 	// What one action writes, the next may remove. So the sum is only a reason to look at the tree itself.
 	e.unmeasured += e.written
@@ -112,7 +111,7 @@ func Along(path keypath.Path, mode keypath.Mode, change keypath.Change, weight t
 func (e *Env) Walk(mode keypath.Mode) keypath.Walk {
 	how := keypath.Walk{Budget: e.Budget, Arena: e.Arena, Mode: mode, IfPresent: e.IfPresent, Advice: "use upsert to create it", Strings: e, Reached: &e.Reached}
 	how.Unsearched = e.Unsearched
-	if e.FitType {
+	if e.fits() {
 		how.Trail = &e.trail
 	}
 	return how

@@ -6,10 +6,28 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/krmd/krmd/service/internal/budget"
-	"github.com/krmd/krmd/service/internal/kube/schema"
 	"github.com/krmd/krmd/service/internal/tree"
 	"github.com/krmd/krmd/service/internal/yaml/keypath"
 )
+
+// Type is what a schema says of the values at one place. It must be comparable, since a value is fitted once for each type.
+type Type interface {
+	// Fit returns value as the place takes it, or value itself if it fits. It stands where old did, which may be nil.
+	Fit(old, value *yaml.Node) *yaml.Node
+	// TakesAnything reports whether the schema leaves the place open, so that only old can decide.
+	TakesAnything() bool
+}
+
+// TreeType is the type of a whole tree, which knows those of the places in it.
+type TreeType interface {
+	Type
+	// OfValue returns the type of the value at a place.
+	OfValue(place keypath.Trail) Type
+	// OfElement returns the type of the elements of the list at a place.
+	OfElement(place keypath.Trail) Type
+}
+
+func (e *Env) fits() bool { return e.FitType && e.Type != nil }
 
 // changeWith returns the change that an action makes with a value.
 type changeWith func(b *budget.Budget, value *yaml.Node) keypath.Change
@@ -26,19 +44,17 @@ type fitting struct {
 	isElement bool
 	// isEnforced is whether all of the value is compared with what is at the place.
 	isEnforced bool
-	// stringEntry is the type of a label or the like, in a kind that is not known.
-	stringEntry *schema.Type
 
 	mu     sync.Mutex
-	byType map[*schema.Type]keypath.Change
+	byType map[Type]keypath.Change
 }
 
 // along returns the action that makes the change at each place on a path.
 func (f *fitting) along(path keypath.Path, mode keypath.Mode, weight tree.Weight) Action {
-	f.asGiven, f.stringEntry = f.with(f.budget, f.value), schema.NewString()
+	f.asGiven = f.with(f.budget, f.value)
 	unfitted := Along(path, mode, f.asGiven, weight)
 	return func(env *Env, root *yaml.Node) (*yaml.Node, error) {
-		if !env.FitType {
+		if !env.fits() {
 			return unfitted(env, root)
 		}
 		change := func(old *yaml.Node) (*yaml.Node, error) {
@@ -57,49 +73,45 @@ func (f *fitting) along(path keypath.Path, mode keypath.Mode, weight tree.Weight
 }
 
 // typeAt returns the type that the value should have at the place where the walk is.
-func (f *fitting) typeAt(env *Env) *schema.Type {
-	t := env.Type.At(env.trail)
-	switch {
-	case f.isElement:
-		return t.Element()
-	case t == nil && env.Type != nil && schema.IsStringEntry(env.trail):
-		return f.stringEntry
+func (f *fitting) typeAt(env *Env) Type {
+	if f.isElement {
+		return env.Type.OfElement(env.trail)
 	}
-	return t
+	return env.Type.OfValue(env.trail)
 }
 
 // over fits the value to what it is to replace, which decides where no type is known.
 // The collections that are not compared are left to the fitting of the action's result.
-func (f *fitting) over(t *schema.Type, old *yaml.Node) (value *yaml.Node, differs bool) {
+func (f *fitting) over(t Type, old *yaml.Node) (value *yaml.Node, differs bool) {
 	given := f.value
 	switch {
 	case old == nil, f.isElement:
 		return nil, false
 	case f.isEnforced:
 		given = tree.Replace(f.budget, old, given)
-	case !tree.IsScalar(given), t.Shape() != schema.Any:
+	case !tree.IsScalar(given), !t.TakesAnything():
 		return nil, false
 	}
-	value = schema.Fit(t, old, given)
+	value = t.Fit(old, given)
 	return value, value != given
 }
 
 // changeFor fits the value once for each type, however many places have that type.
-func (f *fitting) changeFor(t *schema.Type) (keypath.Change, error) {
+func (f *fitting) changeFor(t Type) (keypath.Change, error) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if change := f.byType[t]; change != nil {
 		return change, nil
 	}
 	change := f.asGiven
-	if fitted := schema.Fit(t, nil, f.value); fitted != f.value {
+	if fitted := t.Fit(nil, f.value); fitted != f.value {
 		if err := f.budget.Reserve(tree.Weigh(fitted, f.budget.ResultBytes).Nodes * budget.NodeBytes); err != nil {
 			return nil, err
 		}
 		change = f.with(f.budget, fitted)
 	}
 	if f.byType == nil {
-		f.byType = map[*schema.Type]keypath.Change{}
+		f.byType = map[Type]keypath.Change{}
 	}
 	f.byType[t] = change
 	return change, nil

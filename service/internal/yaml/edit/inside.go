@@ -12,7 +12,6 @@ import (
 	"github.com/krmd/krmd/proto/apierror"
 	"github.com/krmd/krmd/service/internal/budget"
 	"github.com/krmd/krmd/service/internal/fault"
-	"github.com/krmd/krmd/service/internal/kube/schema"
 	"github.com/krmd/krmd/service/internal/tree"
 	"github.com/krmd/krmd/service/internal/yaml/keypath"
 	"github.com/krmd/krmd/service/internal/yaml/source"
@@ -46,8 +45,8 @@ func (e *Env) inDocument(holder keypath.Holder, change keypath.Change) (*yaml.No
 		return nil, err
 	}
 	root, err := change(held.Root)
-	if err == nil && root != nil && e.FitType {
-		root = schema.Fit(nil, held.Root, root)
+	if err == nil && root != nil && e.fits() {
+		root = e.Type.OfValue(keypath.Trail{{Format: holder.Format}}).Fit(held.Root, root)
 	}
 	if err != nil || root == held.Root {
 		return holder.Node, err
