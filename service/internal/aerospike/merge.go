@@ -2,7 +2,6 @@ package aerospike
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strconv"
 
@@ -17,24 +16,7 @@ func mergeMappings(own *profile.Object, global *yaml.Node) *yaml.Node {
 	if own.Failed() {
 		return global
 	}
-	inherited, merged := tree.Index(global), tree.Index(own.Node())
-	// In sorted order, so that of several faults the same one is always reported.
-	for _, key := range slices.Sorted(maps.Keys(merged)) {
-		if inherited[key] != nil {
-			merged[key] = mergeValues(own, key, inherited[key], merged[key])
-		}
-	}
-	// Not tree.Overlay: a denial has to give the line of the rack's value, not of the global one.
-	var fields []tree.Field
-	for key, value := range tree.Fields(global) {
-		fields = append(fields, tree.F(key, cmp.Or(merged[key], value)))
-	}
-	for key, value := range tree.Fields(own.Node()) {
-		if inherited[key] == nil {
-			fields = append(fields, tree.F(key, value))
-		}
-	}
-	return tree.InPlaceOf(own.Node(), tree.Map(fields...))
+	return tree.Layer(global, own.Node(), func(key string, below, above *yaml.Node) *yaml.Node { return mergeValues(own, key, below, above) })
 }
 
 func mergeValues(parent *profile.Object, key string, global, own *yaml.Node) *yaml.Node {

@@ -282,22 +282,9 @@ func mergeShallowly(base, over *yaml.Node) *yaml.Node {
 	return tree.Overlay(base, over, func(_ string, _, given *yaml.Node) *yaml.Node { return given })
 }
 
-// mergeDeeply is not built on tree.Overlay, which would give over's values the lines of base's.
 func mergeDeeply(base, over *yaml.Node) *yaml.Node {
 	if !tree.IsMap(base) || !tree.IsMap(over) {
 		return over
 	}
-	old, given := tree.Index(base), tree.Index(over)
-	pairs := slices.Clone(tree.Pairs(base))
-	for i := 0; i < len(pairs); i += 2 {
-		if value := given[tree.Spelling(pairs[i])]; value != nil {
-			pairs[i+1] = mergeDeeply(pairs[i+1], value)
-		}
-	}
-	for pair := range slices.Chunk(tree.Pairs(over), 2) {
-		if old[tree.Spelling(pair[0])] == nil {
-			pairs = append(pairs, pair...)
-		}
-	}
-	return tree.WithContent(over, pairs)
+	return tree.Layer(base, over, func(_ string, below, above *yaml.Node) *yaml.Node { return mergeDeeply(below, above) })
 }
