@@ -84,7 +84,8 @@ func (j *job) runGenerator(cmd *cobra.Command, what string, step func(name strin
 			return err
 		}
 		j.steps = []*krmdv1.Step{one}
-		return j.onFolder(cmd.Context(), folderOfPipe(source{}))
+		// A folder's files are printed as a stream. An empty text by itself would become a ResourceList.
+		return j.runOn(cmd.Context(), folderOf(nameOfStdin, source{found: true}))
 	}
 	return cmd
 }

@@ -6,9 +6,11 @@ import (
 	"io/fs"
 	"path/filepath"
 
+	"github.com/krmd/krmd/client"
 	"github.com/krmd/krmd/client/internal/atomicdir"
 	"github.com/krmd/krmd/proto/apierror"
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
+	"github.com/krmd/krmd/service"
 )
 
 // folder holds the files that were read under one root. Nothing is written outside that root.
@@ -24,6 +26,37 @@ type folder struct {
 	locked *atomicdir.Folder
 }
 
+// These are the names of a text that is on no disk. It needs a real one only if it is to be written to a file.
+const nameless, nameOfStdin = "", "stdin.yaml"
+
+// folderOf returns a folder of one text that is on no disk.
+func folderOf(name string, input source) *folder {
+	return &folder{names: []string{name}, files: map[string]source{name: input}}
+}
+
+// unlock lets other runs in. It may be called more than once.
+func (f *folder) unlock() {
+	if f.locked != nil {
+		f.locked.Close()
+	}
+}
+
+// runRequest returns a request with the input. join asks for the result as one text.
+func (f *folder) runRequest(join bool) *krmdv1.RunRequest {
+	if input, isNameless := f.files[nameless]; isNameless {
+		return &krmdv1.RunRequest{ResourceList: client.YAML(input.text)}
+	}
+	return &krmdv1.RunRequest{Files: f.request(), JoinFiles: join}
+}
+
+// encoding returns that of a joined result. Only a lone file that the user named keeps its own.
+func (f *folder) encoding() service.Encoding {
+	if first := f.files[f.names[0]]; len(f.names) == 1 && !first.found {
+		return first.encoding
+	}
+	return service.Encoding{}
+}
+
 // request returns the files as a request carries them.
 func (f *folder) request() []*krmdv1.File {
 	files := make([]*krmdv1.File, len(f.names))
@@ -35,6 +68,10 @@ func (f *folder) request() []*krmdv1.File {
 
 // place gives an error the user's name for its file, and says how to pass over a file that the user did not name.
 func (f *folder) place(e *apierror.Error) {
+	if input, isNameless := f.files[nameless]; isNameless {
+		input.place(e)
+		return
+	}
 	unreadable := e.Reason == apierror.InvalidDocument || e.Reason == apierror.NotAResourceList
 	if unreadable && e.Resource == "" && f.files[e.File].found {
 		e.Cause += "; or pass over the file with --exclude or " + ignoreFile

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
@@ -62,45 +61,40 @@ func (a *app) newJob(cmd *cobra.Command) *job {
 // do runs steps on the files and folders that the user named, or else on standard input.
 func (j *job) do(ctx context.Context, steps []*krmdv1.Step, paths []string) error {
 	j.steps = steps
-	fromStdin := meansStdin(paths)
-	switch {
-	case fromStdin && j.inPlace:
-		return errors.New("--in-place needs files or folders")
-	case fromStdin:
-		input, err := j.readStdin()
-		if err != nil {
-			return err
-		}
-		return j.onText(ctx, input)
-	case len(paths) == 1 && j.takesAsText(paths[0]):
-		input, err := readSource(paths[0])
-		if err != nil {
-			return err
-		}
-		return j.onText(ctx, input)
-	}
-	files, err := j.readFolder(ctx, paths, append(j.ownFiles, j.outputDir)...)
+	files, err := j.read(ctx, paths)
 	if err != nil {
 		return err
 	}
-	defer files.locked.Close()
+	defer files.unlock()
 	if !j.inPlace {
 		// Nothing will be written here, so other runs need not wait for this one.
-		files.locked.Close()
+		files.unlock()
 	}
-	return j.onFolder(ctx, files)
+	return j.runOn(ctx, files)
+}
+
+// read returns the input that a command's arguments name.
+func (j *job) read(ctx context.Context, paths []string) (*folder, error) {
+	var input source
+	var err error
+	switch isLonePipe := len(paths) == 1 && isPipe(paths[0]); {
+	case !meansStdin(paths) && !isLonePipe:
+		return j.readFolder(ctx, paths, append(j.ownFiles, j.outputDir)...)
+	case j.inPlace:
+		return nil, errors.New("--in-place needs files or folders")
+	case isLonePipe:
+		input, err = readSource(paths[0])
+	default:
+		input, err = j.readStdin()
+	}
+	if j.outputDir != "" {
+		return folderOf(nameOfStdin, input), err
+	}
+	return folderOf(nameless, input), err
 }
 
 // printsResult reports whether the result goes to standard output, as it does when no flag says otherwise.
 func (j *job) printsResult() bool { return !j.inPlace && !j.diff && !j.check && j.outputDir == "" }
-
-// takesAsText reports whether a lone argument is treated like standard input, and not as a file of a folder.
-func (j *job) takesAsText(path string) bool {
-	if isPipe(path) {
-		return !j.inPlace
-	}
-	return j.printsResult() && !isDir(path) && !j.isExcluded(path, "")
-}
 
 // call runs the steps. place gives an error or a warning the user's name for its file.
 func (j *job) call(ctx context.Context, request *krmdv1.RunRequest, place func(*apierror.Error)) (run, error) {
@@ -122,71 +116,31 @@ func (j *job) call(ctx context.Context, request *krmdv1.RunRequest, place func(*
 	return run{request, response}, nil
 }
 
-func (j *job) onText(ctx context.Context, input source) error {
-	if j.outputDir != "" {
-		return j.onFolder(ctx, folderOfPipe(input))
-	}
-	done, result, err := j.runOnText(ctx, input)
+// runOn runs the steps, and delivers their result.
+func (j *job) runOn(ctx context.Context, files *folder) error {
+	done, err := j.call(ctx, files.runRequest(j.printsResult()), files.place)
 	if err != nil {
 		return err
 	}
-	if j.printsResult() {
-		_, err = j.stdout.Write(input.encoding.Encode(result))
-		return err
-	}
-	if result == input.text {
-		return nil
-	}
-	return j.report(ctx, done, []change{{source: input, result: result}})
-}
-
-// runOnText runs the steps on one text.
-func (j *job) runOnText(ctx context.Context, input source) (done run, result string, err error) {
-	done, err = j.call(ctx, &krmdv1.RunRequest{ResourceList: client.YAML(input.text)}, input.place)
-	refusal, refused := errors.AsType[*apierror.Error](err)
-	if !refused || refusal.Reason != apierror.NotAResourceList || !isKustomization(input.path) {
-		return done, client.Text(done.response.GetResourceList()), err
-	}
-	// It needs no header, which the service can tell only from the name of a file.
-	name := filepath.Base(input.path)
-	done, err = j.call(ctx, &krmdv1.RunRequest{Files: []*krmdv1.File{{Name: name, Text: input.text}}}, input.place)
-	result = input.text
-	for _, file := range done.response.GetFiles() {
-		if file.GetName() != name {
-			return done, "", errors.New("the result has other files than " + name + "; use --in-place or --output-dir")
-		}
-		result = file.GetText()
-	}
-	return done, result, err
-}
-
-func (j *job) onFolder(ctx context.Context, files *folder) error {
-	done, err := j.call(ctx, &krmdv1.RunRequest{Files: files.request(), JoinFiles: j.printsResult()}, files.place)
-	if err != nil {
-		return err
-	}
-	response := done.response
-	j.skips.addAnswered(files, response.GetSkippedFiles())
+	j.skips.addAnswered(files, done.response.GetSkippedFiles())
 	j.warnOfSkips()
 	if j.printsResult() {
-		_, err = fmt.Fprint(j.stdout, client.Text(response.GetResourceList()))
+		_, err = j.stdout.Write(files.encoding().Encode(client.Text(done.response.GetResourceList())))
 		return err
 	}
-	changes := files.changes(response.GetFiles())
+	changes := files.changes(done.response)
 	if j.outputDir != "" {
 		if err := j.report(ctx, done, changes); err != nil {
 			return err
 		}
 		return j.writeTo(ctx, j.outputDir, files, changes)
 	}
-	if err := checkNewFiles(changes); err != nil {
+	// This comes first, so that --diff and --check promise nothing that --in-place would refuse.
+	if err := files.checkWritable(changes); err != nil {
 		return err
 	}
-	if err := j.report(ctx, done, changes); err != nil {
+	if err := j.report(ctx, done, changes); err != nil || !j.inPlace {
 		return err
-	}
-	if !j.inPlace {
-		return nil
 	}
 	return files.write(ctx, changes)
 }

@@ -17,12 +17,6 @@ var (
 	errIsStale   = errors.New("the run removes the file of this name, but --output-dir deletes nothing; delete this one, or choose an empty folder")
 )
 
-// folderOfPipe returns a folder of one file that is on no disk, so that its resources can move to files.
-func folderOfPipe(input source) *folder {
-	const name = "stdin.yaml"
-	return &folder{names: []string{name}, files: map[string]source{name: input}}
-}
-
 // writeTo writes every file of the result into dir, or none. Other files there stay as they are.
 func (a *app) writeTo(ctx context.Context, dir string, inputs *folder, changes []change) error {
 	if err := inputs.checkLinks(changes); err != nil {

@@ -19,9 +19,14 @@ func isDir(path string) bool {
 	return err == nil && info.IsDir()
 }
 
+// isPipe reports whether a path can be read, but stands for no file in a folder: a pipe, a device, or an open file that was deleted.
 func isPipe(path string) bool {
 	info, err := os.Stat(path)
-	return err == nil && info.Mode()&os.ModeNamedPipe != 0
+	if err != nil || info.IsDir() {
+		return false
+	}
+	_, err = realPath(path)
+	return err != nil || !info.Mode().IsRegular()
 }
 
 // isKustomization reports whether a file has one of the names that kustomize looks for.

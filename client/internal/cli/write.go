@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/krmd/krmd/client"
 	"github.com/krmd/krmd/client/internal/atomicdir"
 	"github.com/krmd/krmd/client/internal/worktree"
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
@@ -17,9 +18,14 @@ import (
 var errNotAnInput = errors.New("resources are bound for this file, which is not among the inputs; name it too, or its folder")
 
 // changes pairs each file of an answer with the file that was read.
-func (f *folder) changes(results []*krmdv1.File) []change {
+func (f *folder) changes(response *krmdv1.RunResponse) []change {
+	if input, isNameless := f.files[nameless]; isNameless {
+		if result := client.Text(response.GetResourceList()); result != input.text {
+			return []change{{source: input, result: result}}
+		}
+	}
 	var changes []change
-	for _, file := range results {
+	for _, file := range response.GetFiles() {
 		before, existed := f.files[file.GetName()]
 		before.path = f.pathOf(file.GetName())
 		c := change{source: before, name: file.GetName(), added: !existed, removed: file.GetEmptied(), sources: file.GetSources()}
@@ -33,6 +39,17 @@ func (f *folder) changes(results []*krmdv1.File) []change {
 		changes = append(changes, c)
 	}
 	return changes
+}
+
+// checkWritable refuses the changes that must not be made in place.
+func (f *folder) checkWritable(changes []change) error {
+	if err := checkNewFiles(changes); err != nil {
+		return err
+	}
+	if err := f.checkMoves(changes); err != nil {
+		return err
+	}
+	return f.checkLinks(changes)
 }
 
 // checkNewFiles refuses changes that would overwrite a file that was not read.
@@ -98,12 +115,6 @@ func (f *folder) checkLinks(changes []change) error {
 
 // write makes all the changes to the folder, or none.
 func (f *folder) write(ctx context.Context, changes []change) error {
-	if err := f.checkMoves(changes); err != nil {
-		return err
-	}
-	if err := f.checkLinks(changes); err != nil {
-		return err
-	}
 	var plan atomicdir.Plan
 	for _, c := range changes {
 		file := atomicdir.File{Name: c.name, Data: c.encoding.Encode(c.result), Remove: c.removed, Before: c.version, Sources: c.sources}

@@ -702,6 +702,7 @@ type RunRequest struct {
 	// form, and a filename moves a resource to that file instead of annotating it.
 	Files []*File `protobuf:"bytes,3,rep,name=files,proto3" json:"files,omitempty"`
 	// Treat the files as one YAML stream, and answer with it in resource_list.
+	// A lone file that is not optional keeps its own form.
 	JoinFiles bool `protobuf:"varint,4,opt,name=join_files,json=joinFiles,proto3" json:"join_files,omitempty"`
 	// Fail with STRICT instead of warning of anything but a skipped file or an allowed code.
 	Strict bool `protobuf:"varint,5,opt,name=strict,proto3" json:"strict,omitempty"`

@@ -24,8 +24,12 @@ func ReadFolder(b *budget.Budget, log *fault.Log, inputs []Input) (*List, error)
 	return l, nil
 }
 
-// Join reads named files as one YAML stream.
+// Join reads named files as one YAML stream. A lone file keeps its own form, unless it is optional:
+// the form of a folder's result should not depend on how many files happen to be in it.
 func Join(b *budget.Budget, log *fault.Log, inputs []Input) (*List, error) {
+	if len(inputs) == 1 && !inputs[0].Optional {
+		return Read(b, log, inputs[0])
+	}
 	l := newList(b, log)
 	joined := &file{rearranged: true}
 	for _, in := range inputs {
