@@ -15,7 +15,8 @@ import (
 )
 
 // decodeInPlace decodes a request that is mostly its resourceList, and leaves the list in the body. It
-// does not check a list in JSON, since the service does. BenchmarkDecode shows what that gains.
+// does not check a list in JSON, since the service does. With restjson alone, one edit on 1,000 resources takes
+// 1.3 (JSON) to 1.5 (YAML) times the instructions, and the peak holds one more copy of the request. See BenchmarkDecode.
 //
 // It returns nil for any other request, and for an invalid one. The message is then empty, and restjson gives the
 // same result for the body as it would have before. FuzzDecodeInPlace compares the two.

@@ -9,6 +9,9 @@ import (
 	"unicode/utf8"
 )
 
+// jsontext could find the end of the list, and unescape it. On 1,000 resources each would add a fifth
+// or more to the instructions of a call with one edit, and jsontext may not unescape a string over itself.
+
 // These functions take eight bytes at once as a word. A byte times ones is a word with that byte in each place.
 const ones, highs = 0x0101010101010101, 0x8080808080808080
 

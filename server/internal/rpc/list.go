@@ -12,11 +12,14 @@ import (
 	"github.com/krmd/krmd/server/internal/call"
 )
 
+// This file is for memory, not for time: the library would add only a twentieth to a call's instructions in each direction.
+// But its decoding adds up to one copy of the request to the peak, and its encoding a whole one.
+
 // These are the numbers of a Document's fields.
 const yamlField, jsonField = 1, 2
 
 // takeList sets the resourceList without a copy, if it is the first field and most of the request. It returns the
-// fields that are left to decode. BenchmarkCodec shows what that gains, and FuzzCodec holds this and marshal to the library.
+// fields that are left to decode. FuzzCodec holds this and marshal to the library.
 func takeList(data []byte, into proto.Message) (rest []byte) {
 	field := call.ListField(into)
 	number, document, rest := cutField(data)
