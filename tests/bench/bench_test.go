@@ -15,19 +15,22 @@ func BenchmarkInProcess(b *testing.B) {
 	svc := service.New(service.Limits{})
 	for _, count := range []int{20, 1000, 10000} {
 		for _, l := range inBothFormats(fmt.Sprint(count), workload.YAML(count), false) {
-			measure := func(name string, t task) {
+			measure := func(name string, editsPerStep int, taskFor func(list) task) {
+				request := inSteps(editsPerStep, taskFor)(l).request.(*krmdv1.RunRequest)
 				b.Run(fmt.Sprintf("%s/%s/%s", l.name, l.format, name), func(b *testing.B) {
 					b.ReportAllocs()
 					b.SetBytes(int64(len(l.text)))
 					for b.Loop() {
-						_, err := svc.Patch(b.Context(), t.request.(*krmdv1.PatchRequest))
+						_, err := svc.Run(b.Context(), request)
 						harness.Check(b, err)
 					}
 				})
 			}
-			measure("one edit", oneEdit(l))
-			measure("ten edits", tenEdits(l))
-			measure("ten edits on all", tenEditsOnAll(l))
+			measure("one edit", 1, oneEdit)
+			measure("ten edits", 10, tenEdits)
+			measure("ten steps", 1, tenEdits)
+			measure("ten edits on all", 10, tenEditsOnAll)
+			measure("ten steps on all", 1, tenEditsOnAll)
 		}
 	}
 }

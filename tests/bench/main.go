@@ -25,7 +25,7 @@ func main() {
 	commit := flag.String("release", "", "the `commit` of the last release")
 	manifests := flag.String("manifests", "", "a `folder` of folders of real manifests, with a Deployment named frontend")
 	flag.StringVar(&b.patchNu, "patch-nu", "", "the `path` of OSM's patch.nu; without it, that contestant is left out")
-	flag.BoolVar(&b.full, "full", false, "take more samples, and add 10,000 resources, throughput and the release's memory")
+	flag.BoolVar(&b.full, "full", false, "take more samples, and add 10,000 resources and throughput")
 	flag.TextVar(b.only, "only", regexp.MustCompile(""), "measure only the cells whose \"table: row: column\" matches this `regexp`")
 	flag.Parse()
 	if err := b.run(*commit, *manifests); err != nil {
@@ -62,7 +62,7 @@ func (b *bench) run(commit, manifests string) (err error) {
 	if err != nil {
 		return err
 	}
-	tables := []table{b.againstRelease(lists), b.againstPeers(lists), b.growth(), b.peakMemory()}
+	tables := []table{b.againstRelease(lists), b.stepsAgainstEdits(lists), b.againstPeers(lists), b.growth(), b.peakMemory()}
 	if b.full {
 		tables = append(tables, b.throughput())
 	}

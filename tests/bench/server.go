@@ -22,8 +22,8 @@ func (b *bench) peakMemory() table {
 		return row{name, func(column int) (string, error) {
 			l, way := lists()[column/2], ways[column%2]
 			own, result, err := b.now.peakFor(way, l)
-			if err != nil || !b.full {
-				return fmt.Sprintf("%.1f", own), err
+			if err != nil {
+				return "", err
 			}
 			other, otherResult, err := b.release.peakFor(way, l)
 			if err != nil {

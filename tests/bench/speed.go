@@ -19,16 +19,35 @@ func (b *bench) againstRelease(lists []list) table {
 			if err != nil {
 				return "", err
 			}
-			return fmt.Sprintf("%.1f (%.2f ms)", result.other/result.own, result.own), checkSame(result.ownResult, result.otherResult)
+			return fmt.Sprintf("%.2f (%.2f ms)", result.other/result.own, result.own), checkSame(result.ownResult, result.otherResult)
 		}}
 	}
 	return table{"Times as fast as the release", namesOf(lists), []row{
 		compare("Ten edits, in process", inProcess, tenEdits),
+		compare("Ten steps of one edit, in process", inProcess, inSteps(1, tenEdits)),
 		compare("Ten edits on every resource, REST", overREST, tenEditsOnAll),
 		compare("One edit, REST", overREST, oneEdit),
 		compare("One edit, gRPC", overGRPC, oneEdit),
 		compare("Sort, in process", inProcess, sorting),
 		compare("Filter, in process", inProcess, filtering),
+	}}
+}
+
+// stepsAgainstEdits says how many times longer ten steps of one edit take than one step of the same ten edits.
+func (b *bench) stepsAgainstEdits(lists []list) table {
+	compare := func(name string, taskFor func(list) task) row {
+		return row{name, func(column int) (string, error) {
+			l := lists[column]
+			result, err := b.race(b.now.calling(inProcess, inSteps(1, taskFor)(l).request), b.now.calling(inProcess, inSteps(10, taskFor)(l).request))
+			if err != nil {
+				return "", err
+			}
+			return fmt.Sprintf("%.2f", result.own/result.other), checkSame(result.ownResult, result.otherResult)
+		}}
+	}
+	return table{"Ten steps, in times as long as one step", namesOf(lists), []row{
+		compare("Ten edits, in process", tenEdits),
+		compare("Ten edits on every resource, in process", tenEditsOnAll),
 	}}
 }
 

@@ -139,6 +139,17 @@ func tenEdits(l list) task {
 	}
 }
 
+// inSteps makes the edits of a task in a call of Run, with the given number in each step. Only krmd has a form of it.
+func inSteps(editsPerStep int, taskFor func(list) task) func(list) task {
+	return func(l list) task {
+		request := &krmdv1.RunRequest{ResourceList: l.document()}
+		for edits := range slices.Chunk(taskFor(l).request.(*krmdv1.PatchRequest).GetEdits(), editsPerStep) {
+			request.Steps = append(request.Steps, &krmdv1.Step{Action: &krmdv1.Step_Patch{Patch: &krmdv1.PatchStep{Edits: edits}}})
+		}
+		return task{request: request}
+	}
+}
+
 // sorting puts three kinds first and the others after them by kind. Every contestant that sorts can express that order.
 func sorting(l list) task {
 	kinds := []string{"ConfigMap", "Service", "Deployment"}
