@@ -32,7 +32,7 @@ func (v *visit) settleAnchors(before, after *yaml.Node) *yaml.Node {
 }
 
 // reportDetachedAliases is for a resource that has its anchors to itself.
-// It waits until the end of the visit, since a later edit may write at the aliases too.
+// It waits until the end of the step, since a later edit may write at the aliases too.
 func (v *visit) reportDetachedAliases() {
 	if len(v.anchors) == 0 || v.cursor.SharesAnchors() {
 		return
@@ -74,6 +74,8 @@ func settleSharedAnchors(list *document.List, reports []report) {
 	list.FollowSharedAnchors(followed)
 	targets := list.SharedAliasTargets()
 	for i, r := range reports {
+		// An alias that has followed may be part of the identity.
+		reports[i].id = r.resource.ID
 		reports[i].findings = append(reports[i].findings, detached(r.anchors, targets)...)
 	}
 }

@@ -14,7 +14,7 @@ import (
 // maxRecentWrites bounds the old trees that a visit keeps in memory.
 const maxRecentWrites = 16
 
-// history is what the actions of a visit have written. The resource is checked once, when the visit ends,
+// history is what the actions of a step have written to a resource. It is checked once, when the step ends,
 // since a later edit may mend what an earlier one wrote. Only if that finds a fault are the writes checked one by one, to name the edit.
 type history struct {
 	recent []write
@@ -25,8 +25,8 @@ type history struct {
 	trail keypath.Trail
 }
 
-// emptied returns the history for the next resource.
-func (h *history) emptied() history { return history{recent: h.recent[:0], trail: h.trail} }
+// empty makes the history that of another step or resource.
+func (h *history) empty() { h.recent, h.authors, h.counted = h.recent[:0], nil, 0 }
 
 // write is an action that changed a resource.
 type write struct {
@@ -97,8 +97,8 @@ func haveSameType(a, b *yaml.Node) bool {
 }
 
 // checkWritten reports what the actions have written that does not fit the resource's kind, in the order of the edits.
-func (v *visit) checkWritten(stored *yaml.Node) error {
-	findings, err := v.check(stored, v.root)
+func (v *visit) checkWritten() error {
+	findings, err := v.check(v.formerRoot, v.root)
 	if err != nil || len(findings) == 0 {
 		return err
 	}

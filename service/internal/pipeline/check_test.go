@@ -74,17 +74,18 @@ func patchText(b *testing.B, text string, edits []*krmdv1.Edit, table *schema.Ta
 	}
 	list, err := document.Read(c.Budget, c.Log, document.Input{Text: text})
 	must(err)
-	p := pass{call: c, list: list, tally: newTally(len(edits), len(list.Resources()))}
+	s := stage{tally: newTally(len(edits), list.Len())}
 	for _, spec := range edits {
 		a, err := c.edit(spec)
 		must(err)
-		p.actions = append(p.actions, a)
+		s.actions = append(s.actions, a)
 	}
+	p := pass{call: c, list: list, stages: []stage{s}}
 	if table != nil {
 		p.kinds = c.kindsOf(list)
 	}
 	must(p.run())
-	must(p.tally.failure)
+	must(s.tally.failure)
 	_, err = list.Write()
 	must(err)
 }

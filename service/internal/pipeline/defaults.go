@@ -3,7 +3,6 @@ package pipeline
 import (
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
 	"github.com/krmd/krmd/service/internal/aerospike"
-	"github.com/krmd/krmd/service/internal/document"
 	"github.com/krmd/krmd/service/internal/fault"
 )
 
@@ -23,13 +22,12 @@ func (c *Call) ApplyDefaults(spec DefaultsSpec) (Step, error) {
 	profile := operator.Profile()
 	picks, err := c.selector(spec.GetSelector())
 	defaults := onTree(profile.Apply)
-	defaults.accepts, defaults.picks = profile.Accepts, picks
-	run := func(list *document.List) ([]*krmdv1.Outcome, error) {
-		t, err := c.applyOne(list, defaults)
-		if err == nil && t.matched(0) == 0 {
+	defaults.accepts, defaults.picks, defaults.extent = profile.Accepts, picks, content
+	conclude := func(t *tally) ([]*krmdv1.Outcome, error) {
+		if t.failure == nil && t.matched(0) == 0 {
 			c.Log.Addf(fault.NoMatch, "the profile %s applies to none of the selected resources", spec.GetProfile())
 		}
-		return t.total(), err
+		return inTotal(t)
 	}
-	return c.guarded(Step{Run: run, admissible: true}), err
+	return c.editingStep(conclude, defaults), err
 }

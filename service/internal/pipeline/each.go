@@ -7,6 +7,6 @@ import (
 
 // EditEach applies an action to every resource of a list, with the rules that hold for the actions of a step.
 func (c *Call) EditEach(list *document.List, change edit.Action) error {
-	_, err := c.editing(onTree(change)).Run(list)
+	_, err := c.editingStep(inTotal, onTree(change)).Run(list)
 	return err
 }

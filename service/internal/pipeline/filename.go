@@ -14,7 +14,7 @@ func (c *Call) setFilename(spec *krmdv1.SetFilename) (action, error) {
 	}
 	if spec.GetPattern() == "" {
 		annotate := to.Annotate(c.Budget)
-		return action{inMetadata: true, apply: func(v *visit) (bool, error) {
+		return action{inMetadata: true, extent: markings, apply: func(v *visit) (bool, error) {
 			if v.list.InFolder() {
 				return v.cursor.MoveTo(to), nil
 			}
@@ -25,7 +25,7 @@ func (c *Call) setFilename(spec *krmdv1.SetFilename) (action, error) {
 		return action{}, fault.Request("give filename or pattern, not both")
 	}
 	pattern, err := krm.ParseFilePattern(spec.GetPattern(), to.Index)
-	return action{inMetadata: true, apply: func(v *visit) (bool, error) { return v.placeByPattern(pattern) }}, err
+	return action{inMetadata: true, extent: markings, apply: func(v *visit) (bool, error) { return v.placeByPattern(pattern) }}, err
 }
 
 func (v *visit) placeByPattern(pattern krm.FilePattern) (changed bool, err error) {

@@ -46,20 +46,18 @@ func (c *Call) addToFlux(entries []flux.Entry, err error) (action, error) {
 		}
 		return changed, err
 	}
-	return action{accepts: flux.IsKustomization, apply: apply}, err
+	return action{accepts: flux.IsKustomization, apply: apply, extent: content}, err
 }
 
 // countFluxMoves counts the actions that only moved an entry as changes, unless all ended where they began.
-func (v *visit) countFluxMoves(s *sheet) {
+func (v *visit) countFluxMoves() {
 	if len(v.fluxMoves) == 0 {
 		return
 	}
-	// The actions have read the tree, so this cannot fail.
-	stored, _ := v.cursor.Root()
-	if tree.Equal(flux.Patches(stored), flux.Patches(v.root)) {
+	if tree.Equal(flux.Patches(v.formerRoot), flux.Patches(v.root)) {
 		return
 	}
 	for _, action := range v.fluxMoves {
-		s.count(action, v.cursor.Index, effect{changed: true})
+		v.sheet.count(action, v.cursor.Index, effect{changed: true})
 	}
 }

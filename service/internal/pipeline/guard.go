@@ -161,7 +161,7 @@ func (v *visit) observe(before, after *yaml.Node) error {
 		w.brokenMAC = nil
 	case w.brokenMAC == nil:
 		w.brokenMAC = new(fault.Findingf(fault.SOPSMAC, "it is encrypted with SOPS, and its MAC no longer matches; %s; make the change with sops", onlyForFlux))
-		w.brokenMAC.Step, w.brokenMAC.Edit = v.call.Log.Step, v.edit
+		w.brokenMAC.Step, w.brokenMAC.Edit = v.stage.step, v.edit
 	}
 	return err
 }
@@ -170,7 +170,7 @@ const onlyForFlux = "Flux can decrypt it, but the sops program will refuse"
 
 // blameAction gives an error the whole place that it would have gained on its way up.
 func (v *visit) blameAction(err error) error {
-	return fault.Amend(v.blame(err), func(e *apierror.Error) { e.Step, e.Edit = v.call.Log.Step, v.edit })
+	return fault.Amend(v.blame(err), func(e *apierror.Error) { e.Step, e.Edit = v.stage.step, v.edit })
 }
 
 func clearOverEncrypted() error {
@@ -220,8 +220,9 @@ func (c *Call) observeFollowedAliases(list *document.List) error {
 		if !cursor.SharesAnchors() || c.guard.watches[cursor.Resource] == nil {
 			return nil
 		}
-		v := &visit{call: c, list: list}
+		v := &visit{call: c, list: list, pass: &pass{}}
 		v.begin(cursor)
+		v.beginStep(&stage{}, nil)
 		root, err := v.Root()
 		if err == nil {
 			err = v.observe(root, root)

@@ -62,7 +62,7 @@ func (v *visit) kind() (schema.Kind, error) {
 	if last := &v.lastKind; last.isSet && last.name == v.id.Kind && last.apiVersion == v.id.APIVersion {
 		return last.kind, nil
 	}
-	kind, err := v.kinds.Lookup(v.id.APIVersion, v.id.Kind)
+	kind, err := v.pass.kinds.Lookup(v.id.APIVersion, v.id.Kind)
 	v.lastKind = lookedUp{v.id.APIVersion, v.id.Kind, kind, err == nil}
 	return kind, err
 }

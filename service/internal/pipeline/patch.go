@@ -3,15 +3,12 @@ package pipeline
 import (
 	"cmp"
 
-	"google.golang.org/protobuf/proto"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/krmd/krmd/proto/apierror"
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
-	"github.com/krmd/krmd/service/internal/document"
 	"github.com/krmd/krmd/service/internal/fault"
 	"github.com/krmd/krmd/service/internal/kube/flux"
-	"github.com/krmd/krmd/service/internal/kube/selector"
 	"github.com/krmd/krmd/service/internal/yaml/edit"
 	"github.com/krmd/krmd/service/internal/yaml/keypath"
 )
@@ -24,13 +21,8 @@ func (c *Call) patch(specs []*krmdv1.Edit, outcomes func(*tally) []*krmdv1.Outco
 		return Step{}, err
 	}
 	actions := make([]action, len(specs))
-	// Edits in a row often have the same selector, which they then share.
-	var picks *selector.Selector
 	for i, spec := range specs {
-		var err error
-		if i == 0 || !proto.Equal(spec.GetSelector(), specs[i-1].GetSelector()) {
-			picks, err = c.selector(spec.GetSelector())
-		}
+		picks, err := c.selector(spec.GetSelector())
 		if err == nil {
 			actions[i], err = c.edit(spec)
 		}
@@ -43,20 +35,11 @@ func (c *Call) patch(specs []*krmdv1.Edit, outcomes func(*tally) []*krmdv1.Outco
 			actions[i].accepts = nil
 		}
 	}
-	run := func(list *document.List) ([]*krmdv1.Outcome, error) {
-		t, err := c.applyAll(list, actions)
-		if err == nil {
-			err = c.checkMatches(specs[:t.firstFailed()], actions, t)
-			if err != nil {
-				return nil, err
-			}
-		}
-		if t.failure != nil {
-			return nil, fault.InEdit(t.failure, t.firstFailed())
-		}
-		return outcomes(t), err
+	conclude := func(t *tally) ([]*krmdv1.Outcome, error) {
+		err := c.checkMatches(specs[:t.firstFailed()], actions, t)
+		return outcomes(t), cmp.Or(err, t.failure)
 	}
-	return c.guarded(Step{Run: run, admissible: true}), nil
+	return c.editingStep(conclude, actions...), nil
 }
 
 // edit checks an edit, and returns its action with the edit's options.
@@ -70,6 +53,15 @@ func (c *Call) edit(spec *krmdv1.Edit) (action, error) {
 	// An expression can read the whole resource, wherever it writes.
 	if a.path.IsBelow(yaml.MetadataField) && spec.GetCustom() == nil {
 		a.inMetadata = true
+	}
+	switch {
+	case a.followAliases:
+		// An alias can stand anywhere.
+		a.extent = anything
+	case a.path.Len() > 0:
+		a.extent = extentOf(a.path)
+	case spec.GetJsonPatch() != nil:
+		a.extent, err = c.extentOfJSONPatch(spec.GetJsonPatch())
 	}
 	if err == nil && a.ifPresent && a.path.Len() == 0 {
 		err = fault.Request("ifPresent needs an action that has a path, such as update")
@@ -133,23 +125,4 @@ func (c *Call) action(spec *krmdv1.Edit) (action, error) {
 	}
 	change, err := edit.Compile(c.Budget, c.Expressions, spec)
 	return onTree(change), err
-}
-
-// editing returns the step that is one action.
-func (c *Call) editing(a action) Step {
-	run := func(list *document.List) ([]*krmdv1.Outcome, error) {
-		t, err := c.applyOne(list, a)
-		return t.total(), err
-	}
-	return c.guarded(Step{Run: run, admissible: true})
-}
-
-func (c *Call) substitute(spec *krmdv1.SubstituteStep) (Step, error) {
-	replace, err := edit.Substitute(spec.GetVariables())
-	return c.editing(action{apply: func(v *visit) (bool, error) {
-		if !v.cursor.MayContain("$") {
-			return false, nil
-		}
-		return v.run(replace)
-	}}), err
 }

@@ -3,6 +3,9 @@ package pipeline
 
 import (
 	"cmp"
+	"slices"
+
+	"google.golang.org/protobuf/proto"
 
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
 	"github.com/krmd/krmd/service/internal/budget"
@@ -17,6 +20,8 @@ import (
 type Step struct {
 	// Run changes a list, and says what it did.
 	Run func(*document.List) ([]*krmdv1.Outcome, error)
+	// editing is set if the step works on one resource at a time, and so can share a pass with its neighbours.
+	editing *editing
 	// admissible is whether an admission webhook may run the step. It can only edit the one object under review.
 	admissible bool
 }
@@ -37,6 +42,8 @@ type Call struct {
 	flux       *fluxState
 	known      knownKinds
 	guard      guard
+	// lastSelector is the one that was compiled last.
+	lastSelector compiledSelector
 	// arrivals holds the resources that a step has added, renamed or moved.
 	arrivals map[*document.Resource]arrival
 }
@@ -49,8 +56,21 @@ func (c *Call) count(actions int) error {
 	return nil
 }
 
+type compiledSelector struct {
+	spec  *krmdv1.Selector
+	picks *selector.Selector
+}
+
+// selector checks a selector. Edits and steps in a row often have the same one, which they then share.
 func (c *Call) selector(spec *krmdv1.Selector) (*selector.Selector, error) {
-	return selector.Compile(c.Budget, c.Expressions, spec)
+	if last := c.lastSelector; last.picks != nil && proto.Equal(spec, last.spec) {
+		return last.picks, nil
+	}
+	picks, err := selector.Compile(c.Budget, c.Expressions, spec)
+	if err == nil {
+		c.lastSelector = compiledSelector{spec, picks}
+	}
+	return picks, err
 }
 
 func outcome(matched, changed int) []*krmdv1.Outcome {
@@ -63,6 +83,7 @@ func (c *Call) Sequence(specs []*krmdv1.Step) (Step, error) {
 		return Step{}, err
 	}
 	steps := make([]Step, len(specs))
+	substitutes := slices.ContainsFunc(specs, func(spec *krmdv1.Step) bool { return spec.GetSubstitute() != nil })
 	for i, spec := range specs {
 		step, err := c.step(spec)
 		if err == nil && c.ForAdmission && !step.admissible {
@@ -71,24 +92,13 @@ func (c *Call) Sequence(specs []*krmdv1.Step) (Step, error) {
 		if err := cmp.Or(err, c.Budget.Err()); err != nil {
 			return Step{}, fault.InStep(err, i)
 		}
+		if substitutes && slices.ContainsFunc(spec.GetPatch().GetEdits(), mayWriteVariable) {
+			// A variable takes over the quotes of the value that it replaces, which that value has only once it is written.
+			step.editing.leads = true
+		}
 		steps[i] = step
 	}
 	return c.guarded(Step{Run: func(list *document.List) ([]*krmdv1.Outcome, error) { return c.runInTurn(list, steps) }}), nil
-}
-
-func (c *Call) runInTurn(list *document.List, steps []Step) ([]*krmdv1.Outcome, error) {
-	var all []*krmdv1.Outcome
-	for i, step := range steps {
-		c.Log.Step = new(i)
-		list.TrackLines(i < len(steps)-1)
-		outcomes, err := step.Run(list)
-		if err := cmp.Or(err, c.Budget.Err()); err != nil {
-			return nil, fault.InStep(err, i)
-		}
-		all = append(all, outcomes...)
-	}
-	c.Log.Step = nil
-	return all, nil
 }
 
 func (c *Call) step(spec *krmdv1.Step) (Step, error) {

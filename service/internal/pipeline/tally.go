@@ -13,6 +13,8 @@ type effect struct{ matched, reached, changed bool }
 type counts struct {
 	matched, changed int
 	reached          bool
+	// groups is nil unless the action has selected a resource of a doubtful kind.
+	groups *groups
 }
 
 // sheet is one goroutine's part of a tally. If they shared their counts, the cores would fight over them.
@@ -21,11 +23,13 @@ type sheet struct {
 	byResource []effect
 }
 
-// tally is what a series of actions did. Visits of different resources may use it at once.
+// tally is what the actions of a step did. Visits of different resources may use it at once.
 type tally struct {
 	actions    int
 	byResource []effect
 	sheets     []*sheet
+	// reports is filled in when a pass is over.
+	reports []report
 
 	// The failure that counts is that of the earliest action, on the earliest resource.
 	failedAction   atomic.Int64
@@ -62,12 +66,29 @@ func (s *sheet) count(action, resource int, e effect) {
 	}
 }
 
+func (s *sheet) groups(action int) *groups {
+	if s.byAction[action].groups == nil {
+		s.byAction[action].groups = &groups{}
+	}
+	return s.byAction[action].groups
+}
+
+func (t *tally) groups(action int) groups {
+	var all groups
+	for _, s := range t.sheets {
+		if part := s.byAction[action].groups; part != nil {
+			all.include(part)
+		}
+	}
+	return all
+}
+
 // sum adds up the sheets, once the visits are over.
 func (t *tally) sum(action int) counts {
 	var sum counts
 	for _, s := range t.sheets {
 		part := s.byAction[action]
-		sum = counts{sum.matched + part.matched, sum.changed + part.changed, sum.reached || part.reached}
+		sum = counts{matched: sum.matched + part.matched, changed: sum.changed + part.changed, reached: sum.reached || part.reached}
 	}
 	return sum
 }

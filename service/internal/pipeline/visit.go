@@ -1,32 +1,45 @@
 package pipeline
 
 import (
+	"cmp"
+
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/krmd/krmd/service/internal/document"
+	"github.com/krmd/krmd/service/internal/fault"
 	"github.com/krmd/krmd/service/internal/kube/flux"
 	"github.com/krmd/krmd/service/internal/kube/krm"
-	"github.com/krmd/krmd/service/internal/kube/schema"
 	"github.com/krmd/krmd/service/internal/tree"
 	"github.com/krmd/krmd/service/internal/yaml/edit"
 )
 
-// visit is one resource on its way through the actions of a step. It applies
-// the rules that hold for every action, and stores the result once.
+// visit is one resource on its way through the steps of a pass. It applies
+// the rules that hold for every action, reviews the resource after each step, and stores the result once.
 type visit struct {
 	call   *Call
 	list   *document.List
+	pass   *pass
 	cursor *document.Cursor
-	kinds  *schema.Kinds
-	// lastKind spares the lock of kinds, which all goroutines share.
+	// lastKind spares the lock of the pass's kinds, which all goroutines share.
 	lastKind lookedUp
-	// inMetadata is whether all the actions keep to metadata, so that the rest of the resource need not be parsed.
-	inMetadata bool
-	env        edit.Env
+	env      edit.Env
 	// id and root are those of the resource as it is now. root is nil until an action needs it.
-	id      krm.ID
-	root    *yaml.Node
-	history history
+	id   krm.ID
+	root *yaml.Node
+	// unstored is the last step that has changed the tree, or nil if the text is up to date.
+	unstored *stage
+	history  history
+	runningStep
+}
+
+// runningStep is what a visit knows only while one step works on its resource.
+type runningStep struct {
+	stage *stage
+	sheet *sheet
+	// formerID, formerFile and formerRoot are as the step found them. formerRoot is nil until the step changes the tree.
+	formerID   krm.ID
+	formerFile string
+	formerRoot *yaml.Node
 	// action is the index of the running action in its tally.
 	action int
 	// edit is the index of the running edit, or nil if the step has no edits.
@@ -40,11 +53,14 @@ type visit struct {
 
 // begin makes the visit that of another resource.
 func (v *visit) begin(cursor *document.Cursor) {
-	*v = visit{
-		call: v.call, list: v.list, kinds: v.kinds, lastKind: v.lastKind, inMetadata: v.inMetadata,
-		history: v.history.emptied(), cursor: cursor, id: cursor.ID,
-	}
-	v.env.Budget, v.env.Memory, v.env.Arena = v.call.Budget, cursor.Memory(), cursor.Arena()
+	v.cursor, v.id, v.root, v.unstored = cursor, cursor.ID, nil, nil
+	v.env = edit.Env{Budget: v.call.Budget, Memory: cursor.Memory(), Arena: cursor.Arena()}
+}
+
+func (v *visit) beginStep(s *stage, counts *sheet) {
+	v.runningStep = runningStep{stage: s, sheet: counts, formerID: v.id, formerFile: v.cursor.File()}
+	v.history.empty()
+	v.env.Findings = nil
 }
 
 // Identity, File and Root make a visit a selector.Subject.
@@ -57,7 +73,7 @@ func (v *visit) Root() (*yaml.Node, error) {
 		return v.root, nil
 	}
 	var err error
-	if v.inMetadata {
+	if v.pass.inMetadata {
 		v.root, err = v.cursor.Head()
 	} else {
 		v.root, err = v.cursor.Root()
@@ -99,29 +115,57 @@ func (v *visit) run(action edit.Action) (changed bool, err error) {
 	if err := v.observe(before, after); err != nil {
 		return false, err
 	}
+	v.formerRoot = cmp.Or(v.formerRoot, before)
 	v.root, v.id = after, v.cursor.HeaderOf(after).ID
 	return true, v.remember(before, after)
 }
 
-// store reviews what the actions have made of the resource, and splices it into its text.
+// endStep reviews what the running step has made of the resource, and leaves its report.
+func (v *visit) endStep() error {
+	v.countFluxMoves()
+	if v.formerRoot != nil && v.formerRoot != v.root {
+		if !v.list.IsPlain() {
+			krm.Review(&v.env, v.formerRoot, v.root)
+		}
+		if err := v.checkWritten(); err != nil {
+			return err
+		}
+		v.reportDetachedAliases()
+		v.unstored = v.stage
+	}
+	var left *home
+	if !v.list.IsPlain() && (v.id != v.formerID || v.cursor.File() != v.formerFile) {
+		left = new(homeOf(v.list, v.formerID, v.formerFile))
+	}
+	if len(v.env.Findings) > 0 || len(v.anchors) > 0 || left != nil {
+		v.report(v.stage, report{findings: v.env.Findings, anchors: v.anchors, left: left})
+	}
+	// Respell fits only the changes of this step.
+	if v.env.Respell != nil || v.pass.storesAnchors && v.cursor.MayHaveAnchors() {
+		return v.storeAndGoOn()
+	}
+	return nil
+}
+
+// store splices what the steps have changed into the resource's text. It ends the use of the tree.
 func (v *visit) store() error {
-	if v.root == nil {
+	if v.unstored == nil {
 		return nil
 	}
-	stored, err := v.cursor.Root()
-	if err != nil || v.root == stored {
-		return err
-	}
-	if !v.list.IsPlain() {
-		krm.Review(&v.env, stored, v.root)
-	}
-	if err := v.checkWritten(stored); err != nil {
-		return err
-	}
-	v.reportDetachedAliases()
 	afresh, err := v.cursor.Store(v.root, v.env.Respell)
 	if afresh {
-		v.env.Report(document.WrittenAfresh())
+		v.report(v.unstored, report{findings: []fault.Finding{document.WrittenAfresh()}})
 	}
+	return inStep(err, v.unstored.step)
+}
+
+// storeAndGoOn is store in the middle of a visit. The next action that needs the tree parses the new text.
+func (v *visit) storeAndGoOn() error {
+	err := v.store()
+	if v.unstored != nil {
+		v.cursor.Reopen()
+		v.root, v.unstored = nil, nil
+	}
+	v.env.Respell = nil
 	return err
 }

@@ -162,9 +162,39 @@ type formerValues struct {
 	of        *yaml.Node
 	inherited map[string]*yaml.Node
 	looked    bool
+	// unwritten holds the mappings of a list that are in no text yet, by the nodes of their keys.
+	unwritten map[*yaml.Node]*yaml.Node
+}
+
+// element returns what an element without an origin was made from, or nil. An earlier step of the same visit may have added
+// that, and is the one to answer for it. An edit keeps the nodes of the keys that it leaves, so those tell.
+func (f *formerValues) element(made *yaml.Node) *yaml.Node {
+	if !f.looked {
+		f.looked = true
+		for _, element := range tree.Elements(f.of) {
+			if tree.Origin(element) >= 0 || element.Kind != yaml.MappingNode {
+				continue
+			}
+			if f.unwritten == nil {
+				f.unwritten = map[*yaml.Node]*yaml.Node{}
+			}
+			for i := 0; i < len(element.Content); i += 2 {
+				f.unwritten[element.Content[i]] = element
+			}
+		}
+	}
+	for i := 0; i < len(made.Content); i += 2 {
+		if element := f.unwritten[made.Content[i]]; element != nil {
+			return element
+		}
+	}
+	return nil
 }
 
 func (f *formerValues) value(change tree.Change) *yaml.Node {
+	if change.Key == nil && tree.Origin(change.New) < 0 {
+		return cmp.Or(f.element(change.New), change.Old)
+	}
 	if change.Old != nil || change.Key == nil || !tree.IsMap(f.of) {
 		return change.Old
 	}

@@ -54,6 +54,21 @@ func (p Path) IsBelow(key string) bool {
 	return len(p.members) > 1 && p.members[0].kind == keyMember && p.members[0].key == key && p.members[1].kind == keyMember
 }
 
+// MayLeadTo reports whether the path can name the scalar that the keys lead to, or a mapping on the way there.
+func (p Path) MayLeadTo(keys ...string) bool {
+	for i, m := range p.members[:min(len(p.members), len(keys))] {
+		switch {
+		case m.kind == searchMember:
+			return slices.Contains(keys[i:], m.key)
+		case m.kind != keyMember:
+			return true
+		case m.key != keys[i]:
+			return false
+		}
+	}
+	return true
+}
+
 // Searches reports whether the path looks for a key at any depth.
 func (p Path) Searches() bool { return p.searches > 0 }
 
