@@ -75,7 +75,7 @@ func (l *List) withFreeAnchors(text string, f *file) (string, error) {
 	var out strings.Builder
 	copied, suffixes := 0, map[*yaml.Node]string{}
 	extend := func(n *yaml.Node, token, suffix string) {
-		from := max(copied, tree.Origin(n))
+		from := max(copied, parsed.Layout.Start(n))
 		end := from + strings.Index(text[from:], token) + len(token)
 		out.WriteString(text[copied:end] + suffix)
 		copied = end

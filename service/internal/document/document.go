@@ -114,8 +114,8 @@ type itemList struct {
 	// text is that of a YAML document whose items have spans.
 	text  string
 	spans []syntax.Span
-	// keyAt and listAt are the offsets of the key "items" and of its value.
-	keyAt, listAt int
+	// at is the offset of the key "items" in YAML, and of its value in JSON.
+	at int
 
 	// whole is the document as it was read, if it is held as one tree, and envelope is that tree as it is now, but for its items.
 	whole    source.Value

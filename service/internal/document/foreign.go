@@ -56,11 +56,11 @@ func (l *List) ownText(r *Resource, f *file) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	_, root, err := r.open(l.scratch())
+	value, root, err := r.open(l.scratch())
 	if err != nil {
 		return "", err
 	}
-	text = bareDocument(r.lead+text, r.form == asItem, columnOfKeys(r.src.Text, root), f.eol())
+	text = bareDocument(r.lead+text, r.form == asItem, columnOfKeys(&value.Layout, root), f.eol())
 	fields := r.typeFields(root)
 	if fields == nil {
 		return text, nil
@@ -68,18 +68,17 @@ func (l *List) ownText(r *Resource, f *file) (string, error) {
 	lines, err := emit.YAML(l.budget, fields, emit.Style{EOL: f.eol()}, 0)
 	// The apiVersion and kind go below the comments that stood above the item.
 	below := 0
-	for isComment(firstLine(text[below:])) {
+	for syntax.IsCommentLine(firstLine(text[below:])) {
 		below += len(firstLine(text[below:]))
 	}
 	return text[:below] + lines + text[below:], err
 }
 
-func columnOfKeys(text string, root *yaml.Node) int {
-	at := max(tree.Origin(root), 0)
-	if len(root.Content) > 0 && root.Style&yaml.FlowStyle == 0 {
-		at = tree.Origin(root.Content[0])
+func columnOfKeys(layout *syntax.Layout, root *yaml.Node) int {
+	if syntax.IsBlock(root) {
+		root = root.Content[0]
 	}
-	return at - 1 - strings.LastIndexByte(text[:at], '\n')
+	return layout.Column(layout.Start(root))
 }
 
 // bareDocument removes the document markers or the dash around a resource, and its indentation.
@@ -88,16 +87,16 @@ func bareDocument(text string, dashed bool, indent int, eol string) string {
 	for line := range strings.Lines(text) {
 		line = strings.TrimRight(line, "\r\n")
 		switch {
-		case isDirective(line):
+		case syntax.IsDirective(line):
 			continue
 		case syntax.IsMarker(line, marker) || syntax.IsMarker(line, "..."):
 			line = strings.TrimLeft(line[len(marker):], " \t")
 			if line == "" {
 				continue
 			}
-		case dashed && !isComment(line) && !isBlank(line):
+		case dashed && !syntax.IsCommentLine(line) && !syntax.IsBlankLine(line):
 			line, dashed = strings.Replace(line, "-", " ", 1), false
-			if isBlank(line) {
+			if syntax.IsBlankLine(line) {
 				continue
 			}
 		}

@@ -10,10 +10,11 @@ import (
 	"github.com/krmd/krmd/service/internal/tree"
 	"github.com/krmd/krmd/service/internal/yaml/emit"
 	"github.com/krmd/krmd/service/internal/yaml/source"
+	"github.com/krmd/krmd/service/internal/yaml/syntax"
 )
 
 // Most edits to every resource are edits to metadata, and most of a resource's text comes after that. So
-// a visit that needs nothing else works on the head: the text up to the value of the key that follows metadata.
+// a visit that needs nothing else works on the head: the text up to the colon of the key that follows metadata.
 //
 //	kind: Deployment
 //	metadata:
@@ -27,8 +28,8 @@ import (
 const jsonClosing = "0}"
 
 // headLength returns the length of a resource's head, or 0 if it is not worth cutting off. outline is the
-// resource's mapping, from krmd's own scanner, and start is the origin of the first byte of its text.
-func (r *Resource) headLength(outline *yaml.Node, start int) uint16 {
+// resource's mapping, and start is the offset in the layout of the first byte of its text.
+func (r *Resource) headLength(layout *syntax.Layout, outline *yaml.Node, start int) uint16 {
 	const shortestRest, longestHead = 128, 1<<16 - 1
 	pairs := outline.Content
 	next := 2
@@ -38,13 +39,9 @@ func (r *Resource) headLength(outline *yaml.Node, start int) uint16 {
 	if next >= len(pairs) {
 		return 0
 	}
-	key, value := pairs[next], pairs[next+1]
-	length := tree.Origin(value) - start
-	if !r.src.JSON {
-		length = tree.Origin(key) - start + len(key.Value) + len(":")
-		if outline.Style != 0 || key.Style != 0 || r.src.Text[length-1] != ':' {
-			return 0
-		}
+	length := layout.Indicator(pairs[next+1]) - start
+	if !r.src.JSON && outline.Style != 0 {
+		return 0
 	}
 	if length > longestHead || len(r.src.Text)-length < shortestRest {
 		return 0
@@ -87,7 +84,7 @@ func (c *Cursor) writeHead(root *yaml.Node, options source.Options) (string, err
 		return "", err
 	}
 	head, rest := c.src.Text[:c.head], c.src.Text[c.head:]
-	seam := tree.Origin(c.root.Content[len(c.root.Content)-2])
+	seam := c.value.Layout.Start(c.root.Content[len(c.root.Content)-2])
 	if !c.src.JSON {
 		seam = strings.LastIndexByte(head, '\n')
 	}

@@ -125,11 +125,11 @@ func (l *List) isBareList(f *file, d *doc) (bool, error) {
 		return false, nil
 	}
 	text, err := l.writeDocument(f, d)
-	if err != nil || !d.JSON && strings.Contains(text, "#") {
+	if err != nil {
 		return false, err
 	}
 	parsed, err := l.scratch().Parse(syntax.Source{Text: text, JSON: d.JSON})
-	if err != nil {
+	if err != nil || parsed.Layout.HasComment(0, len(text)) {
 		return false, err
 	}
 	for key, value := range tree.Fields(parsed.Root) {

@@ -158,7 +158,7 @@ func (l *List) cutDocument(f *file, stream syntax.Source) (*doc, error) {
 	if d.list != nil {
 		known = d.list.spans[len(d.list.spans)-1].End - 1
 	}
-	d.Text = stream.Text[:documentLength(stream.Text, known)]
+	d.Text = stream.Text[:syntax.DocumentLength(stream.Text, known)]
 	if d.list == nil || !l.readEnvelope(d) {
 		d.list, d.resource = nil, &Resource{src: d.Source, from: f}
 		return d, l.reserveResources(1)
@@ -188,7 +188,7 @@ func (l *List) readEnvelope(d *doc) bool {
 	}
 	d.list.header = header
 	for pair := range slices.Chunk(parsed.Root.Content, 2) {
-		if key, value := pair[0], pair[1]; tree.Origin(key) == d.list.keyAt {
+		if key, value := pair[0], pair[1]; parsed.Layout.Start(key) == d.list.at {
 			return tree.IsUnset(value) && value.Value == "" && value.Style == 0 && value.Anchor == ""
 		}
 	}
@@ -218,7 +218,7 @@ func check(parser *syntax.Parser, r *Resource) (part, error) {
 		p.role, p.err = r.classify(parsed.Root)
 	}
 	if p.isUsual() && parsed.Ordinary && !r.from.plain {
-		r.head = r.headLength(r.unwrap(parsed.Root), 0)
+		r.head = r.headLength(&parsed.Layout, r.unwrap(parsed.Root), 0)
 	}
 	if fault.Is(p.err, apierror.InvalidDocument) || fault.Is(p.err, apierror.NotAResourceList) {
 		return p, nil

@@ -5,8 +5,6 @@ import (
 	"math"
 	"strings"
 
-	"sigs.k8s.io/kustomize/kyaml/yaml"
-
 	"github.com/krmd/krmd/service/internal/kube/krm"
 	"github.com/krmd/krmd/service/internal/tree"
 	"github.com/krmd/krmd/service/internal/yaml/syntax"
@@ -63,7 +61,8 @@ func (l *List) readJSONArray(f *file) error {
 	outer, inner := syntax.NewParser(l.budget), syntax.NewParser(l.budget)
 	defer outer.Release()
 	defer inner.Release()
-	readElement := func(span syntax.Span, outline *yaml.Node) error {
+	readElement := func(span syntax.Span, element *syntax.Tree) error {
+		outline := element.Root
 		d := f.addJSONDocument(span, 1)
 		role, header, err := krm.Classify(outline)
 		switch {
@@ -75,7 +74,7 @@ func (l *List) readJSONArray(f *file) error {
 			return l.readJSONObject(f, d)
 		}
 		d.resource = &Resource{Header: header, src: d.Source, from: f}
-		d.resource.head = d.resource.headLength(outline, span.Start)
+		d.resource.head = d.resource.headLength(&element.Layout, outline, span.Start)
 		return l.reserveResources(1)
 	}
 	return outer.OutlineArray(src, krm.Outline(), func(array syntax.Array) (syntax.Position, error) {
@@ -86,24 +85,24 @@ func (l *List) readJSONArray(f *file) error {
 func (l *List) readJSONObject(f *file, d *doc) error {
 	items := jsonItems{list: l, from: f}
 	l.envelopes.Reset()
-	root, err := l.envelopes.OutlineObject(d.Source, krm.Outline(), krm.ItemsField, items.read)
+	parsed, err := l.envelopes.OutlineObject(d.Source, krm.Outline(), krm.ItemsField, items.read)
 	list := &itemList{items: items.resources, spans: items.spans}
 	if err != nil {
 		return err
 	}
-	object := &Resource{src: d.Source, from: f}
+	root, object := parsed.Root, &Resource{src: d.Source, from: f}
 	role, err := object.classify(root)
 	switch {
 	case err != nil || role == krm.EmptyRole:
 		return err
 	case role == krm.ResourceRole:
-		object.head = object.headLength(root, 0)
+		object.head = object.headLength(&parsed.Layout, root, 0)
 		d.resource = object
 		return nil
 	case len(list.items) == 0:
 		return l.readWhole(f, d)
 	}
-	list.listAt, list.header = tree.Origin(tree.Get(root, krm.ItemsField)), object.Header
+	list.at, list.header = parsed.Layout.Start(tree.Get(root, krm.ItemsField)), object.Header
 	d.list = list
 	return items.firstFault
 }

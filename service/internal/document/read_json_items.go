@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"math"
 
-	"sigs.k8s.io/kustomize/kyaml/yaml"
-
 	"github.com/krmd/krmd/service/internal/kube/krm"
 	"github.com/krmd/krmd/service/internal/yaml/syntax"
 )
@@ -86,7 +84,7 @@ func (items *jsonItems) guessRuns(array syntax.Array) []*itemRun {
 func (run *itemRun) readUpTo(parser *syntax.Parser, array syntax.Array, limit int) {
 	// Resources are allocated in batches, which is faster than one by one.
 	var batch []Resource
-	run.end, run.err = parser.Elements(array, run.start, limit, func(span syntax.Span, outline *yaml.Node) error {
+	run.end, run.err = parser.Elements(array, run.start, limit, func(span syntax.Span, item *syntax.Tree) error {
 		if len(batch) == 0 {
 			batch = make([]Resource, min(4+len(run.resources)/2, 256))
 			if err := run.list.reserveResources(len(batch)); err != nil {
@@ -97,9 +95,9 @@ func (run *itemRun) readUpTo(parser *syntax.Parser, array syntax.Array, limit in
 		batch = batch[1:]
 		r.src, r.from = syntax.Source{Text: array.Text[span.Start:span.End], Line: span.Line, Depth: array.Depth, JSON: true}, run.from
 		var err error
-		r.Header, err = krm.Identify(outline)
+		r.Header, err = krm.Identify(item.Root)
 		if err == nil {
-			r.head = r.headLength(outline, span.Start)
+			r.head = r.headLength(&item.Layout, item.Root, span.Start)
 		}
 		run.firstFault = cmp.Or(run.firstFault, err)
 		run.resources, run.spans = append(run.resources, r), append(run.spans, span)

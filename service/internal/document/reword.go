@@ -9,19 +9,27 @@ import (
 	"github.com/krmd/krmd/service/internal/kube/krm"
 	"github.com/krmd/krmd/service/internal/tree"
 	"github.com/krmd/krmd/service/internal/yaml/emit"
+	"github.com/krmd/krmd/service/internal/yaml/syntax"
 )
 
 // This file is for the few actions that deal with comments, which no tree holds.
 
-// Source returns a text that holds the resource, and the tree that was parsed from it.
-// For a resource that SharesAnchors, those are the text of its list and its tree as it was read.
-func (c *Cursor) Source() (text string, root *yaml.Node, err error) {
+// Layout returns that of the text from which Root has parsed the resource.
+// For a resource that SharesAnchors, that is the text of its list.
+func (c *Cursor) Layout() *syntax.Layout {
 	if c.form == asNode {
-		whole := c.within.whole
-		return whole.Text, tree.Elements(tree.Get(whole.Root, krm.ItemsField))[c.slot], nil
+		return &c.within.whole.Layout
+	}
+	return &c.value.Layout
+}
+
+// Source returns the layout of a text that holds the resource, and the tree that was parsed from it, without later edits.
+func (c *Cursor) Source() (layout *syntax.Layout, root *yaml.Node, err error) {
+	if c.form == asNode {
+		return c.Layout(), tree.Elements(tree.Get(c.within.whole.Root, krm.ItemsField))[c.slot], nil
 	}
 	root, err = c.Root()
-	return c.src.Text, root, err
+	return c.Layout(), root, err
 }
 
 // TextBelow returns what followed an item of a block list in the input. It begins with the comments that are too far left to be the item's.

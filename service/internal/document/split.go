@@ -4,7 +4,6 @@ import (
 	"strings"
 
 	"github.com/krmd/krmd/service/internal/kube/krm"
-	"github.com/krmd/krmd/service/internal/yaml/emit"
 	"github.com/krmd/krmd/service/internal/yaml/syntax"
 )
 
@@ -22,58 +21,19 @@ func firstLine(text string) string {
 // lineBefore returns the start of the line that ends at end.
 func lineBefore(text string, end int) int { return strings.LastIndexByte(text[:end-1], '\n') + 1 }
 
-func isBlank(line string) bool {
-	return !strings.ContainsFunc(line, func(c rune) bool { return c != ' ' && c != '\t' && c != '\r' && c != '\n' })
-}
-
-func isComment(line string) bool { return strings.HasPrefix(strings.TrimLeft(line, " \t"), "#") }
-
 func isBareMarker(line string) bool { return strings.TrimRight(line, " \t\r\n") == marker }
 
-func isDirective(line string) bool {
-	return strings.HasPrefix(line, "%YAML ") || strings.HasPrefix(line, "%TAG ")
-}
-
 // isMarked reports whether a document's text opens with its own "---".
-func isMarked(text string) bool { return isDirective(text) || syntax.IsMarker(text, marker) }
-
-// documentLength returns the length of the first document of a stream, which is known to go on beyond the offset at.
-func documentLength(text string, at int) int {
-	ownMarkerAhead := isDirective(text)
-	for {
-		at = syntax.NextOutdented(text, at, 0)
-		if at == len(text) {
-			return len(text)
-		}
-		if !syntax.IsMarker(text[at:], marker) {
-			continue
-		}
-		if ownMarkerAhead {
-			ownMarkerAhead = false
-			continue
-		}
-		// Directives above a marker belong to the document that it opens.
-		end := at
-		for above := at; above > 0; {
-			above = lineBefore(text, above)
-			if line := firstLine(text[above:]); isDirective(line) && above > 0 {
-				end = above
-			} else if !isBlank(line) && !isComment(line) {
-				break
-			}
-		}
-		return end
-	}
-}
+func isMarked(text string) bool { return syntax.IsDirective(text) || syntax.IsMarker(text, marker) }
 
 // headerLength returns the length of the comments that a blank line sets off from a file's first content.
 func headerLength(text string) int {
 	header, at := 0, 0
 	for line := range strings.Lines(text) {
 		switch {
-		case isBlank(line):
+		case syntax.IsBlankLine(line):
 			header = at + len(line)
-		case isComment(line), at == 0 && isBareMarker(line):
+		case syntax.IsCommentLine(line), at == 0 && isBareMarker(line):
 		case isMarked(line) || syntax.IsMarker(line, "..."):
 			return 0
 		default:
@@ -87,7 +47,7 @@ func headerLength(text string) int {
 // commentsAbove returns the run of comment lines that ends at offset, back to floor at most.
 func commentsAbove(text string, floor, offset int) string {
 	start := offset
-	for start > floor && isComment(text[lineBefore(text, start):start]) {
+	for start > floor && syntax.IsCommentLine(text[lineBefore(text, start):start]) {
 		start = lineBefore(text, start)
 	}
 	return text[start:offset]
@@ -106,7 +66,7 @@ type itemCutter struct {
 // findItemsKey returns where the first document of a stream has the top-level key "items".
 // If it has none, the offset is one that the document goes on beyond.
 func findItemsKey(text string) (offset int, found bool) {
-	if isDirective(text) {
+	if syntax.IsDirective(text) {
 		return 0, false
 	}
 	for !strings.HasPrefix(text[offset:], krm.ItemsField+":") {
@@ -172,7 +132,7 @@ lines:
 		return nil, nil
 	}
 	c.closeItem()
-	return &itemList{spans: c.spans, keyAt: keyAt, listAt: c.spans[0].Start + c.column}, nil
+	return &itemList{spans: c.spans, at: keyAt}, nil
 }
 
 func (c *itemCutter) last() *syntax.Span { return &c.spans[len(c.spans)-1] }
@@ -242,13 +202,13 @@ func (c *itemCutter) closeItem() {
 	}
 	end, deep := item.End, false
 	for line := range strings.Lines(c.text[end:]) {
-		if !isBlank(line) {
+		if !syntax.IsBlankLine(line) {
 			break
 		}
 		end += len(line)
 		deep = deep || len(strings.TrimRight(line, "\r\n")) > c.column
 	}
-	if end > item.End && (deep || emit.MayKeepBlankLines(c.text[item.Start:item.End])) {
+	if end > item.End && (deep || syntax.MayKeepBlankLines(c.text[item.Start:item.End])) {
 		item.End = end
 	}
 }

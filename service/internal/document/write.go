@@ -64,7 +64,7 @@ func (l *List) writeStream(f *file) (string, error) {
 			}
 		case !isMarked(text):
 			texts = append(texts, marker+f.eol())
-		case i > 0 && isDirective(text) && !strings.Contains(texts[len(texts)-1], "\n..."):
+		case i > 0 && syntax.IsDirective(text) && !strings.Contains(texts[len(texts)-1], "\n..."):
 			texts = append(texts, "..."+f.eol())
 		}
 		texts = append(texts, text)
@@ -95,30 +95,56 @@ func (l *List) terminate(f *file, src syntax.Source) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return emit.Terminate(l.budget, emit.Original{Text: src.Text, Root: parsed.Root, Style: f.fileStyle})
+	return emit.Terminate(l.budget, emit.Original{Layout: &parsed.Layout, Root: parsed.Root, Style: f.fileStyle})
 }
 
-// verbatimBytes is the memory that an item takes while its list is spliced: two nodes, and its place in the layout.
-const verbatimBytes = 450
-
-// verbatimList returns a list whose elements stand for spans of text.
-func verbatimList(text string, at int, spans []syntax.Span, style yaml.Style) *yaml.Node {
-	nodes := make([]yaml.Node, len(spans))
-	list := &yaml.Node{Kind: yaml.SequenceNode, Style: style, Content: make([]*yaml.Node, len(spans))}
-	tree.SetOrigin(list, at)
-	for i, span := range spans {
-		nodes[i] = emit.Verbatim(text[span.Start:span.End], span.Start)
-		list.Content[i] = &nodes[i]
+// spliceItems returns a text with other elements in the list whose items stand at spans. at is as for syntax.Parser.ParseAround.
+// elementsFor is given the items as they were, which are nodes of text.
+func (l *List) spliceItems(f *file, src syntax.Source, at int, spans []syntax.Span, elementsFor func(old []*yaml.Node) ([]*yaml.Node, error)) (string, error) {
+	// Beside its node, an item takes a second one for its new text, and its place in the splice.
+	const bytesPerItem = 250
+	if err := l.budget.Reserve(bytesPerItem * len(spans)); err != nil {
+		return "", err
 	}
-	return list
+	parser := syntax.NewParser(l.budget)
+	defer parser.Release()
+	parsed, err := parser.ParseAround(src, at, spans)
+	if err != nil {
+		return "", err
+	}
+	before := parsed.Root
+	if !src.JSON {
+		before = parsed.Root.Content[1]
+	}
+	elements, err := elementsFor(before.Content)
+	if err != nil {
+		return "", err
+	}
+	after := tree.WithContent(before, elements)
+	if !src.JSON {
+		after = tree.Put(parsed.Root, krm.ItemsField, after)
+	}
+	removed := textLength(before.Content) - textLength(elements)
+	original := emit.Original{Layout: &parsed.Layout, Root: parsed.Root, JSON: src.JSON, Removed: max(removed, 0), Style: f.fileStyle}
+	return emit.Splice(l.budget, original, after)
 }
 
-// retext returns a verbatim node with another text.
-func retext(verbatim *yaml.Node, text string) *yaml.Node {
-	if text == verbatim.Value {
-		return verbatim
+func textLength(items []*yaml.Node) int {
+	length := 0
+	for _, item := range items {
+		length += len(item.Value)
 	}
-	return new(emit.Verbatim(text, tree.Origin(verbatim)))
+	return length
+}
+
+// withText returns an item's node with another text.
+func withText(item *yaml.Node, text string) *yaml.Node {
+	if text == item.Value {
+		return item
+	}
+	changed := *item
+	changed.Value = text
+	return &changed
 }
 
 // withChangedItems is the short way for a list whose items all stay in their
@@ -130,7 +156,7 @@ func (d *doc) withChangedItems(above, below string) (text string, done bool) {
 	}
 	size := len(above) + len(d.Text) + len(below)
 	for i, r := range d.list.items {
-		if r.changed && !d.JSON && emit.MayKeepBlankLines(r.src.Text) {
+		if r.changed && !d.JSON && syntax.MayKeepBlankLines(r.src.Text) {
 			return "", false
 		}
 		size += len(r.src.Text) - (d.list.spans[i].End - d.list.spans[i].Start)
@@ -155,7 +181,7 @@ func (d *doc) withChangedItems(above, below string) (text string, done bool) {
 func (d *doc) withAdjacentItems() (text string, done bool) {
 	spans := d.list.spans
 	start, end := spans[0].Start, spans[len(spans)-1].End
-	if d.JSON || len(d.list.items) == 0 || lineBefore(d.Text, start) != d.list.keyAt || d.Text[end-1] != '\n' {
+	if d.JSON || len(d.list.items) == 0 || lineBefore(d.Text, start) != d.list.at || d.Text[end-1] != '\n' {
 		return "", false
 	}
 	for i := 1; i < len(spans); i++ {
@@ -165,7 +191,7 @@ func (d *doc) withAdjacentItems() (text string, done bool) {
 	}
 	parts := append(make([]string, 0, len(d.list.items)+2), d.Text[:start])
 	for _, r := range d.list.items {
-		if r.foreign || emit.MayKeepBlankLines(r.src.Text) {
+		if r.foreign || syntax.MayKeepBlankLines(r.src.Text) {
 			return "", false
 		}
 		parts = append(parts, r.src.Text)
@@ -181,49 +207,30 @@ func (l *List) writeItems(f *file, d *doc) (string, error) {
 	if text, done := d.withAdjacentItems(); done {
 		return text, nil
 	}
-	if err := l.budget.Reserve(verbatimBytes * len(d.list.spans)); err != nil {
-		return "", err
-	}
-	var style yaml.Style
-	if d.JSON {
-		style = yaml.FlowStyle
-	}
-	before := verbatimList(d.Text, d.list.listAt, d.list.spans, style)
-	elements := make([]*yaml.Node, len(d.list.items))
-	removed := 0
-	for _, verbatim := range before.Content {
-		removed += len(verbatim.Value)
-	}
-	for i, r := range d.list.items {
-		removed = max(removed-len(r.src.Text), 0)
-		element, err := l.elementFor(r, f, d, before)
-		if err := cmp.Or(err, l.budget.Err()); err != nil {
-			return "", err
+	return l.spliceItems(f, d.Source, d.list.at, d.list.spans, func(old []*yaml.Node) ([]*yaml.Node, error) {
+		elements := make([]*yaml.Node, len(d.list.items))
+		for i, r := range d.list.items {
+			element, err := l.elementFor(r, f, d, old)
+			if err := cmp.Or(err, l.budget.Err()); err != nil {
+				return nil, err
+			}
+			elements[i] = element
 		}
-		elements[i] = element
-	}
-	after := tree.WithContent(before, elements)
-	if !d.JSON {
-		key := tree.String(krm.ItemsField)
-		tree.SetOrigin(key, d.list.keyAt)
-		before = &yaml.Node{Kind: yaml.MappingNode, Content: []*yaml.Node{key, before}}
-		tree.SetOrigin(before, d.list.keyAt)
-		after = tree.WithContent(before, []*yaml.Node{key, after})
-	}
-	return emit.Splice(l.budget, emit.Original{Text: d.Text, Root: before, JSON: d.JSON, Removed: removed, Style: f.fileStyle}, after)
+		return elements, nil
+	})
 }
 
-// elementFor returns the node that stands for an item of d. before is the verbatim list that d was read as.
-func (l *List) elementFor(r *Resource, f *file, d *doc, before *yaml.Node) (*yaml.Node, error) {
+// elementFor returns the node that stands for an item of d. old holds those that d was read with.
+func (l *List) elementFor(r *Resource, f *file, d *doc, old []*yaml.Node) (*yaml.Node, error) {
 	if r.foreign {
 		return l.asElement(r, f)
 	}
 	if d.JSON || !d.list.rearranged {
-		return retext(before.Content[r.slot], r.src.Text), nil
+		return withText(old[r.slot], r.src.Text), nil
 	}
 	text, err := l.terminate(f, r.src)
 	if err != nil {
 		return nil, err
 	}
-	return retext(before.Content[r.slot], text), nil
+	return withText(old[r.slot], text), nil
 }

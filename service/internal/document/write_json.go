@@ -8,7 +8,6 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/krmd/krmd/service/internal/fault"
-	"github.com/krmd/krmd/service/internal/tree"
 	"github.com/krmd/krmd/service/internal/yaml/emit"
 	"github.com/krmd/krmd/service/internal/yaml/syntax"
 )
@@ -53,25 +52,24 @@ func (l *List) writeLoneValue(f *file, object string) (string, error) {
 
 // writeArray writes the documents of f into the array in text, whose elements stand at spans.
 func (l *List) writeArray(f *file, text string, spans []syntax.Span) (string, error) {
-	if err := l.budget.Reserve(verbatimBytes * len(spans)); err != nil {
-		return "", err
-	}
-	before := verbatimList(text, strings.IndexByte(text, '['), spans, yaml.FlowStyle)
-	elements := make([]*yaml.Node, len(f.docs))
-	for i, d := range f.docs {
-		var err error
-		if d.slot < 0 {
-			elements[i], err = l.asElement(d.resource, f)
-		} else {
-			var object string
-			object, err = l.writeDocument(f, d)
-			elements[i] = retext(before.Content[d.slot], object)
+	src := syntax.Source{Text: text, JSON: true}
+	return l.spliceItems(f, src, strings.IndexByte(text, '['), spans, func(old []*yaml.Node) ([]*yaml.Node, error) {
+		elements := make([]*yaml.Node, len(f.docs))
+		for i, d := range f.docs {
+			var err error
+			if d.slot < 0 {
+				elements[i], err = l.asElement(d.resource, f)
+			} else {
+				var object string
+				object, err = l.writeDocument(f, d)
+				elements[i] = withText(old[d.slot], object)
+			}
+			if err := cmp.Or(err, l.budget.Err()); err != nil {
+				return nil, err
+			}
 		}
-		if err := cmp.Or(err, l.budget.Err()); err != nil {
-			return "", err
-		}
-	}
-	return emit.Splice(l.budget, emit.Original{Text: text, Root: before, JSON: true}, tree.WithContent(before, elements))
+		return elements, nil
+	})
 }
 
 // asJSON renders a resource from elsewhere.

@@ -132,7 +132,7 @@ func (c *Call) shareKeys(list *document.List) error {
 }
 
 func (v *visit) encryptComments(key *sops.Key) error {
-	text, root, err := v.cursor.Source()
+	layout, root, err := v.cursor.Source()
 	if err != nil {
 		return err
 	}
@@ -143,13 +143,13 @@ func (v *visit) encryptComments(key *sops.Key) error {
 	if sops.EndsInDisabledEntry(root, v.cursor.TextBelow()) {
 		return apierror.Newf(apierror.Encrypted, "a comment below it looks like one of its values, and would stay in the clear; remove the comment, or indent its #")
 	}
-	if !sops.HasComments(text, root) {
+	if !sops.HasComments(layout, root) {
 		return nil
 	}
 	if v.cursor.SharesAnchors() {
 		return commentsOutOfReach(root)
 	}
-	text, err = key.EncryptComments(&v.env, text, root)
+	text, err := key.EncryptComments(&v.env, layout, root)
 	if err != nil {
 		return err
 	}

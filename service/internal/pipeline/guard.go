@@ -103,11 +103,11 @@ func (g *guard) newWatch(cursor *document.Cursor) (*watch, error) {
 	if err != nil {
 		return nil, err
 	}
-	text, _, err := cursor.Source()
+	layout, _, err := cursor.Source()
 	if err != nil {
 		return nil, err
 	}
-	snapshot, err := g.judge.Snapshot(text, root)
+	snapshot, err := g.judge.Snapshot(layout, root)
 	if snapshot == nil {
 		return nil, err
 	}

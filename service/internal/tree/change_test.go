@@ -39,23 +39,23 @@ func TestChangesKeepOriginsAndLeaveTheOldTreeAlone(t *testing.T) {
 		change change
 		want   string
 	}{
-		"put over a key":               {"{a: 1, b: 2}", put("a", tree.Int(9)), "{a@1 9@4 b@7 2@10}"},
-		"put a new key":                {"{a: 1}", put("b", tree.Int(9)), "{a@1 1@4 b 9}"},
-		"put over the last duplicate":  {"{a: 1, a: 2}", put("a", tree.Int(9)), "{a@1 1@4 a@7 9@10}"},
-		"put over a merged key":        {"{<<: {a: 1}}", put("a", tree.Int(9)), "{<<@1 {a@6 1@9} a 9}"},
-		"remove every duplicate":       {"{a: 1, b: 2, a: 3}", put("a", nil), "{b@7 2@10}"},
+		"put over a key":               {"{a: 1, b: 2}", put("a", tree.Int(9)), "{a@1 9@2 b@3 2@4}"},
+		"put a new key":                {"{a: 1}", put("b", tree.Int(9)), "{a@1 1@2 b 9}"},
+		"put over the last duplicate":  {"{a: 1, a: 2}", put("a", tree.Int(9)), "{a@1 1@2 a@3 9@4}"},
+		"put over a merged key":        {"{<<: {a: 1}}", put("a", tree.Int(9)), "{<<@1 {a@3 1@4} a 9}"},
+		"remove every duplicate":       {"{a: 1, b: 2, a: 3}", put("a", nil), "{b@3 2@4}"},
 		"remove a missing key":         {"{a: 1}", put("b", nil), same},
-		"remove beside a merge key":    {"{<<: {a: 1}, b: 2}", put("b", nil), "{<<@1 {a@6 1@9}}"},
-		"remove what a merge key has":  {"{<<: {a: 1, b: 2}, a: 3}", put("a", nil), "{b@12 2@15}"},
-		"overlay":                      {"{a: 1, b: 2}", overlay("{c: 3, b: 9, a: null}"), "{b@7 9@10 c 3}"},
+		"remove beside a merge key":    {"{<<: {a: 1}, b: 2}", put("b", nil), "{<<@1 {a@3 1@4}}"},
+		"remove what a merge key has":  {"{<<: {a: 1, b: 2}, a: 3}", put("a", nil), "{b@5 2@6}"},
+		"overlay":                      {"{a: 1, b: 2}", overlay("{c: 3, b: 9, a: null}"), "{b@3 9@4 c 3}"},
 		"overlay nothing":              {"{a: 1}", overlay("{b: null}"), same},
-		"overlay away a merged key":    {"{<<: {a: 1, b: 2}}", overlay("{a: null}"), "{b@12 2@15}"},
+		"overlay away a merged key":    {"{<<: {a: 1, b: 2}}", overlay("{a: null}"), "{b@5 2@6}"},
 		"replace by equal data":        {"{a: 1.0, b: [yes]}", replace("{b: [true], a: 1}"), same},
-		"replace takes the new order":  {"{a: 1.0, b: 2}", replace("{c: 3, b: 9, a: 1}"), "{c 3 b@9 9@12 a@1 1.0@4}"},
-		"reconcile keeps the old one":  {"{a: 1.0, b: 2}", reconcile("{c: 3, b: 9, a: 1}"), "{a@1 1.0@4 b@9 9@12 c 3}"},
-		"elements pair by their value": {"[a, b, a]", replace("[b, a, a, a]"), "[b@4 a@1 a@7 a]"},
-		"then by their name":           {"[{name: a, v: 1}, {name: b}]", replace("[{name: b}, {name: a, v: 2}]"), "[{name@19 b@25} {name@2 a@8 v@11 2@14}]"},
-		"then by their neighbour":      {"[a, b, c]", replace("[a, x, c]"), "[a@1 x@4 c@7]"},
+		"replace takes the new order":  {"{a: 1.0, b: 2}", replace("{c: 3, b: 9, a: 1}"), "{c 3 b@3 9@4 a@1 1.0@2}"},
+		"reconcile keeps the old one":  {"{a: 1.0, b: 2}", reconcile("{c: 3, b: 9, a: 1}"), "{a@1 1.0@2 b@3 9@4 c 3}"},
+		"elements pair by their value": {"[a, b, a]", replace("[b, a, a, a]"), "[b@2 a@1 a@3 a]"},
+		"then by their name":           {"[{name: a, v: 1}, {name: b}]", replace("[{name: b}, {name: a, v: 2}]"), "[{name@7 b@8} {name@2 a@3 v@4 2@5}]"},
+		"then by their neighbour":      {"[a, b, c]", replace("[a, x, c]"), "[a@1 x@2 c@3]"},
 	} {
 		old := parse(t, c.text)
 		before, result := show(old), c.change(old)

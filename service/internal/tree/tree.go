@@ -5,13 +5,14 @@
 // an alias keeps seeing its anchor's old value, and "did this change?" is a
 // pointer comparison.
 //
-// A node that came from a document has an origin, its byte offset there, and a
+// A node that came from a document has an origin, its number there, and a
 // node that takes its place inherits it. That is how the writer finds the text
 // to keep.
 package tree
 
 import (
 	"strconv"
+	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 )
@@ -26,19 +27,24 @@ const (
 	MergeTag  = yaml.MergeTag
 )
 
-// Origin returns the node's byte offset in the text that it was read from, or -1.
+// Origin returns the node's number among those of the text that it was read from, in the order of that text, or -1.
+// The text's syntax.Layout has its place under that number.
 func Origin(n *yaml.Node) int { return n.Column - 1 }
 
-// SetOrigin is for parsers. It uses Column, for which nothing else has a use.
-func SetOrigin(n *yaml.Node, offset int) { n.Column = offset + 1 }
+// SetOrigin is for parsers. It uses Column, since the layout knows the real column.
+func SetOrigin(n *yaml.Node, number int) { n.Column = number + 1 }
 
-// SetUnfitTag is for parsers. It records the tag of a scalar that does not fit it and so counts as
-// a string, as in "!!int ${COUNT}". It uses LineComment, since comments stay in the text.
-func SetUnfitTag(n *yaml.Node, tag string) { n.LineComment = tag }
+const unfitPrefix = "unfit "
+
+// UnfitTag returns the tag for a scalar that does not fit its written one, as in "!!int ${COUNT}", and so counts as a string.
+func UnfitTag(written string) string { return unfitPrefix + written }
+
+// IsUnfit reports whether n has a tag from UnfitTag.
+func IsUnfit(n *yaml.Node) bool { return strings.HasPrefix(n.Tag, unfitPrefix) }
 
 // FillsTag reports whether old has a tag that it does not fit, and value has the type of that tag.
 func FillsTag(old, value *yaml.Node) bool {
-	return old.LineComment != "" && TagType(old.LineComment) == TypeOf(value)
+	return IsUnfit(old) && TagType(old.Tag[len(unfitPrefix):]) == TypeOf(value)
 }
 
 // String returns a string node.

@@ -8,7 +8,6 @@ import (
 
 	"github.com/krmd/krmd/proto/apierror"
 	"github.com/krmd/krmd/service/internal/fault"
-	"github.com/krmd/krmd/service/internal/yaml/emit"
 )
 
 // deepestString is how many levels of strings within strings are parsed.
@@ -42,7 +41,7 @@ func (f *finder) visitString(n *yaml.Node, r role) {
 
 // showLiteral shows a literal block with masked as its value. Its lines are those of its value, indented.
 func (f *finder) showLiteral(n *yaml.Node, masked string) {
-	start, end := emit.ValueSpan(f.text, n)
+	start, end := f.layout.Content(n)
 	written := slices.Collect(strings.Lines(f.text[start:end]))
 	lines, maskedLines := strings.Split(n.Value, "\n"), strings.Split(masked, "\n")
 	for i, line := range lines {

@@ -123,16 +123,12 @@ type origin struct {
 // stream masks each document of a text.
 func (m *Masker) stream(text string, from origin) (string, error) {
 	var masked []string
-	for text != "" {
-		length, isJSON := firstDocument(text)
-		source := syntax.Source{Text: text[:length], Line: from.line, JSON: isJSON}
+	for source := range syntax.Documents(text, from.line) {
 		document, err := m.document(source, from)
 		if err != nil {
 			return "", err
 		}
 		masked = append(masked, document)
-		from.line += strings.Count(source.Text, "\n")
-		text = text[length:]
 	}
 	return strings.Join(masked, ""), nil
 }
@@ -147,15 +143,15 @@ func (m *Masker) document(source syntax.Source, from origin) (string, error) {
 	if err != nil || parsed.Root == nil {
 		return source.Text, err
 	}
-	f := finder{masker: m, text: source.Text, level: from.level, visited: map[visit]bool{}, hidden: map[*yaml.Node]bool{}}
+	f := finder{masker: m, layout: &parsed.Layout, text: source.Text, level: from.level, visited: map[visit]bool{}, hidden: map[*yaml.Node]bool{}}
 	f.visit(parsed.Root, from.role)
 	f.traceStrings(parsed.Root)
 	switch {
 	case f.err != nil:
 		return "", f.err
-	case len(f.covers) == 0 && len(f.hidden) == 0:
+	case len(f.covers) == 0 && len(f.hidden) == 0 && !f.hidesComments:
 		return source.Text, nil
-	case !source.JSON && !syntax.IsOrdinaryText(source.Text):
+	case !parsed.Layout.IsKnown(), !source.JSON && !syntax.IsOrdinaryText(source.Text):
 		// With line breaks other than LF and CRLF, it is not certain where a value ends.
 		return Lines(source.Text), nil
 	}

@@ -7,6 +7,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/krmd/krmd/service/internal/tree"
+	"github.com/krmd/krmd/service/internal/yaml/syntax"
 )
 
 // role is what a value is known to be from where it stands. A list passes its role on to its elements.
@@ -93,6 +94,7 @@ func mayBeCopy(annotation string) bool {
 // finder finds what to hide in one document. After an error it keeps that and does no more.
 type finder struct {
 	masker  *Masker
+	layout  *syntax.Layout
 	text    string
 	level   int
 	visited map[visit]bool
@@ -104,7 +106,9 @@ type finder struct {
 	collection cover
 	// inSecret is whether the visit is inside a Secret, all of whose comments are hidden.
 	inSecret bool
-	err      error
+	// hidesComments is whether some place has been seen whose comments are hidden, if it has any.
+	hidesComments bool
+	err           error
 }
 
 // visit is an anchored node in one role. However many aliases it has, it is searched once in each.
@@ -135,7 +139,7 @@ func (f *finder) visit(written *yaml.Node, r role) {
 
 // pass notes that the visit has come to the end of a key, a scalar or an alias that stands in a role.
 func (f *finder) pass(n *yaml.Node, r role) {
-	if n.Value == "" && n.Style == 0 && !f.hasProperties(n) {
+	if n.Value == "" && n.Style == 0 && n.Anchor == "" {
 		// Nothing is written for this null, so its key has covered what follows.
 		return
 	}
@@ -182,7 +186,7 @@ func (f *finder) visitMapping(n *yaml.Node, r role) {
 		defer func() { f.inSecret = false }()
 	}
 	if (f.inSecret || r == secretValues) && len(n.Content) > 0 {
-		f.hideCommentBetween(tree.Origin(n), tree.Origin(n.Content[0]))
+		f.hideComments(f.layout.Comments(f.layout.Start(n), f.layout.Start(n.Content[0])))
 	}
 	patchRole, valueRole := roleOfPatch(tree.Get(n, "target")), roleOfOperand(r, tree.Get(n, "path"))
 	for i := 0; i < len(n.Content); i += 2 {
@@ -198,7 +202,7 @@ func (f *finder) visitMapping(n *yaml.Node, r role) {
 		case name == "value" && valueRole != ordinary:
 			inner = valueRole
 		}
-		if r == secretValues && f.standsAlone(key) {
+		if r == secretValues && f.standsAlone(key, value) {
 			f.hideValue(key)
 		}
 		f.pass(key, inner)

@@ -10,6 +10,7 @@ import (
 	"github.com/krmd/krmd/service/internal/budget"
 	"github.com/krmd/krmd/service/internal/fault"
 	"github.com/krmd/krmd/service/internal/tree"
+	"github.com/krmd/krmd/service/internal/yaml/syntax"
 )
 
 // Guard judges changes to the encrypted resources of one call. It is safe for concurrent use.
@@ -42,8 +43,8 @@ type Snapshot struct {
 	comments map[uint64][]string
 }
 
-// Snapshot records a resource that was parsed from text. It returns nil if the key sops is something else, as in Helm values.
-func (g *Guard) Snapshot(text string, root *yaml.Node) (*Snapshot, error) {
+// Snapshot records a resource as it was parsed. It returns nil if the key sops is something else, as in Helm values.
+func (g *Guard) Snapshot(layout *syntax.Layout, root *yaml.Node) (*Snapshot, error) {
 	s := &Snapshot{
 		guard: g, block: blockOf(root),
 		values: map[placedText]bool{}, ciphertexts: map[string]bool{}, encryptedAt: map[uint64]int{}, comments: map[uint64][]string{},
@@ -54,8 +55,8 @@ func (g *Guard) Snapshot(text string, root *yaml.Node) (*Snapshot, error) {
 	}
 	sum := g.newDigest(s.block)
 	err := g.walk(root, func(p *place) error {
-		if s.block.rule.by == byComment && tree.Origin(p.first) >= 0 {
-			s.comments[p.position] = commentsOn(text, tree.Origin(p.first), !p.isElement || tree.IsScalar(p.value))
+		if s.block.rule.by == byComment && layout.Has(p.first) {
+			s.comments[p.position] = commentsOn(layout, p.first, !p.isElement || tree.IsScalar(p.value))
 		}
 		value := spelling(p.value)
 		sum.add(p.value)

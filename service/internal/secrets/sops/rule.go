@@ -3,12 +3,14 @@ package sops
 import (
 	"errors"
 	"regexp"
+	"slices"
 	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/krmd/krmd/proto/apierror"
 	"github.com/krmd/krmd/service/internal/yaml/expr"
+	"github.com/krmd/krmd/service/internal/yaml/syntax"
 )
 
 // rule says which values sops encrypts. A key is marked by its name or by a comment, and its mark holds for all below it.
@@ -99,29 +101,25 @@ func ruleTooLarge() error {
 	return apierror.Newf(apierror.LimitExceeded, "the regular expression in its sops block is too costly to tell what it encrypts (a fixed limit)")
 }
 
-// commentsOn returns the comments that sops ties to the entry of a block collection at an offset:
+// commentsOn returns the comments that sops ties to the entry of a block collection that begins with a node:
 // those above it that are indented no further, and, if inline is set, the one on its line.
-func commentsOn(text string, offset int, inline bool) []string {
-	above := strings.TrimRight(text[:offset], " -")
-	if above != "" && !strings.HasSuffix(above, "\n") {
+func commentsOn(layout *syntax.Layout, first *yaml.Node, inline bool) []string {
+	start := layout.Start(first)
+	below := syntax.LineStart(layout.Text, start)
+	if strings.Trim(layout.Text[below:start], " -") != "" {
 		return nil
 	}
-	column := offset - len(above)
+	column := start - below
 	var comments []string
-	line, _, _ := strings.Cut(text[offset:], "\n")
-	if _, comment, found := strings.Cut(line, " #"); found && inline {
-		comments = append(comments, strings.TrimSuffix(comment, "\r"))
+	if c, found := layout.CommentOnLine(start); found && inline {
+		comments = append(comments, layout.Words(c))
 	}
-	for above != "" {
-		start := lineStart(above, len(above)-1)
-		line, above = strings.TrimRight(above[start:], "\r\n"), above[:start]
-		indent, comment, found := strings.Cut(line, "#")
-		if strings.TrimSpace(indent) != "" || found && len(indent) > column {
+	for _, c := range slices.Backward(layout.Comments(0, below)) {
+		if !syntax.IsBlankLine(layout.Text[c.End():below]) || !layout.StandsAlone(c) || layout.Column(c.Start()) > column {
 			break
 		}
-		if found {
-			comments = append(comments, comment)
-		}
+		comments = append(comments, layout.Words(c))
+		below = c.Start()
 	}
 	return comments
 }

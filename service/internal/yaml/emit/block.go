@@ -2,11 +2,11 @@ package emit
 
 import (
 	"slices"
-	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/krmd/krmd/service/internal/tree"
+	"github.com/krmd/krmd/service/internal/yaml/syntax"
 )
 
 // blockRoot writes a whole text whose root is a block collection.
@@ -16,15 +16,15 @@ func (w *writer) blockRoot(old, root *yaml.Node) {
 		w.fail(ErrLayout)
 		return
 	}
-	layout := w.layOut(old, 0, len(w.Text))
-	w.copy(0, layout.start())
+	layout := w.layOut(old, len(w.Text))
+	w.copy(0, layout.Start())
 	if len(root.Content) == 0 {
-		w.spaces(layout.column)
+		w.spaces(layout.Column)
 		w.renderFlow(root, flowStyle{})
 		w.endLine()
 	}
 	w.arrange(layout, w.members(old), w.members(root))
-	w.copy(layout.end(), len(w.Text))
+	w.copy(layout.End(), len(w.Text))
 }
 
 // arrange writes the members of a block collection. Those that were there
@@ -35,10 +35,10 @@ func (w *writer) blockRoot(old, root *yaml.Node) {
 //
 //	b: 2  =>  a: 1
 //	c: 3      b: 2
-func (w *writer) arrange(layout blockLayout, before, after []member) {
+func (w *writer) arrange(layout syntax.Block, before, after []member) {
 	sources, kept := w.trace(before, after)
 	vacateRenamed(before, after, sources, kept)
-	if len(after) > 0 && !w.atLineStart() && !layout.inline {
+	if len(after) > 0 && !w.atLineStart() && !layout.Inline {
 		w.fail(ErrLayout)
 	}
 	separate := w.Separate != nil && before[0].value == w.Separate.Content[0]
@@ -54,7 +54,7 @@ func (w *writer) arrange(layout blockLayout, before, after []member) {
 		}
 		source := sources[i]
 		if source < 0 {
-			w.renderMember(m, layout.column)
+			w.renderMember(m, layout.Column)
 			continue
 		}
 		if kept[source] {
@@ -66,10 +66,10 @@ func (w *writer) arrange(layout blockLayout, before, after []member) {
 			// Clearing the map would take as long as it once was large, for every element.
 			w.anchors = map[string]*yaml.Node{}
 		}
-		if i == merge && w.spellOutMerge(layout.entries[source], m, after, layout.column) {
+		if i == merge && w.spellOutMerge(layout.Entries[source], m, after, layout.Column) {
 			continue
 		}
-		w.blockMember(layout.entries[source], m, layout.column, layout.inline && source == 0)
+		w.blockMember(layout.Entries[source], m, layout.Column, layout.Inline && source == 0)
 	}
 	w.copyGaps(layout, kept, slot, len(before))
 }
@@ -89,11 +89,11 @@ func vacateRenamed(before, after []member, sources []int, kept []bool) {
 
 // copyGaps copies the gap above each entry from first up to limit. A gap without
 // a comment is dropped if it parted two removed entries, or would follow a dash.
-func (w *writer) copyGaps(layout blockLayout, kept []bool, first, limit int) {
+func (w *writer) copyGaps(layout syntax.Block, kept []bool, first, limit int) {
 	for i := max(first, 1); i < limit; i++ {
-		from, to := layout.entries[i-1].end, layout.entries[i].lead
+		from, to := layout.Entries[i-1].End, layout.Entries[i].Lead
 		needed := (kept[i-1] || kept[i]) && w.atLineStart()
-		if needed || strings.Contains(w.slice(from, to), "#") {
+		if needed || w.HasComment(from, to) {
 			w.atSeam = w.atSeam || !kept[i]
 			w.copyLines(from, to)
 		}
@@ -115,8 +115,8 @@ func soleMerge(all []member) int {
 //
 //	<<: *base  =>  x: 1
 //	y: 3           y: 3
-func (w *writer) spellOutMerge(e blockEntry, m member, siblings []member, column int) bool {
-	if e.value.Kind != yaml.AliasNode || w.unchanged(e.value, m.value) || strings.Contains(w.slice(e.head, e.end), "#") {
+func (w *writer) spellOutMerge(e syntax.Entry, m member, siblings []member, column int) bool {
+	if e.Value.Kind != yaml.AliasNode || w.unchanged(e.Value, m.value) || w.HasComment(e.Head, e.End) {
 		return false
 	}
 	own := map[string]bool{}
@@ -129,7 +129,7 @@ func (w *writer) spellOutMerge(e blockEntry, m member, siblings []member, column
 	if len(supplied) == 0 {
 		return false
 	}
-	w.copyLines(e.lead, e.head)
+	w.copyLines(e.Lead, e.Head)
 	w.renderMembers(supplied, column)
 	return true
 }
@@ -143,33 +143,31 @@ func (w *writer) copyLines(from, to int) {
 }
 
 // blockMember writes an entry that was there before.
-func (w *writer) blockMember(e blockEntry, m member, column int, wasInline bool) {
+func (w *writer) blockMember(e syntax.Entry, m member, column int, wasInline bool) {
 	if wasInline && w.atLineStart() {
 		w.spaces(column)
 	}
-	if e.value.Kind == verbatimKind {
-		w.copy(e.lead, w.start(e.value))
+	if e.Value.Kind == syntax.OpaqueKind {
+		w.copy(e.Lead, w.Start(e.Value))
 		w.write(m.value.Value)
 		w.noteItemTail(m.value.Value)
 		return
 	}
-	w.copyLines(e.lead, e.head)
-	// indicator is after the entry's dash or colon.
-	from, indicator := e.head, e.head+1
-	if e.key != nil {
-		indicator = w.afterColon(e.key)
-		from = w.renameKey(from, e.key, m.key, false)
+	w.copyLines(e.Lead, e.Head)
+	from, indicator := e.Head, w.Indicator(e.Value)
+	if e.Key != nil {
+		from = w.renameKey(from, e.Key, m.key, false)
 	}
 	switch {
-	case w.unchanged(e.value, m.value):
-		w.copy(from, e.end)
-		w.noteTail(e.value, column, e.end)
+	case w.unchanged(e.Value, m.value):
+		w.copy(from, e.End)
+		w.noteTail(e.Value, column, e.End)
 	case indicator < 0:
 		// An explicit key had no value, so it needs a line for one:
 		//
 		//	? key
 		//	: value
-		w.copy(from, e.end)
+		w.copy(from, e.End)
 		w.endLine()
 		w.spaces(column)
 		w.write(":")
@@ -181,24 +179,24 @@ func (w *writer) blockMember(e blockEntry, m member, column int, wasInline bool)
 }
 
 // changeInBlock writes an entry from its indicator on, with a changed value.
-func (w *writer) changeInBlock(e blockEntry, value *yaml.Node, column, indicator int) {
-	old := e.value
+func (w *writer) changeInBlock(e syntax.Entry, value *yaml.Node, column, indicator int) {
+	old := e.Value
 	sameShape := old.Kind == value.Kind && len(old.Content) > 0
 	switch {
-	case sameShape && isBlock(old) && len(value.Content) > 0:
-		layout := w.layOut(old, indicator, e.end)
-		w.copy(indicator, layout.start())
+	case sameShape && syntax.IsBlock(old) && len(value.Content) > 0:
+		layout := w.layOut(old, e.End)
+		w.copy(indicator, layout.Start())
 		w.arrange(layout, w.members(old), w.members(value))
-		w.copy(layout.end(), e.end)
+		w.copy(layout.End(), e.End)
 		w.noteAnchor(old, value)
-	case sameShape && isBlock(old):
+	case sameShape && syntax.IsBlock(old):
 		w.emptyBlock(e, value, indicator)
 	case sameShape:
-		w.copy(indicator, w.start(old))
+		w.copy(indicator, w.Start(old))
 		w.flowValue(old, value, flowStyle{})
-		w.copy(w.end(old), e.end)
-	case w.respell(old, value, indicator, e.end):
-		w.noteTail(old, column, e.end)
+		w.copy(w.End(old), e.End)
+	case w.respell(old, value, indicator, e.End):
+		w.noteTail(old, column, e.End)
 	default:
 		w.replaceInBlock(e, value, column, indicator)
 	}

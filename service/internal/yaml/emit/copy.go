@@ -77,12 +77,12 @@ func isBlankLine(content string, atEnd bool) bool {
 // copied last, those lines stood after the scalar before, and are safe as they are.
 func (w *writer) copyAfterScalar(text string, continues, atEnd bool) string {
 	for text != "" {
-		line := text[:nextLine(text, 0)]
+		line := text[:syntax.NextLine(text, 0)]
 		indent, content := splitIndent(line)
 		harmful := !continues && (len(indent) > w.open.column || strings.Contains(indent, "\t"))
 		switch {
 		case !isBlankLine(content, atEnd):
-			if harmful && strings.HasPrefix(content, "#") {
+			if harmful && syntax.IsCommentLine(content) {
 				w.spaces(w.open.column)
 				text = text[len(indent):]
 			}
@@ -107,11 +107,11 @@ func (w *writer) copyTabbedLines(text string, atEnd bool) string {
 	for text != "" && w.err == nil {
 		indent, rest := splitIndent(text)
 		blank := isBlankLine(rest, atEnd)
-		if !blank && !strings.HasPrefix(rest, "#") {
+		if !blank && !syntax.IsCommentLine(rest) {
 			w.atSeam, w.tabColumn = false, 0
 			return text
 		}
-		line := text[:nextLine(text, 0)]
+		line := text[:syntax.NextLine(text, 0)]
 		text = text[len(line):]
 		tab := strings.IndexByte(indent, '\t')
 		switch {
@@ -134,34 +134,40 @@ func (w *writer) copyTabbedLines(text string, atEnd bool) string {
 // noteTail records what kind of scalar n ends in. n is a value in a collection
 // at a column, and has just been copied up to end.
 func (w *writer) noteTail(n *yaml.Node, column, end int) {
-	var innermost *yaml.Node
-	for isBlock(n) {
-		innermost, n = n, n.Content[len(n.Content)-1]
-	}
+	last := lastValue(n)
+	isNested := last != n
+	n = last
 	plain := w.tabbed && n.Kind == yaml.ScalarNode && quoteStyle(n) == 0 && n.Value != ""
-	if !plain && !isBlockScalar(n) {
+	if !plain && !syntax.IsBlockScalar(n) {
 		return
 	}
-	scalarEnd := w.end(n)
+	scalarEnd := w.End(n)
 	if strings.TrimSpace(w.slice(min(scalarEnd, end), end)) != "" {
 		return // A comment has ended the scalar.
 	}
-	if innermost != nil {
-		head := w.nextToken(w.body(innermost))
-		column = head - w.lineStart(head)
+	if isNested {
+		column = w.Column(w.Head(n))
 	}
 	if plain {
 		w.tabColumn = column + 1
 		return
 	}
-	header := w.body(n)
+	header := w.Body(n)
 	w.open = openScalar{active: true, column: column, keeps: strings.Contains(w.slice(header, w.headerEnd(n)), "+")}
 	if scalarEnd == len(w.Text) && !strings.HasSuffix(w.Text, "\n") && !strings.HasSuffix(n.Value, "\n") {
 		w.open.header = len(w.out) - (end - header)
 	}
 }
 
+// lastValue returns the value on which the lines of n end.
+func lastValue(n *yaml.Node) *yaml.Node {
+	for syntax.IsBlock(n) {
+		n = n.Content[len(n.Content)-1]
+	}
+	return n
+}
+
 // noteItemTail is noteTail for a list item of which only the text is known. It assumes a block scalar.
 func (w *writer) noteItemTail(item string) {
-	w.open = openScalar{active: true, keeps: MayKeepBlankLines(item), column: syntax.ItemColumn(item)}
+	w.open = openScalar{active: true, keeps: syntax.MayKeepBlankLines(item), column: syntax.ItemColumn(item)}
 }

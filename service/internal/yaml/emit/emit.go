@@ -9,26 +9,16 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"github.com/krmd/krmd/proto/apierror"
 	"github.com/krmd/krmd/service/internal/budget"
-	"github.com/krmd/krmd/service/internal/tree"
+	"github.com/krmd/krmd/service/internal/yaml/syntax"
 )
 
 // ErrLayout means that the text is laid out in a way that Splice cannot follow.
 var ErrLayout = errors.New("unforeseen layout")
 
-// Kinds of nodes that stand for text, beside kyaml's own.
-const (
-	verbatimKind yaml.Kind = 1 << (8 + iota)
-	foreignKind
-)
-
-// Verbatim returns a list element that is text at an offset: whole lines from
-// the dash on in a block list, the bare value in a flow list.
-func Verbatim(text string, offset int) yaml.Node {
-	n := yaml.Node{Kind: verbatimKind, Value: text}
-	tree.SetOrigin(&n, offset)
-	return n
-}
+// foreignKind is that of a node which stands for text from elsewhere.
+const foreignKind = syntax.OpaqueKind << 1
 
 // Foreign returns a list element that comes from another text. A block list gets the lines
 // of document, which is a block mapping at column 0 with its comments. A flow list renders root.
@@ -38,7 +28,8 @@ func Foreign(document string, root *yaml.Node) *yaml.Node {
 
 // Original is a text and what it was parsed to.
 type Original struct {
-	Text string
+	// Layout has the text.
+	*syntax.Layout
 	Root *yaml.Node
 	JSON bool
 	// Aliased is whether Root holds aliases.
@@ -66,17 +57,20 @@ type Original struct {
 // A new value that has the Anchor of the node that it replaces keeps that anchor in
 // the text. An alias stays if its anchor is written with the value that root has in its place.
 func Splice(b *budget.Budget, original Original, root *yaml.Node) (string, error) {
+	if !original.IsKnown() {
+		return "", ErrLayout
+	}
 	w := newWriter(b, original)
 	w.Workspace.reset()
 	w.out = w.Workspace.buffer(len(w.Text) - original.Removed)
 	w.tabbed = !w.JSON && strings.IndexByte(w.Text, '\t') >= 0
 	old := original.Root
-	if isBlock(old) {
+	if syntax.IsBlock(old) {
 		w.blockRoot(old, root)
 	} else {
-		w.copy(0, w.start(old))
+		w.copy(0, w.Start(old))
 		w.flowValue(old, root, w.flowStyleAt(old, flowStyle{json: w.JSON}))
-		w.copy(w.end(old), len(w.Text))
+		w.copy(w.End(old), len(w.Text))
 	}
 	// A text that had no final line break gets none, unless a block scalar needs it.
 	if !strings.HasSuffix(w.Text, "\n") && !w.open.active && w.copiedTo != len(w.Text) {
@@ -91,8 +85,11 @@ func Splice(b *budget.Budget, original Original, root *yaml.Node) (string, error
 func Terminate(b *budget.Budget, original Original) (string, error) {
 	w := newWriter(b, original)
 	w.copy(0, len(w.Text))
-	if original.Root != nil {
+	switch {
+	case original.IsKnown():
 		w.noteTail(original.Root, 0, len(w.Text))
+	case original.Root != nil && syntax.IsBlockScalar(lastValue(original.Root)):
+		return "", apierror.Newf(apierror.InvalidDocument, "the text has unusual line breaks, and ends in a block scalar without one; end its last line")
 	}
 	w.endLine()
 	return w.result()

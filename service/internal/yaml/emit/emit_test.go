@@ -30,7 +30,7 @@ func newBudget(ctx context.Context) *budget.Budget {
 func tryParse(text string) (emit.Original, error) {
 	src := syntax.Source{Text: text, Line: 1, JSON: syntax.LooksLikeJSON(text)}
 	parsed, err := syntax.NewParser(newBudget(context.Background())).Parse(src)
-	return emit.Original{Text: text, Root: parsed.Root, JSON: src.JSON, Aliased: parsed.Aliased > 0}, err
+	return emit.Original{Layout: &parsed.Layout, Root: parsed.Root, JSON: src.JSON, Aliased: parsed.Aliased > 0}, err
 }
 
 func parse(t failer, text string) emit.Original {

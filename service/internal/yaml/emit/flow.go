@@ -7,6 +7,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/krmd/krmd/service/internal/tree"
+	"github.com/krmd/krmd/service/internal/yaml/syntax"
 )
 
 // flowStyle is how new text looks inside brackets.
@@ -26,15 +27,15 @@ func (w *writer) flowStyleAt(collection *yaml.Node, outer flowStyle) flowStyle {
 	if len(collection.Content) == 0 {
 		return style
 	}
-	open, first := w.body(collection), collection.Content[0]
+	open, first := w.Body(collection), collection.Content[0]
 	if collection.Kind == yaml.MappingNode {
 		style.json = w.JSON || first.Style&yaml.DoubleQuotedStyle != 0
-		style.compact = style.json && !isSpace(w.at(w.afterColon(first)))
-	} else if first.Kind == verbatimKind {
+		style.compact = style.json && !isSpace(w.at(w.Indicator(collection.Content[1])))
+	} else if first.Kind == syntax.OpaqueKind {
 		style.compact = !strings.Contains(first.Value, `": `)
 	}
 	style.step = ""
-	if start := w.start(first); strings.Contains(w.slice(open, start), "\n") {
+	if start := w.Start(first); strings.Contains(w.slice(open, start), "\n") {
 		style.indent = w.indentOf(start)
 		if style.json {
 			style.step = cmp.Or(strings.TrimPrefix(style.indent, w.indentOf(open)), "  ")
@@ -45,12 +46,12 @@ func (w *writer) flowStyleAt(collection *yaml.Node, outer flowStyle) flowStyle {
 
 // flowValue writes value in the place of old, which is a flow collection or stands in one.
 func (w *writer) flowValue(old, value *yaml.Node, style flowStyle) {
-	if old.Kind == verbatimKind {
+	if old.Kind == syntax.OpaqueKind {
 		w.write(value.Value)
 		return
 	}
 	if w.unchanged(old, value) {
-		w.copy(w.start(old), w.end(old))
+		w.copy(w.Start(old), w.End(old))
 		return
 	}
 	value = tree.Resolve(value)
@@ -58,10 +59,10 @@ func (w *writer) flowValue(old, value *yaml.Node, style flowStyle) {
 	case old.Kind == value.Kind && len(old.Content) > 0 && w.isBracketed(old):
 		w.arrangeFlow(old, value, w.flowStyleAt(old, style))
 		w.noteAnchor(old, value)
-	case isCollection(value):
+	case syntax.IsCollection(value):
 		w.keepProperties(old, value)
 		w.renderFlow(value, style)
-	case !w.respell(old, value, w.start(old), w.end(old)):
+	case !w.respell(old, value, w.Start(old), w.End(old)):
 		w.keepProperties(old, value)
 		w.renderFlowScalar(value, old, style)
 	}
@@ -77,8 +78,8 @@ func startsLine(space string) bool {
 func (w *writer) arrangeFlow(old, value *yaml.Node, style flowStyle) {
 	layout, after := w.layOutFlow(old), w.members(value)
 	sources, kept := w.trace(w.members(old), after)
-	w.copy(w.start(old), layout.open)
-	inComment := layout.open > w.body(old)+1
+	w.copy(w.Start(old), layout.open)
+	inComment := layout.open > w.Body(old)+1
 	// space writes the space before a token, which must not land in a comment.
 	space := func(text string) {
 		if inComment && !startsLine(text) {
@@ -99,11 +100,11 @@ func (w *writer) arrangeFlow(old, value *yaml.Node, style flowStyle) {
 		if source >= 0 {
 			e = layout.entries[source]
 		}
-		switch first := layout.entries[0].before; {
-		case strings.Contains(e.before, "#"):
+		switch first := layout.entries[0]; {
+		case e.commentedBefore:
 			space(e.before)
-		case i == 0 && !strings.Contains(first, "#"):
-			space(first)
+		case i == 0 && !first.commentedBefore:
+			space(first.before)
 		case lostBreak != "" && !strings.Contains(e.before, "\n"):
 			// The entry that began this line is gone, so this one begins it:
 			//
@@ -123,7 +124,7 @@ func (w *writer) arrangeFlow(old, value *yaml.Node, style flowStyle) {
 			lostBreak = ""
 		}
 		comma := i < len(after)-1 || layout.trailingComma
-		if comma || strings.Contains(e.beforeComma, "#") {
+		if comma || w.HasComment(e.end, e.end+len(e.beforeComma)) {
 			w.write(e.beforeComma)
 		}
 		if comma {
@@ -136,15 +137,15 @@ func (w *writer) arrangeFlow(old, value *yaml.Node, style flowStyle) {
 		if kept[i] {
 			continue
 		}
-		if detached := detachedComments(e.before); detached != "" {
+		if detached := w.detachedComments(e); detached != "" {
 			space(detached)
 			inComment = true
 		}
 	}
-	if len(after) > 0 || inComment || strings.Contains(layout.closing, "#") {
+	if len(after) > 0 || inComment || w.HasComment(w.End(old)-len(layout.closing)-1, w.End(old)) {
 		space(layout.closing)
 	}
-	w.copy(w.end(old)-1, w.end(old))
+	w.copy(w.End(old)-1, w.End(old))
 }
 
 // quotedLike returns an element whose quotes a new one should follow, if all of a list's have them.
@@ -169,9 +170,9 @@ func (w *writer) flowMember(e flowEntry, m member, style flowStyle) {
 	if e.key != nil {
 		from = w.renameKey(from, e.key, m.key, true)
 	}
-	w.copy(from, w.start(e.value))
+	w.copy(from, w.Start(e.value))
 	w.flowValue(e.value, m.value, style)
-	if w.endsOpen(e) && w.copiedTo == w.end(e.value) {
+	if w.endsOpen(e) && w.copiedTo == w.End(e.value) {
 		w.copy(w.copiedTo, e.end)
 	}
 }
@@ -186,12 +187,12 @@ func (w *writer) flowKeyAlone(e flowEntry, m member, style flowStyle) {
 	//
 	//	{slow     =>  {? slow
 	//	 cool}         cool: x}
-	key := w.slice(w.start(e.key), w.end(e.key))
-	marked := e.start < w.start(e.key)
+	key := w.slice(w.Start(e.key), w.End(e.key))
+	marked := e.start < w.Start(e.key)
 	if !marked && (strings.Contains(key, "\n") || len(key) > longestSimpleKey) {
 		w.write("? ")
 	}
-	w.copy(w.renameKey(e.start, e.key, m.key, true), w.end(e.key))
+	w.copy(w.renameKey(e.start, e.key, m.key, true), w.End(e.key))
 	w.write(": ")
 	w.renderFlow(m.value, style)
 }

@@ -14,7 +14,8 @@ type flowEntry struct {
 	member
 	start, end int
 	// before runs from the last comma or line comment to start.
-	before string
+	before          string
+	commentedBefore bool
 	// beforeComma runs from end to the comma.
 	beforeComma string
 	// comment is the rest of its line, if that is a comment.
@@ -33,30 +34,26 @@ type flowLayout struct {
 
 // lineComment returns the rest of the line at offset if that is a comment, with the spaces before it.
 func (w *writer) lineComment(offset int) string {
-	at := offset
-	for w.at(at) == ' ' || w.at(at) == '\t' {
-		at++
+	if c, found := w.CommentOnLine(offset); found && c.End()-len(w.Padded(c)) <= offset {
+		return w.slice(offset, c.End())
 	}
-	if w.at(at) != '#' {
-		return ""
-	}
-	return w.restOfLine(offset)
+	return ""
 }
 
 func (w *writer) layOutFlow(collection *yaml.Node) flowLayout {
 	all := w.members(collection)
-	layout := flowLayout{entries: w.Workspace.flowEntries.Take(len(all)), open: w.body(collection) + 1}
+	layout := flowLayout{entries: w.Workspace.flowEntries.Take(len(all)), open: w.Body(collection) + 1}
 	layout.open += len(w.lineComment(layout.open))
 	at := layout.open
 	for i, m := range all {
-		e := flowEntry{member: m, start: w.nextToken(at), end: w.memberEnd(m)}
+		e := flowEntry{member: m, start: w.Head(m.value), end: w.End(m.value)}
 		if w.endsOpen(e) && w.at(e.end) == ' ' {
 			e.end++
 		}
-		e.before = w.slice(at, e.start)
+		e.before, e.commentedBefore = w.slice(at, e.start), w.HasComment(at, e.start)
 		at = e.end
-		comma := w.nextToken(at)
-		layout.trailingComma = w.at(comma) == ','
+		comma := w.Comma(m.value)
+		layout.trailingComma = comma >= 0
 		if layout.trailingComma {
 			e.beforeComma = w.slice(at, comma)
 			at = comma + 1
@@ -65,7 +62,7 @@ func (w *writer) layOutFlow(collection *yaml.Node) flowLayout {
 		at += len(e.comment)
 		layout.entries[i] = e
 	}
-	layout.closing = w.slice(at, w.nextToken(at))
+	layout.closing = w.slice(at, w.End(collection)-1)
 	return layout
 }
 
@@ -114,10 +111,10 @@ func lastLineBreak(space string) string {
 }
 
 // detachedComments returns the comments in the space before an entry that a blank line sets off from it.
-func detachedComments(before string) string {
-	blank := max(strings.LastIndex(before, "\n\n"), strings.LastIndex(before, "\n\r\n"), 0)
-	if !strings.Contains(before[:blank], "#") {
+func (w *writer) detachedComments(e flowEntry) string {
+	blank := max(strings.LastIndex(e.before, "\n\n"), strings.LastIndex(e.before, "\n\r\n"), 0)
+	if from := e.start - len(e.before); !w.HasComment(from, from+blank) {
 		return ""
 	}
-	return strings.TrimRight(before[:blank], " \r\n")
+	return strings.TrimRight(e.before[:blank], " \r\n")
 }

@@ -2,6 +2,7 @@ package emit
 
 import (
 	"encoding/base64"
+	"slices"
 	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -58,7 +59,7 @@ func (w *writer) keepProperties(old, value *yaml.Node) {
 		w.keepAnchor(old, value)
 		return
 	}
-	w.write(w.slice(w.start(old), w.propertiesEnd(old)) + " ")
+	w.write(w.slice(w.Start(old), w.PropertiesEnd(old)) + " ")
 	w.noteAnchor(old, value)
 }
 
@@ -85,25 +86,16 @@ func (w *writer) tagFits(old, value *yaml.Node) bool {
 	case "!!map", "!!seq", "!!set", "!!omap", "!!pairs", "!!value", "!!yaml":
 		return false
 	case tree.StringTag:
-		// A bare "!" and a tag that did not fit, as in "!!int many", are read as strings too.
-		tag := w.writtenTag(old)
-		return strings.HasSuffix(strings.TrimSuffix(tag, ">"), "str") || hadVariable && tag == "!"
+		// A bare "!" is read as a string too.
+		isBare := slices.Contains(strings.Fields(w.slice(w.Start(old), w.PropertiesEnd(old))), "!")
+		return !isBare || hadVariable
 	}
-	return true
+	return !tree.IsUnfit(old)
 }
 
 func isBase64(text string) bool {
 	_, err := base64.StdEncoding.DecodeString(text)
 	return err == nil
-}
-
-// writtenTag returns the tag of n as it stands in the text.
-func (w *writer) writtenTag(n *yaml.Node) string {
-	start := w.start(n)
-	if w.at(start) == '&' {
-		start = w.nextToken(start + len("&") + len(n.Anchor))
-	}
-	return w.slice(start, w.wordEnd(start))
 }
 
 // renameKey copies the text from an offset up to the key old, and writes key in its
@@ -112,10 +104,10 @@ func (w *writer) renameKey(from int, old, key *yaml.Node, inFlow bool) int {
 	if w.unchanged(old, key) {
 		return from
 	}
-	w.copy(from, w.start(old))
+	w.copy(from, w.Start(old))
 	if sharesAnchor(old, key) {
 		w.keepAnchor(old, key)
 	}
 	w.renderKey(key, old, inFlow)
-	return w.end(old)
+	return w.End(old)
 }

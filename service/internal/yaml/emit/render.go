@@ -6,6 +6,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/krmd/krmd/service/internal/tree"
+	"github.com/krmd/krmd/service/internal/yaml/syntax"
 )
 
 // New text never has anchors, aliases or merge keys: what they stand for is spelled out.
@@ -82,11 +83,11 @@ func (w *writer) stepTo(collection *yaml.Node, underKey bool) int {
 	style := w.fileStyle()
 	switch {
 	case !underKey:
-		return style.dashWidth
+		return style.DashWidth
 	case collection.Kind == yaml.MappingNode:
-		return style.indent
+		return style.Indent
 	}
-	return style.listIndent - 1
+	return style.ListIndent - 1
 }
 
 // longestSimpleKey leaves room for escapes within the 1,024 characters that YAML allows before a colon.
@@ -98,7 +99,7 @@ const longestSimpleKey = 500
 //	kind: A     =>  - kind: A
 //	spec: {}          spec: {}
 func (w *writer) renderForeign(document string, column int) {
-	width, begun := w.fileStyle().dashWidth, false
+	width, begun := w.fileStyle().DashWidth, false
 	for line := range strings.Lines(document) {
 		text := strings.TrimRight(line, "\r\n")
 		trimmed := strings.TrimLeft(text, " \t")
@@ -109,7 +110,7 @@ func (w *writer) renderForeign(document string, column int) {
 			// An empty line gets no indentation.
 		case begun:
 			w.spaces(column + width)
-		case trimmed[0] == '#':
+		case syntax.IsCommentLine(trimmed):
 			w.spaces(column)
 			text = trimmed
 		default:
@@ -121,13 +122,13 @@ func (w *writer) renderForeign(document string, column int) {
 		w.write(text)
 		w.newline()
 	}
-	w.open = openScalar{active: true, keeps: MayKeepBlankLines(document), column: column + width}
+	w.open = openScalar{active: true, keeps: syntax.MayKeepBlankLines(document), column: column + width}
 }
 
 // renderFlow writes any value without block syntax.
 func (w *writer) renderFlow(value *yaml.Node, style flowStyle) {
 	value = tree.Resolve(value)
-	if !isCollection(value) {
+	if !syntax.IsCollection(value) {
 		w.renderFlowScalar(value, nil, style)
 		return
 	}
@@ -176,7 +177,7 @@ func (w *writer) renderFlowMember(m member, like *yaml.Node, style flowStyle) {
 			w.write(" ")
 		}
 	}
-	if value := tree.Resolve(m.value); isCollection(value) {
+	if value := tree.Resolve(m.value); syntax.IsCollection(value) {
 		w.renderFlow(value, style)
 	} else {
 		w.renderFlowScalar(value, like, style)

@@ -4,48 +4,40 @@ import (
 	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/krmd/krmd/service/internal/yaml/syntax"
 )
 
 // This file writes a new value in a block collection, amid the comments of the old one.
-
-// commentAfter returns the comment, with the spaces before it, on the line of an indicator.
-func (w *writer) commentAfter(indicator int) string {
-	rest := w.restOfLine(indicator)
-	hash := strings.IndexByte(rest, '#')
-	if hash <= 0 || !isSpace(rest[hash-1]) {
-		return ""
-	}
-	return rest[len(strings.TrimRight(rest[:hash], " \t")):]
-}
 
 // emptyBlock writes {} or [] for a collection that lost its last entry, and
 // keeps the comments that were no entry's own:
 //
 //	labels: # ours  =>  labels: {} # ours
 //	  team: core
-func (w *writer) emptyBlock(e blockEntry, value *yaml.Node, indicator int) {
-	layout := w.layOut(e.value, indicator, e.end)
+func (w *writer) emptyBlock(e syntax.Entry, value *yaml.Node, indicator int) {
+	layout := w.layOut(e.Value, e.End)
 	w.write(" ")
-	if sharesAnchor(e.value, value) {
-		w.keepAnchor(e.value, value)
+	if sharesAnchor(e.Value, value) {
+		w.keepAnchor(e.Value, value)
 	}
 	w.renderFlow(value, flowStyle{})
-	if !layout.inline {
-		w.write(w.commentAfter(indicator))
+	if !layout.Inline {
+		w.write(w.commentOnLine(indicator))
 	}
 	w.endLine()
-	if !layout.inline {
-		from := nextLine(w.Text, indicator)
-		if hasProperties(e.value) {
+	if !layout.Inline {
+		from := syntax.NextLine(w.Text, indicator)
+		if syntax.HasProperties(e.Value) {
 			// An anchor or a tag on a line of its own goes with the block.
-			from = nextLine(w.Text, w.propertiesEnd(e.value))
+			from = syntax.NextLine(w.Text, w.PropertiesEnd(e.Value))
 		}
-		if strings.Contains(w.slice(from, layout.start()), "#") {
-			w.copy(from, layout.start())
+		if w.HasComment(from, layout.Start()) {
+			w.copy(from, layout.Start())
 		}
 	}
-	w.arrange(layout, w.members(e.value), nil)
-	w.copy(layout.end(), e.end)
+	w.arrange(layout, w.members(e.Value), nil)
+	w.copy(layout.End(), e.End)
 }
 
 // surroundings is the text around a value that is replaced:
@@ -59,38 +51,42 @@ type surroundings struct {
 	comment string
 	// resume is where the rest of the entry begins.
 	resume int
+	// gapHasComment and hasComment say whether gap and comment hold more than white space.
+	gapHasComment, hasComment bool
 }
 
-func (w *writer) surroundingsOf(e blockEntry, indicator int) surroundings {
-	old := e.value
-	around := surroundings{gap: " ", resume: e.end}
+func (w *writer) surroundingsOf(e syntax.Entry, indicator int) surroundings {
+	old := e.Value
+	around := surroundings{gap: " ", resume: e.End}
 	switch {
-	case isBlock(old):
-		if !w.layOut(old, indicator, e.end).inline {
-			around.comment = w.commentAfter(indicator)
+	case syntax.IsBlock(old):
+		if !w.layOut(old, e.End).Inline {
+			around.comment = w.commentOnLine(indicator)
 		}
 	case isUnwritten(old):
 		around.comment = w.restOfLine(indicator)
-		around.resume = nextLine(w.Text, indicator)
-	case isBlockScalar(old):
-		around.gap = w.slice(indicator, w.start(old))
+		around.resume = syntax.NextLine(w.Text, indicator)
+	case syntax.IsBlockScalar(old):
+		around.gap = w.slice(indicator, w.Start(old))
 		around.comment = w.restOfLine(w.headerEnd(old))
-		around.resume = w.end(old)
+		around.resume = w.End(old)
 	default:
-		end := w.end(old)
-		around.gap = w.slice(indicator, w.start(old))
+		end := w.End(old)
+		around.gap = w.slice(indicator, w.Start(old))
 		around.comment = w.restOfLine(end)
-		around.resume = nextLine(w.Text, end)
+		around.resume = syntax.NextLine(w.Text, end)
 	}
-	if strings.HasPrefix(around.comment, "#") {
+	around.gapHasComment = !syntax.IsBlankLine(around.gap)
+	around.hasComment = !syntax.IsBlankLine(around.comment)
+	if around.hasComment && !isSpace(around.comment[0]) {
 		around.comment = " " + around.comment
 	}
 	return around
 }
 
 // replaceInBlock writes a value of another shape, or another scalar, after an indicator.
-func (w *writer) replaceInBlock(e blockEntry, value *yaml.Node, column, indicator int) {
-	old, around := e.value, w.surroundingsOf(e, indicator)
+func (w *writer) replaceInBlock(e syntax.Entry, value *yaml.Node, column, indicator int) {
+	old, around := e.Value, w.surroundingsOf(e, indicator)
 	switch {
 	case !hasEntries(value):
 		w.write(around.gap)
@@ -99,13 +95,13 @@ func (w *writer) replaceInBlock(e blockEntry, value *yaml.Node, column, indicato
 	case sharesAnchor(old, value):
 		w.write(" &" + old.Anchor)
 		w.noteAnchor(old, value)
-		w.collectionBelow(around, value, column+w.stepTo(value, e.key != nil))
-	case e.key != nil || strings.Contains(around.gap+around.comment, "#"):
-		w.collectionBelow(around, value, column+w.stepTo(value, e.key != nil))
+		w.collectionBelow(around, value, column+w.stepTo(value, e.Key != nil))
+	case e.Key != nil || around.gapHasComment || around.hasComment:
+		w.collectionBelow(around, value, column+w.stepTo(value, e.Key != nil))
 	default:
 		w.renderValue(member{value: value}, column)
 	}
-	w.copy(around.resume, e.end)
+	w.copy(around.resume, e.End)
 }
 
 // collectionBelow ends the line of a colon or dash with the comments of the
@@ -115,9 +111,9 @@ func (w *writer) replaceInBlock(e blockEntry, value *yaml.Node, column, indicato
 //	                         number: 80
 func (w *writer) collectionBelow(around surroundings, collection *yaml.Node, column int) {
 	switch {
-	case strings.Contains(around.gap, "#"):
+	case around.gapHasComment:
 		w.write(around.gap[:strings.LastIndexByte(around.gap, '\n')+1])
-		if strings.Contains(around.comment, "#") {
+		if around.hasComment {
 			w.spaces(column)
 			w.write(strings.TrimLeft(around.comment, " \t"))
 		}

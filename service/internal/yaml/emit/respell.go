@@ -6,6 +6,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/krmd/krmd/service/internal/tree"
+	"github.com/krmd/krmd/service/internal/yaml/syntax"
 )
 
 // respell copies the text from start to end, with the scalar old in it changed in its own spelling. It reports whether it could.
@@ -19,12 +20,12 @@ func (w *writer) respell(old, value *yaml.Node, start, end int) bool {
 	case w.Respell == nil:
 		return false
 	}
-	from, to := w.body(old), w.end(old)
+	from, to := w.Body(old), w.End(old)
 	// special is what has a meaning in this style of scalar, so the change must not add or remove it.
 	var special []string
 	switch {
-	case isBlockScalar(old):
-		from = nextLine(w.Text, from)
+	case syntax.IsBlockScalar(old):
+		from = syntax.NextLine(w.Text, from)
 		special = []string{"\n"}
 	case quoteStyle(old) == 0:
 		special = []string{"\n", ": ", " #"}

@@ -4,6 +4,8 @@ import (
 	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/krmd/krmd/service/internal/yaml/syntax"
 )
 
 // This file writes a string whose document was edited. Only what differs is
@@ -21,22 +23,22 @@ func (w *writer) revise(old, value *yaml.Node, start, end int) bool {
 	if !possible {
 		return false
 	}
-	w.copy(start, w.body(old))
-	copied := w.body(old)
+	w.copy(start, w.Body(old))
+	copied := w.Body(old)
 	for _, p := range patches {
 		w.append(w.slice(copied, p.from))
 		w.append(p.text)
 		copied = p.to
 	}
-	w.append(w.slice(copied, w.end(old)))
-	w.copy(w.end(old), end)
+	w.append(w.slice(copied, w.End(old)))
+	w.copy(w.End(old), end)
 	w.noteAnchor(old, value)
 	return true
 }
 
 // patchesFor returns the changes that make the scalar old say text.
 func (w *writer) patchesFor(old *yaml.Node, text string) (patches []patch, possible bool) {
-	if !isBlockScalar(old) {
+	if !syntax.IsBlockScalar(old) {
 		return w.patchWords(old, text)
 	}
 	// A changed line of a folded scalar keeps its wrapping only if it is patched word by word.

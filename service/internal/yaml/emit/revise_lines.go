@@ -4,6 +4,8 @@ import (
 	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/krmd/krmd/service/internal/yaml/syntax"
 )
 
 // patchLines revises a literal or folded scalar line by line, if its header can stay.
@@ -15,7 +17,7 @@ func (w *writer) patchLines(old *yaml.Node, text string) (patches []patch, possi
 	}
 	oldLines, newLines := blockLines(quoteStyle(old), before), blockLines(quoteStyle(old), after)
 	ends, indent := w.locateLines(old, oldLines)
-	eol := w.slice(ends[0], nextLine(w.Text, ends[0]))
+	eol := w.slice(ends[0], syntax.NextLine(w.Text, ends[0]))
 	for _, h := range differences(oldLines, newLines) {
 		var added strings.Builder
 		for _, line := range newLines[h.newFrom:h.newTo] {
@@ -55,17 +57,17 @@ func blockLines(style yaml.Style, text string) []string {
 // locateLines returns where a block scalar's header and each of its blockLines end, and how far they are indented.
 // Each line counts from the line break above it, so that the last one needs none of its own.
 func (w *writer) locateLines(scalar *yaml.Node, lines []string) (ends []int, indent string) {
-	end := w.lineEnd(w.body(scalar))
+	end := w.lineEnd(w.Body(scalar))
 	ends = append(ends, end)
 	for _, line := range lines {
-		begin := nextLine(w.Text, end)
+		begin := syntax.NextLine(w.Text, end)
 		end = w.lineEnd(begin)
 		if line != "" && indent == "" {
 			indent = strings.Repeat(" ", max(countSpaces(w.slice(begin, end))-countSpaces(line), 0))
 		}
 		// A wrapped line goes on below, and each of its breaks stands for a space.
 		for length := end - begin - len(indent); line != "" && length < len(line) && end < len(w.Text); {
-			begin = nextLine(w.Text, end)
+			begin = syntax.NextLine(w.Text, end)
 			end = w.lineEnd(begin)
 			length += len(" ") + end - begin - len(indent)
 		}

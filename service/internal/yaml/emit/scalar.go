@@ -197,7 +197,7 @@ func (w *writer) renderLeaf(value, like *yaml.Node, comment string, column int) 
 	}
 	w.write(comment)
 	w.endLine()
-	if plain && !strings.Contains(comment, "#") {
+	if plain && syntax.IsBlankLine(comment) {
 		w.tabColumn = column + 1
 	}
 }
@@ -249,11 +249,11 @@ func (w *writer) blockScalar(text string, like *yaml.Node, comment string, colum
 
 // blockScalarStep returns how far a block scalar is indented: as far as the one that it replaces.
 func (w *writer) blockScalarStep(like *yaml.Node, column int) int {
-	if like != nil && isBlockScalar(like) && like.Value != "" && !isSpace(like.Value[0]) {
-		first := w.restOfLine(nextLine(w.Text, w.body(like)))
+	if like != nil && syntax.IsBlockScalar(like) && like.Value != "" && !isSpace(like.Value[0]) {
+		first := w.restOfLine(syntax.NextLine(w.Text, w.Body(like)))
 		if step := len(first) - len(strings.TrimLeft(first, " ")) - column; step > 0 {
 			return step
 		}
 	}
-	return w.fileStyle().indent
+	return w.fileStyle().Indent
 }

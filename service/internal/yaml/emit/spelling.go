@@ -7,6 +7,8 @@ import (
 	"unicode/utf8"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/krmd/krmd/service/internal/yaml/syntax"
 )
 
 // spelling finds the places of a scalar's value in its text. Folding changes only white
@@ -25,9 +27,9 @@ type spelling struct {
 }
 
 func (w *writer) spellingOf(n *yaml.Node) *spelling {
-	from, to := w.body(n), w.end(n)
-	if isBlockScalar(n) {
-		from = nextLine(w.Text, from)
+	from, to := w.Body(n), w.End(n)
+	if syntax.IsBlockScalar(n) {
+		from = syntax.NextLine(w.Text, from)
 	} else if quoteStyle(n) != 0 {
 		from, to = from+1, to-1
 	}

@@ -4,12 +4,13 @@ import (
 	"strings"
 
 	"github.com/krmd/krmd/service/internal/budget/slab"
+	"github.com/krmd/krmd/service/internal/yaml/syntax"
 )
 
 // Workspace is memory that one splice after another can use. The zero Workspace is ready. It is not safe for concurrent use.
 type Workspace struct {
 	members      slab.Slab[member]
-	blockEntries slab.Slab[blockEntry]
+	blockEntries slab.Slab[syntax.Entry]
 	flowEntries  slab.Slab[flowEntry]
 	sources      slab.Slab[int]
 	kept         slab.Slab[bool]

@@ -9,6 +9,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/krmd/krmd/service/internal/budget"
+	"github.com/krmd/krmd/service/internal/yaml/syntax"
 )
 
 // writer collects output. After its first error it writes nothing more.
@@ -35,6 +36,9 @@ type writer struct {
 
 func newWriter(b *budget.Budget, original Original) *writer {
 	w := &writer{Original: original, budget: b}
+	if w.Layout == nil {
+		w.Layout = &syntax.Layout{}
+	}
 	if w.Workspace == nil {
 		w.Workspace = &Workspace{}
 	}
@@ -117,8 +121,7 @@ func (w *writer) atLineStart() bool { return len(w.out) == 0 || w.endsIn('\n') }
 // endsInCommentLine reports whether the last finished line of the output holds only a comment.
 func (w *writer) endsInCommentLine() bool {
 	lines := bytes.TrimSuffix(w.out, []byte("\n"))
-	last := lines[bytes.LastIndexByte(lines, '\n')+1:]
-	return bytes.HasPrefix(bytes.TrimLeft(last, " \t"), []byte("#"))
+	return syntax.IsCommentLine(string(lines[bytes.LastIndexByte(lines, '\n')+1:]))
 }
 
 func (w *writer) newline() {

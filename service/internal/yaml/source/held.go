@@ -35,7 +35,7 @@ func OpenHeld(parser *syntax.Parser, text string, line int, preferJSON bool) (He
 }
 
 // Write returns the string's text, changed to say what root says. afresh is whether it lost its layout.
-func (h Held) Write(root *yaml.Node) (text string, afresh bool, err error) {
+func (h *Held) Write(root *yaml.Node) (text string, afresh bool, err error) {
 	written, err := h.Value.Write(root, Options{})
 	if err != nil {
 		return "", false, err
@@ -44,7 +44,7 @@ func (h Held) Write(root *yaml.Node) (text string, afresh bool, err error) {
 }
 
 // withOldEnd drops the blank lines that a removal has left at the end of a block scalar, since they would turn its "|" into "|+".
-func (h Held) withOldEnd(text string, root *yaml.Node) string {
+func (h *Held) withOldEnd(text string, root *yaml.Node) string {
 	oldEnd := h.Text[len(strings.TrimRight(h.Text, "\n")):]
 	if !h.InBlock || h.Root == nil || h.closer != "" || len(oldEnd) > 1 {
 		return text

@@ -60,7 +60,7 @@ type Written struct {
 
 // Write returns the value's text, changed to say what root says. root must be derived from the value's own.
 // Where the text cannot be edited in place, it is written afresh: layout may suffer, but data never does.
-func (v Value) Write(root *yaml.Node, options Options) (Written, error) {
+func (v *Value) Write(root *yaml.Node, options Options) (Written, error) {
 	written, err := v.Splice(root, options)
 	if errors.Is(err, emit.ErrLayout) {
 		options.wholeScalars = true
@@ -83,12 +83,12 @@ func (v Value) Write(root *yaml.Node, options Options) (Written, error) {
 }
 
 // Splice is Write without the last resort: it fails with emit.ErrLayout instead.
-func (v Value) Splice(root *yaml.Node, options Options) (Written, error) {
+func (v *Value) Splice(root *yaml.Node, options Options) (Written, error) {
 	if v.Root == nil {
 		return v.fill(root, options)
 	}
 	original := emit.Original{
-		Text: v.Text, Root: v.Root, JSON: v.JSON, Aliased: v.Aliased > 0,
+		Layout: &v.Layout, Root: v.Root, JSON: v.JSON, Aliased: v.Aliased > 0,
 		Style: options.Style, Respell: options.Respell, Separate: options.Separate, WholeScalars: options.wholeScalars,
 		Whole: options.Whole, Workspace: options.Workspace,
 	}
@@ -100,7 +100,7 @@ func (v Value) Splice(root *yaml.Node, options Options) (Written, error) {
 }
 
 // fill writes root below the comments of a text that has no content.
-func (v Value) fill(root *yaml.Node, options Options) (Written, error) {
+func (v *Value) fill(root *yaml.Node, options Options) (Written, error) {
 	if v.JSON {
 		text, err := emit.JSON(v.parser.Budget(), root)
 		if err != nil {
@@ -119,7 +119,7 @@ func (v Value) fill(root *yaml.Node, options Options) (Written, error) {
 	return v.Verify(v.Text+text, root)
 }
 
-func (v Value) style(options Options) emit.Style {
+func (v *Value) style(options Options) emit.Style {
 	if options.Style != nil {
 		return options.Style()
 	}
@@ -127,7 +127,7 @@ func (v Value) style(options Options) emit.Style {
 }
 
 // Verify fails with emit.ErrLayout unless text, in the place of the value's own, reads as root.
-func (v Value) Verify(text string, root *yaml.Node) (Written, error) {
+func (v *Value) Verify(text string, root *yaml.Node) (Written, error) {
 	src := v.Source
 	src.Text = text
 	again, err := v.parser.Parse(src)
@@ -143,7 +143,7 @@ func (v Value) Verify(text string, root *yaml.Node) (Written, error) {
 }
 
 // render writes root without regard to the value's text, but so that it can stand in its place.
-func (v Value) render(root *yaml.Node, options Options) (string, error) {
+func (v *Value) render(root *yaml.Node, options Options) (string, error) {
 	b := v.parser.Budget()
 	if v.JSON {
 		return emit.JSON(b, root)

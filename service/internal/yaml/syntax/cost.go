@@ -6,7 +6,7 @@ import (
 	"github.com/krmd/krmd/service/internal/budget"
 )
 
-// These are what kyaml and the normalizer allocate, with the garbage of growing slices,
+// These are what kyaml and the checks after it allocate, with the garbage of growing slices,
 // but without the small errors that kyaml drops as it tries a scalar for a number or date.
 // TestKyamlStaysWithinItsReservation holds these figures to what is measured.
 const (
@@ -14,7 +14,7 @@ const (
 	bytesPerAnchor  = 300
 	bytesPerComment = 1200
 	// A scalar grows by appending, as do the blank lines after it, and is then copied several times.
-	bytesPerByte = 14
+	bytesPerByte = 16
 	// A tag is copied with the prefix that a %TAG directive gives it.
 	copiesOfTag = 5
 )

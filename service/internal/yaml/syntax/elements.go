@@ -25,7 +25,7 @@ type Array struct {
 
 // OutlineObject is ParseOutline for a JSON object. If listKey holds an array,
 // that is left empty, and read has to go through its elements. read must use other parsers.
-func (p *Parser) OutlineObject(src Source, outline Outline, listKey string, read func(Array) (Position, error)) (*yaml.Node, error) {
+func (p *Parser) OutlineObject(src Source, outline Outline, listKey string, read func(Array) (Position, error)) (Tree, error) {
 	s := p.jsonScanner(src, outline)
 	valid := s.peek() == '{' && s.object(func(key string) bool {
 		if key == listKey && s.peek() == '[' {
@@ -54,22 +54,24 @@ func (s *jsonScanner) handOver(src Source, outline Outline, read func(Array) (Po
 		end, s.refusal = read(Array{Source: src, First: Position{Offset: s.pos, Line: s.line}, outline: outline})
 		s.pos, s.line = end.Offset, end.Line
 	}
-	s.leave(at)
+	s.leaveAt(at, s.pos)
 	return s.refusal == nil
 }
 
 // Elements calls each with the outline of every element that begins from one position up to a limit, and returns where it has stopped.
 // An outline lives only that long, since the parser is reset for each.
-func (p *Parser) Elements(a Array, from Position, limit int, each func(Span, *yaml.Node) error) (Position, error) {
+func (p *Parser) Elements(a Array, from Position, limit int, each func(Span, *Tree) error) (Position, error) {
 	s := p.jsonScanner(a.Source, a.outline)
 	s.pos, s.line = from.Offset, from.Line
+	var element Tree
 	for !from.ended && from.Offset < limit {
 		p.Reset()
-		p.pending = p.pending[:0]
+		p.begin()
 		if !s.value() || s.err != nil {
 			return from, s.explain(a.Source)
 		}
-		if err := cmp.Or(s.budget.Err(), each(Span{from.Offset, s.pos, from.Line}, s.pending[0])); err != nil {
+		element = s.built(s.src)
+		if err := cmp.Or(s.budget.Err(), each(Span{from.Offset, s.pos, from.Line}, &element)); err != nil {
 			return from, err
 		}
 		switch {

@@ -20,6 +20,8 @@ func IsPrintable(r rune) bool {
 // isRareBreak reports whether r is one of the line breaks that only YAML 1.1 has.
 func isRareBreak(r rune) bool { return r == 0x85 || r == 0x2028 || r == 0x2029 }
 
+func isAnyBreak(r rune) bool { return r == '\n' || r == '\r' || isRareBreak(r) }
+
 // IsOrdinaryText reports whether text is printable UTF-8 whose lines end in LF or CRLF.
 func IsOrdinaryText(text string) bool {
 	for i := 0; i < len(text); {

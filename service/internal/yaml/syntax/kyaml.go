@@ -1,8 +1,10 @@
 package syntax
 
 import (
+	"cmp"
 	"errors"
 	"io"
+	"slices"
 	"sort"
 	"strconv"
 	"strings"
@@ -20,7 +22,7 @@ const (
 	secondDocument = "a second document starts here, where one is expected"
 )
 
-// decode parses src with kyaml.
+// decode parses src with kyaml, and takes only its layout from the scanner.
 func (p *Parser) decode(src Source) (Tree, error) {
 	if err := checkEncoding(src); err != nil {
 		return Tree{}, err
@@ -49,7 +51,54 @@ func (p *Parser) decode(src Source) (Tree, error) {
 	case root == nil:
 		return Tree{}, nil
 	}
-	return normalize(p.budget, src, root)
+	adopt(root, src.Line-1, 0)
+	parsed := Tree{Root: root, Layout: p.layoutOf(src, root)}
+	aliased, err := checkLinks(p.budget, root, src.Depth)
+	parsed.Aliased = aliased
+	return parsed, cmp.Or(p.err, err)
+}
+
+// adopt gives kyaml's nodes the lines of the input, and origins from next on in the scanner's order. It returns the next free origin.
+func adopt(n *yaml.Node, linesAbove, next int) int {
+	tree.SetOrigin(n, next)
+	n.Line += linesAbove
+	n.HeadComment, n.LineComment, n.FootComment = "", "", ""
+	next++
+	for _, child := range n.Content {
+		next = adopt(child, linesAbove, next)
+	}
+	return next
+}
+
+// layoutOf scans a text that kyaml has read as root. If the scanner does not find the same nodes, the layout stays unknown.
+func (p *Parser) layoutOf(src Source, root *yaml.Node) Layout {
+	whole := src.Text
+	for at := 0; at < len(whole); at = NextLine(whole, at) {
+		if IsMarker(whole[at:], "...") {
+			// Only comments can follow, and those are no entry's.
+			src.Text = whole[:at]
+			break
+		}
+	}
+	s := p.scanner(src, Outline{Levels: everything})
+	if !s.document() || len(s.pending) == 0 || !matchShapes(root, s.pending[0]) {
+		return Layout{Text: whole}
+	}
+	layout := s.tree().Layout
+	layout.Text = whole
+	return layout
+}
+
+// matchShapes reports whether kyaml and the scanner have found the same nodes.
+// On the way it gives kyaml's the tag "!", of which kyaml keeps no record, and which makes a scalar a string.
+func matchShapes(decoded, scanned *yaml.Node) bool {
+	if scanned.Tag == "!" && decoded.Kind == scanned.Kind {
+		decoded.Style |= yaml.TaggedStyle
+		if decoded.Kind == yaml.ScalarNode && decoded.Tag != tree.MergeTag {
+			decoded.Tag = tree.StringTag
+		}
+	}
+	return decoded.Kind == scanned.Kind && decoded.Style == scanned.Style && slices.EqualFunc(decoded.Content, scanned.Content, matchShapes)
 }
 
 // withKnownVersion lets a "%YAML 1.2" directive pass, which kyaml refuses. Offsets stay the same.

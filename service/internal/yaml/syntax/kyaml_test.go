@@ -7,7 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"pgregory.net/rapid"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/krmd/krmd/proto/apierror"
@@ -41,7 +40,7 @@ func TestKyamlStaysWithinItsReservation(t *testing.T) {
 		"a long tag prefix":                 "%TAG ! " + repeat("p", 1000) + "\n---\n" + repeat("- !a\n", few),
 		"a syntax error after many lines":   "a: &x 'b'\n" + repeat("\n", 6*many) + "]",
 	}
-	for _, lineBreak := range lineBreaks {
+	for _, lineBreak := range "\n\r\u0085\u2028\u2029" {
 		for _, line := range []string{"-", "a:", "?"} {
 			text := line + string(lineBreak)
 			texts[fmt.Sprintf("lines of %+q", text)] = repeat(text, few)
@@ -137,26 +136,4 @@ func TestABareTagMakesAString(t *testing.T) {
 	if err != nil || tree.Get(parsed.Root, "a") == nil {
 		t.Errorf("a merge key with a bare tag did not merge: %v", err)
 	}
-}
-
-func TestPlacesAreFoundInAnyOrder(t *testing.T) {
-	type place struct{ line, column, offset int }
-	rapid.Check(t, func(t *rapid.T) {
-		var text string
-		var all []place
-		for i, content := range rapid.SliceOfN(rapid.SampledFrom([]string{"", "a", "é港b"}), 1, 8).Draw(t, "lines") {
-			for column, r := range []rune(content) {
-				all = append(all, place{i + 1, column + 1, len(text)})
-				text += string(r)
-			}
-			all = append(all, place{i + 1, len([]rune(content)) + 1, len(text)})
-			text += rapid.SampledFrom([]string{"\n", "\r\n", "\u0085", "\u2028"}).Draw(t, "break")
-		}
-		places := newPlaces(text)
-		for _, want := range rapid.Permutation(all).Draw(t, "order") {
-			if got := places.offset(want.line, want.column); got != want.offset {
-				t.Fatalf("in %q, got the offset %d for %+v", text, got, want)
-			}
-		}
-	})
 }

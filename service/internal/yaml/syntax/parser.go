@@ -1,10 +1,11 @@
 // Package syntax turns YAML and JSON text into kyaml nodes.
 //
-// YAML goes first to a fast scanner that knows ordinary manifests, and to
-// kyaml's parser if the scanner has any doubt. The scanner itself never refuses YAML.
+// One scanner reads all YAML, and records its layout. Where the text is unusual or invalid, kyaml's
+// parser says what it means or what is wrong with it, and the scanner's part is only the layout.
 package syntax
 
 import (
+	"math"
 	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -23,13 +24,15 @@ type Source struct {
 	JSON  bool
 }
 
-// Tree is a parsed Source. Its nodes have their offsets in the text as origins.
+// Tree is a parsed Source.
 type Tree struct {
 	// Root is nil for a document with no content.
 	Root *yaml.Node
+	// Layout says where the nodes stand.
+	Layout Layout
 	// Aliased is the number of nodes that are reached through aliases.
 	Aliased int
-	// Ordinary is whether the fast YAML scanner read it. It is false for JSON.
+	// Ordinary is whether it is YAML that the scanner was sure of, with no anchor, tag or merge key. It is false for JSON.
 	Ordinary bool
 	// Incomplete is set beside an error that more text around the Source might
 	// have avoided, such as an alias without its anchor or a bracket left open.
@@ -47,6 +50,22 @@ type Parser struct {
 	slab, used int
 	links      []*yaml.Node // backs the Content of finished collections
 	pending    []*yaml.Node // the children of unfinished ones
+	// hasLinks is whether some node of the slabs has an anchor or an alias, which add does not clear.
+	hasLinks bool
+
+	// extents and comments hold the layouts of all the trees. The one being read begins at firstExtent and firstComment.
+	extents                   []extent
+	comments                  []Comment
+	firstExtent, firstComment int
+	// head and indicator are those of the entry whose value comes next.
+	head, indicator int32
+	// properties are those of the node that comes next.
+	properties properties
+	// propertyCount counts the properties since the last entry or collection began.
+	propertyCount int
+	// anchors holds the latest node of each name in the tree being read.
+	anchors map[string]*yaml.Node
+
 	// keys holds the keys so far of the open JSON objects, and scratch is where their strings are decoded.
 	keys    []string
 	scratch []byte
@@ -62,7 +81,13 @@ func (p *Parser) Budget() *budget.Budget { return p.budget }
 
 // Reset ends the life of every tree that the parser has returned.
 func (p *Parser) Reset() {
-	p.slab, p.used = 0, 0
+	if p.hasLinks {
+		for _, slab := range p.slabs[:min(p.slab+1, len(p.slabs))] {
+			clear(slab)
+		}
+	}
+	p.slab, p.used, p.hasLinks = 0, 0, false
+	p.extents, p.comments = p.extents[:0], p.comments[:0]
 	p.Memory.Reset()
 	p.links = p.links[:0]
 }
@@ -72,6 +97,7 @@ func (p *Parser) Release() {
 	for _, slab := range p.slabs {
 		p.budget.Release(len(slab) * budget.NodeBytes)
 	}
+	p.budget.Release(2 * cap(p.extents) * extentBytes)
 	p.Memory.Release()
 	*p = *NewParser(p.budget)
 }
@@ -92,12 +118,11 @@ type Outline struct {
 // ParseOutline checks all of src as Parse does, but may build no more than the outline.
 func (p *Parser) ParseOutline(src Source, outline Outline) (Tree, error) {
 	if src.JSON {
-		root, err := p.readJSON(src, outline)
-		return Tree{Root: root}, err
+		s := p.jsonScanner(src, outline)
+		return s.result(src, s.value())
 	}
-	root, sure := p.scan(src, outline)
-	if sure || p.err != nil {
-		return Tree{Root: root, Ordinary: true}, p.err
+	if parsed, sure, err := p.scan(src, outline); sure || err != nil {
+		return parsed, err
 	}
 	return p.decode(src)
 }
@@ -151,11 +176,54 @@ func (p *Parser) node() *yaml.Node {
 
 // add makes a node the next child of the collection being read. It sets just
 // the fields that a parser's node can have, which is cheaper than clearing all.
-func (p *Parser) add(kind yaml.Kind, style yaml.Style, tag, value string, line, offset int) {
+func (p *Parser) add(kind yaml.Kind, style yaml.Style, tag, value string, line, body, end int) {
 	n := p.node()
 	n.Kind, n.Style, n.Tag, n.Value, n.Content, n.Line = kind, style, tag, value, nil, line
-	tree.SetOrigin(n, offset)
+	tree.SetOrigin(n, len(p.extents)-p.firstExtent)
+	if len(p.extents) == cap(p.extents) {
+		p.growExtents()
+	}
+	at := offset(body)
+	p.extents = append(p.extents, extent{at, at, at, offset(end), p.head, p.indicator, none})
 	p.pending = append(p.pending, n)
+	if p.properties.end > 0 {
+		p.giveProperties(n)
+	}
+}
+
+// growExtents doubles the table. Twice its size is reserved, since earlier trees may still use the smaller ones.
+func (p *Parser) growExtents() {
+	size := max(2*cap(p.extents), 8)
+	if p.err == nil {
+		p.err = p.budget.Reserve(2 * (size - cap(p.extents)) * extentBytes)
+	}
+	p.extents = append(make([]extent, 0, size), p.extents...)
+}
+
+// beginEntry says where the entry begins whose value comes next.
+func (p *Parser) beginEntry(head, indicator int) {
+	p.head, p.indicator, p.propertyCount = offset(head), offset(indicator), 0
+}
+
+// extentOf returns the row of a node of the tree being read.
+func (p *Parser) extentOf(n *yaml.Node) *extent { return &p.extents[p.firstExtent+tree.Origin(n)] }
+
+// last returns the latest child of the collection being read.
+func (p *Parser) last() *yaml.Node { return p.pending[len(p.pending)-1] }
+
+// built returns the tree that has been read from a text.
+func (p *Parser) built(text string) Tree {
+	parsed := Tree{Layout: Layout{Text: text, extents: p.extents[p.firstExtent:], comments: p.comments[p.firstComment:]}}
+	if len(p.pending) > 0 {
+		parsed.Root = p.pending[0]
+	}
+	return parsed
+}
+
+// begin starts another tree.
+func (p *Parser) begin() {
+	p.pending, p.firstExtent, p.firstComment = p.pending[:0], len(p.extents), len(p.comments)
+	p.beginEntry(0, none)
 }
 
 // finish gives the collection at p.pending[at] the nodes added since.
@@ -184,15 +252,20 @@ type builder struct {
 	skipped int
 }
 
-func (p *Parser) builder(depth int, outline Outline) builder {
-	return builder{Parser: p, depth: depth, deepest: depth + outline.Levels, maxDepth: p.budget.Depth, key: outline.Key}
+func (p *Parser) builder(src Source, outline Outline) builder {
+	p.begin()
+	if len(src.Text) > math.MaxInt32 {
+		p.err = p.budget.TooLarge()
+	}
+	return builder{Parser: p, depth: src.Depth, deepest: src.Depth + outline.Levels, maxDepth: p.budget.Depth, key: outline.Key}
 }
 
 func (b *builder) building() bool { return b.skipped == 0 }
 
 // enter opens a collection, and returns what leave needs.
-func (b *builder) enter(kind yaml.Kind, style yaml.Style, line, offset int) int {
+func (b *builder) enter(kind yaml.Kind, style yaml.Style, line, body int) int {
 	b.depth++
+	b.propertyCount = 0
 	if !b.building() {
 		b.skipped++
 		return -1
@@ -202,18 +275,36 @@ func (b *builder) enter(kind yaml.Kind, style yaml.Style, line, offset int) int 
 	if kind == yaml.SequenceNode {
 		tag = yaml.NodeTagSeq
 	}
-	b.add(kind, style, tag, "", line, offset)
+	b.add(kind, style, tag, "", line, body, body)
 	if b.depth > b.deepest && (b.depth > b.deepest+1 || b.pending[at-1].Value != b.key) {
 		b.skipped++
 	}
 	return at
 }
 
+// leave closes a block collection, which ends where its last entry does.
 func (b *builder) leave(at int) {
-	b.depth--
+	end := 0
 	if b.building() {
-		b.finish(at)
-	} else {
+		end = int(b.extentOf(b.last()).end)
+	}
+	b.leaveAt(at, end)
+}
+
+// leaveAt closes a collection that ends at an offset.
+func (b *builder) leaveAt(at, end int) {
+	b.depth--
+	if !b.building() {
 		b.skipped--
+		return
+	}
+	b.extentOf(b.pending[at]).end = offset(end)
+	b.finish(at)
+}
+
+// noteComma records the comma after the entry that was read last.
+func (b *builder) noteComma(at int) {
+	if b.building() {
+		b.extentOf(b.last()).comma = offset(at)
 	}
 }

@@ -25,23 +25,18 @@ type jsonScanner struct {
 // Span is a part of a Source.
 type Span struct{ Start, End, Line int }
 
-func (p *Parser) readJSON(src Source, outline Outline) (*yaml.Node, error) {
-	s := p.jsonScanner(src, outline)
-	return s.result(src, s.value())
-}
-
 func (p *Parser) jsonScanner(src Source, outline Outline) jsonScanner {
-	p.pending, p.keys = p.pending[:0], p.keys[:0]
-	return jsonScanner{builder: p.builder(src.Depth, outline), src: src.Text, line: src.Line}
+	p.keys = p.keys[:0]
+	return jsonScanner{builder: p.builder(src, outline), src: src.Text, line: src.Line}
 }
 
 // result returns the value that has been read, if it is valid and all that the text holds.
-func (s *jsonScanner) result(src Source, valid bool) (*yaml.Node, error) {
+func (s *jsonScanner) result(src Source, valid bool) (Tree, error) {
 	s.peek()
 	if !valid || s.pos < len(s.src) || s.err != nil {
-		return nil, s.explain(src)
+		return Tree{}, s.explain(src)
 	}
-	return s.pending[0], nil
+	return s.built(s.src), nil
 }
 
 func (s *jsonScanner) explain(src Source) error {
@@ -106,18 +101,36 @@ func (s *jsonScanner) accept(c byte) bool {
 	return true
 }
 
+// acceptComma moves past the comma after an entry, if there is one.
+func (s *jsonScanner) acceptComma() bool {
+	if s.peek() != ',' {
+		return false
+	}
+	s.noteComma(s.pos)
+	s.pos++
+	return true
+}
+
+// close moves past the closing bracket of a collection.
+func (s *jsonScanner) close(at int, bracket byte) bool {
+	closed := s.accept(bracket)
+	s.leaveAt(at, s.pos)
+	return closed
+}
+
 func (s *jsonScanner) array() bool {
 	at := s.enter(yaml.SequenceNode, yaml.FlowStyle, s.line, s.pos)
 	if !s.open() {
 		return false
 	}
-	for more := s.peek() != ']'; more; more = s.accept(',') {
+	for more := s.peek() != ']'; more; more = s.acceptComma() {
+		s.peek()
+		s.beginEntry(s.pos, none)
 		if !s.value() || s.err != nil {
 			return false
 		}
 	}
-	s.leave(at)
-	return s.accept(']')
+	return s.close(at, ']')
 }
 
 // object reads each value with field, if that is not nil.
@@ -127,14 +140,16 @@ func (s *jsonScanner) object(field func(key string) bool) bool {
 		return false
 	}
 	seen := keySet{first: len(s.keys)}
-	for more := s.peek() != '}'; more; more = s.accept(',') {
+	for more := s.peek() != '}'; more; more = s.acceptComma() {
 		if s.peek() != '"' {
 			return false
 		}
+		head := s.pos
 		key, valid := s.text(true)
 		if !valid || !s.isNewKey(&seen, key) || !s.accept(':') {
 			return false
 		}
+		s.beginEntry(head, s.pos)
 		if field != nil {
 			valid = field(key)
 		} else {
@@ -145,8 +160,7 @@ func (s *jsonScanner) object(field func(key string) bool) bool {
 		}
 	}
 	s.keys = s.keys[:seen.first]
-	s.leave(at)
-	return s.accept('}')
+	return s.close(at, '}')
 }
 
 // keySet holds the keys of an object: the first few in the scanner's stack from an index on, and the others in a map.
@@ -191,7 +205,7 @@ func (s *jsonScanner) text(wanted bool) (value string, valid bool) {
 		}
 	}
 	if s.building() {
-		s.add(yaml.ScalarNode, yaml.DoubleQuotedStyle, tree.StringTag, value, s.line, start)
+		s.add(yaml.ScalarNode, yaml.DoubleQuotedStyle, tree.StringTag, value, s.line, start, s.pos)
 	}
 	return value, true
 }
@@ -237,7 +251,7 @@ func (s *jsonScanner) literal() bool {
 			// A number beyond float64 is a string to YAML, but still a number to JSON.
 			tag = tree.FloatTag
 		}
-		s.add(yaml.ScalarNode, 0, tag, text, s.line, start)
+		s.add(yaml.ScalarNode, 0, tag, text, s.line, start, s.pos)
 	}
 	return true
 }

@@ -51,7 +51,7 @@ func checkJSON(t interface{ Fatalf(string, ...any) }, text string) {
 	outline := Outline{Levels: 1, Key: "metadata"}
 	_, outlineErr := newTestParser().ParseOutline(src, outline)
 	_, objectErr := newTestParser().OutlineObject(src, outline, "items", func(a Array) (Position, error) {
-		return newTestParser().Elements(a, a.First, len(text)+1, func(Span, *yaml.Node) error { return nil })
+		return newTestParser().Elements(a, a.First, len(text)+1, func(Span, *Tree) error { return nil })
 	})
 	if valid != (err == nil) || valid != (outlineErr == nil) || (valid && jsontext.Value(text).Kind() == '{') != (objectErr == nil) {
 		t.Fatalf("%q is valid: %t, but the scanner says %v, %v and %v", text, valid, err, outlineErr, objectErr)

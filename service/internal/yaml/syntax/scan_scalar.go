@@ -41,26 +41,44 @@ func (s *scanner) canStartBlockPlain() bool {
 	return s.canStartPlain() || (s.src[s.pos] == ':' || s.src[s.pos] == '?') && s.at(s.pos+1) > ' '
 }
 
-// blockPlainEnd returns where the plain scalar at pos ends on this line, and where
-// the byte is that ends it, after any spaces.
-func (s *scanner) blockPlainEnd() (end, stop int) {
-	src := s.src
-	for stop = s.pos; ; stop++ {
-		stop = toSpecial(bytesOf(src), stop, ':', '#')
-		if c := s.at(stop); c < ' ' || c == ':' && s.at(stop+1) <= ' ' || c == '#' && src[stop-1] == ' ' {
+// endOfBlockPlain returns where the plain scalar at pos ends on this line, or 0 if none starts there.
+func (s *scanner) endOfBlockPlain() int {
+	if !s.canStartBlockPlain() {
+		return 0
+	}
+	return s.blockPlainEnd()
+}
+
+// endOfFlowPlain is endOfBlockPlain inside brackets.
+func (s *scanner) endOfFlowPlain() int {
+	if !s.canStartPlain() {
+		return 0
+	}
+	return s.flowPlainEnd()
+}
+
+// blockPlainEnd returns where the text of a plain scalar that goes on at pos ends on this line.
+func (s *scanner) blockPlainEnd() int {
+	src, end := s.src, s.pos
+	for ; ; end++ {
+		end = toSpecial(bytesOf(src), end, ':', '#')
+		c := s.at(end)
+		if c == '\t' {
+			s.inDoubt = true
+		} else if c < ' ' || c == ':' && s.at(end+1) <= ' ' || c == '#' && src[end-1] <= ' ' {
 			break
 		}
 	}
-	for end = stop; end > s.pos && src[end-1] == ' '; {
+	for end > s.pos && src[end-1] <= ' ' {
 		end--
 	}
-	return end, stop
+	return end
 }
 
 // flowPlainEnd is blockPlainEnd inside brackets.
-func (s *scanner) flowPlainEnd() (end, stop int) {
+func (s *scanner) flowPlainEnd() int {
 	src, i := s.src, s.pos
-	end = i
+	end := i
 	for {
 		word := i
 		for i < len(src) && byteClass[src[i]]&endsFlowPlain == 0 {
@@ -73,13 +91,10 @@ func (s *scanner) flowPlainEnd() (end, stop int) {
 		case c == ':' && s.at(i+1) > ' ':
 			i++
 			end = i
-		case c == ' ':
+		case c == ' ' && s.at(i+1) != '#':
 			i++
-			if s.at(i) == '#' {
-				return end, i
-			}
 		default:
-			return end, i
+			return end
 		}
 	}
 }
@@ -91,13 +106,13 @@ func (s *scanner) blockPlain(parent int) bool {
 		// Nearly every line ends in a visible character, with nothing special before it.
 		end := toSpecial(bytesOf(s.src), s.pos, ':', '#')
 		if end == len(s.src) || s.src[end] != '\n' || s.src[end-1] == ' ' {
-			end, _ = s.blockPlainEnd()
+			end = s.blockPlainEnd()
 		}
 		s.pos = end
 		if !s.finishLine() {
 			return false
 		}
-		if s.indent <= parent || s.commented || parent < 0 {
+		if s.indent <= parent || s.commented {
 			if s.building() {
 				s.addScalar(start, end, line)
 			}
@@ -106,7 +121,7 @@ func (s *scanner) blockPlain(parent int) bool {
 	}
 }
 
-// quotedEnd returns where the quoted scalar at pos ends, or 0 if it is in doubt.
+// quotedEnd returns where the quoted scalar at pos ends, or 0 if it is not closed.
 func (s *scanner) quotedEnd() int {
 	src, quote := s.src, s.src[s.pos]
 	for i := s.pos + 1; i < len(src); i++ {
@@ -117,12 +132,10 @@ func (s *scanner) quotedEnd() int {
 			return i + 1
 		case c == '\\' && quote == '"' && !isBreak(s.at(i+1)):
 			_, length := unescape(src[i+1:])
-			if length == 0 {
-				return 0
-			}
-			i += length
+			s.inDoubt = s.inDoubt || length == 0
+			i += max(length, 1)
 		case c == '\n' && (s.at(i+1) == '-' || s.at(i+1) == '.'):
-			return 0
+			s.inDoubt = true
 		}
 	}
 	return 0
@@ -146,14 +159,14 @@ func (s *scanner) addScalar(start, end, line int) {
 	text := s.src[start:end]
 	switch quote := text[0]; quote {
 	case '"':
-		s.add(yaml.ScalarNode, yaml.DoubleQuotedStyle, tree.StringTag, decodeFlow(text[1:len(text)-1], '\\'), line, start)
+		s.add(yaml.ScalarNode, yaml.DoubleQuotedStyle, tree.StringTag, decodeFlow(text[1:len(text)-1], '\\'), line, start, end)
 	case '\'':
-		s.add(yaml.ScalarNode, yaml.SingleQuotedStyle, tree.StringTag, decodeFlow(text[1:len(text)-1], '\''), line, start)
+		s.add(yaml.ScalarNode, yaml.SingleQuotedStyle, tree.StringTag, decodeFlow(text[1:len(text)-1], '\''), line, start, end)
 	default:
 		if s.line != line {
 			text = decodeFlow(text, '\n')
 		}
-		s.add(yaml.ScalarNode, 0, tree.PlainTag(text), text, line, start)
+		s.add(yaml.ScalarNode, 0, tree.PlainTag(text), text, line, start, end)
 	}
 }
 
@@ -223,7 +236,7 @@ func (s *scanner) blockScalar(parent int) bool {
 		if c := s.at(s.pos); chomp == 0 && (c == '-' || c == '+') {
 			chomp = c
 		} else if indent == 0 && c >= '1' && c <= '9' {
-			indent = parent + int(c-'0')
+			indent = max(parent, 0) + int(c-'0')
 		} else {
 			break
 		}
@@ -231,7 +244,7 @@ func (s *scanner) blockScalar(parent int) bool {
 	if !s.atLineEnd() {
 		return false
 	}
-	s.nextLine()
+	s.skipLine()
 	body, widestBlank := s.pos, 0
 	for s.pos < len(s.src) {
 		s.skipSpaces()
@@ -242,16 +255,19 @@ func (s *scanner) blockScalar(parent int) bool {
 			continue
 		}
 		if c == '\t' && (indent == 0 || spaces < indent) {
-			return false
+			s.inDoubt = true
 		}
 		if indent == 0 {
-			indent = max(spaces, widestBlank, parent+1)
+			indent = max(spaces, widestBlank, parent+1, 1)
 		}
 		if spaces < indent {
 			s.pos = s.lineStart
 			break
 		}
 		s.nextLine()
+	}
+	if chomp == '+' {
+		s.keptUpTo = s.pos
 	}
 	if s.building() {
 		style := yaml.LiteralStyle
@@ -261,9 +277,25 @@ func (s *scanner) blockScalar(parent int) bool {
 		if indent == 0 {
 			indent = widestBlank + 1
 		}
-		s.add(yaml.ScalarNode, style, tree.StringTag, decodeBlock(s.src[body:s.pos], indent, style, chomp), line, start)
+		lines := s.src[body:s.pos]
+		s.add(yaml.ScalarNode, style, tree.StringTag, decodeBlock(lines, indent, style, chomp), line, start, body+usedLength(lines, indent, chomp))
 	}
-	return s.nextToken()
+	s.nextToken()
+	return true
+}
+
+// usedLength returns the length of a block scalar's lines without the blank ones at their end that add nothing to its value.
+func usedLength(lines string, indent int, chomp byte) int {
+	end := len(lines)
+	for end > 0 {
+		start := LineStart(lines, end-1)
+		isKept := chomp == '+' && lines[end-1] == '\n'
+		if isKept || len(strings.TrimRight(lines[start:end], "\r\n")) > indent {
+			break
+		}
+		end = start
+	}
+	return end
 }
 
 func decodeBlock(body string, indent int, style yaml.Style, chomp byte) string {

@@ -32,6 +32,14 @@ func endOfSpaces(text string, i int) int {
 	return i
 }
 
+// endOfBlanks returns the end of the run of spaces and tabs at i.
+func endOfBlanks(text string, i int) int {
+	for i < len(text) && (text[i] == ' ' || text[i] == '\t') {
+		i++
+	}
+	return i
+}
+
 // specials marks the bytes of word that are a, b, control characters or not ASCII.
 func specials(word uint64, a, b byte) uint64 {
 	return (word | (word - ' '*ones) | ((word ^ uint64(a)*ones) - ones) | ((word ^ uint64(b)*ones) - ones)) & highs

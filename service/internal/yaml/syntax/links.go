@@ -1,8 +1,6 @@
 package syntax
 
 import (
-	"strings"
-
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/krmd/krmd/proto/apierror"
@@ -11,43 +9,29 @@ import (
 	"github.com/krmd/krmd/service/internal/tree"
 )
 
-// normalizer gives kyaml's nodes the origins and tags that the scanner would,
-// and checks them before anything else walks them.
-type normalizer struct {
+// linkChecker checks the aliases and merge keys of a tree before anything else walks it, and settles the types of its scalars.
+type linkChecker struct {
 	budget   *budget.Budget
-	src      Source
-	places   places
-	anchored map[*yaml.Node]extent
+	anchored map[*yaml.Node]expansion
 	aliased  int
-	// untagged is the last node visited, if a "!" follows its start, at the offset tagAt.
-	untagged *yaml.Node
-	tagAt    int
 }
 
-// normalize returns the tree of src from the root that kyaml read.
-func normalize(b *budget.Budget, src Source, root *yaml.Node) (Tree, error) {
-	z := normalizer{budget: b, src: src, places: newPlaces(src.Text), anchored: map[*yaml.Node]extent{}}
-	if _, err := z.visit(root, src.Depth); err != nil {
-		return Tree{}, err
-	}
-	z.settleBareTag(len(src.Text))
-	return Tree{Root: root, Aliased: z.aliased}, nil
+// checkLinks returns the number of nodes that are reached through aliases. depth is the number of collections around root.
+func checkLinks(b *budget.Budget, root *yaml.Node, depth int) (aliased int, err error) {
+	z := linkChecker{budget: b, anchored: map[*yaml.Node]expansion{}}
+	_, err = z.visit(root, depth)
+	return z.aliased, err
 }
 
 // bytesPerAliasNode is how much of a scalar counts as one more node. Without
 // it, a few aliases of one long scalar could stand for any amount of text.
 const bytesPerAliasNode = 64
 
-// extent is the size of a node with its aliases expanded.
-type extent struct{ nodes, depth int }
+// expansion is the size of a node with its aliases expanded.
+type expansion struct{ nodes, depth int }
 
-func (z *normalizer) visit(n *yaml.Node, depth int) (extent, error) {
-	tree.SetOrigin(n, z.places.offset(n.Line, n.Column))
-	n.Line += z.src.Line - 1
-	n.HeadComment, n.LineComment, n.FootComment = "", "", ""
-	z.settleBareTag(tree.Origin(n))
-	z.findBareTag(n)
-	size := extent{nodes: 1}
+func (z *linkChecker) visit(n *yaml.Node, depth int) (expansion, error) {
+	size := expansion{nodes: 1}
 	switch n.Kind {
 	case yaml.AliasNode:
 		return z.visitAlias(n, depth)
@@ -74,7 +58,7 @@ func (z *normalizer) visit(n *yaml.Node, depth int) (extent, error) {
 				return size, err
 			}
 		}
-		size = extent{size.nodes + inner.nodes, max(size.depth, inner.depth+1)}
+		size = expansion{size.nodes + inner.nodes, max(size.depth, inner.depth+1)}
 	}
 	if n.Anchor != "" {
 		z.anchored[n] = size
@@ -82,7 +66,7 @@ func (z *normalizer) visit(n *yaml.Node, depth int) (extent, error) {
 	return size, nil
 }
 
-func (z *normalizer) visitAlias(n *yaml.Node, depth int) (extent, error) {
+func (z *linkChecker) visitAlias(n *yaml.Node, depth int) (expansion, error) {
 	size, finished := z.anchored[n.Alias]
 	z.aliased += size.nodes
 	switch {
@@ -96,37 +80,6 @@ func (z *normalizer) visitAlias(n *yaml.Node, depth int) (extent, error) {
 	return size, nil
 }
 
-// findBareTag looks for the tag "!", of which kyaml keeps no record:
-//
-//	port: ! 80
-//	port: &name ! 80
-func (z *normalizer) findBareTag(n *yaml.Node) {
-	if n.Style&yaml.TaggedStyle != 0 {
-		return
-	}
-	text, at := z.src.Text, tree.Origin(n)
-	if n.Anchor != "" && strings.HasPrefix(text[at:], "&") {
-		at = tokenFrom(text, at+len("&")+len(n.Anchor))
-	}
-	if strings.HasPrefix(text[at:], "!") {
-		z.untagged, z.tagAt = n, at
-	}
-}
-
-// settleBareTag gives the last node the tag that findBareTag saw, unless the next
-// node starts with that tag. In "! a: b", the tag is the key's and not the mapping's.
-func (z *normalizer) settleBareTag(nextOrigin int) {
-	n := z.untagged
-	z.untagged = nil
-	if n == nil || nextOrigin <= z.tagAt {
-		return
-	}
-	n.Style |= yaml.TaggedStyle
-	if n.Kind == yaml.ScalarNode && n.Tag != tree.MergeTag {
-		n.Tag = tree.StringTag
-	}
-}
-
 // retag gives a scalar the type that Kubernetes reads it as.
 func retag(n *yaml.Node) {
 	switch kind := tree.TagType(n.Tag); {
@@ -136,8 +89,7 @@ func retag(n *yaml.Node) {
 		n.Tag = tree.StringTag
 	case kind != tree.StringType && kind != tree.TagType(tree.PlainTag(n.Value)):
 		// A scalar that does not fit its tag, as in "!!int many", counts as a string.
-		tree.SetUnfitTag(n, n.Tag)
-		n.Tag = tree.StringTag
+		n.Tag = tree.UnfitTag(n.Tag)
 	}
 }
 

@@ -1,9 +1,7 @@
-package emit_test
+package syntax
 
 import (
 	"testing"
-
-	"github.com/krmd/krmd/service/internal/yaml/emit"
 )
 
 func TestOnlyAScalarAtTheEndKeepsBlankLines(t *testing.T) {
@@ -27,8 +25,21 @@ func TestOnlyAScalarAtTheEndKeepsBlankLines(t *testing.T) {
 		"a: |+\n  x\nb: |+\n  y\n":       true,
 		"a:\n  b: 1\u2028c: |+\n  x\n":   true,
 	} {
-		if got := emit.MayKeepBlankLines(text); got != want {
+		if got := MayKeepBlankLines(text); got != want {
 			t.Errorf("%q gives %v", text, got)
+		}
+	}
+}
+
+func TestHabitsComeFromTheirFirstOccurrenceInAStream(t *testing.T) {
+	for text, want := range map[string]Habits{
+		"a: 1\n": {},
+		"a: |\n  b:\n       c\nd: # e\n    f: 1\n":    {Indent: 4},
+		"a: &x\n   b: 1\n---\nc:\n- d\n---\ne:\n  f:": {Indent: 3, ListIndent: 1, DashWidth: 2},
+		"a:\r\n  -   b\r\n":                           {ListIndent: 3, DashWidth: 4},
+	} {
+		if got := HabitsOf(text); got != want {
+			t.Errorf("%q gives %+v, want %+v", text, got, want)
 		}
 	}
 }
