@@ -101,7 +101,7 @@ func (s clearSearch) inNode(n *yaml.Node, above keypath.Trail, file string, leve
 			return above, err
 		}
 	}
-	if rest := sops.FirstClearValue(n, len(above) == 0); rest != nil {
+	if rest := sops.FirstClearValue(n, len(above) == 0 && levels == stringLevels); rest != nil {
 		if selected, err := s.picks.Matches(innerSecret{n, file}); selected || err != nil {
 			return slices.Concat(above, rest), err
 		}

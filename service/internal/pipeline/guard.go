@@ -242,18 +242,14 @@ func (g *guard) firstRefusal(resources []*document.Resource) error {
 
 // checkSuccessors refuses a clear resource that was added, if an encrypted one of its identity was removed or replaced.
 func (g *guard) checkSuccessors(resources []*document.Resource, present map[*document.Resource]bool) error {
-	inDefault := func(id krm.ID) (identity, bool) {
-		id.Namespace = krm.NamespaceOrDefault(id.Namespace)
-		return identityOf(id)
-	}
 	gone := map[identity]bool{}
 	for r, w := range g.watches {
-		if id, named := inDefault(w.id); named && !present[r] && w.HasCiphertext() {
+		if id, named := identityOf(w.id); named && !present[r] && w.HasCiphertext() {
 			gone[id] = true
 		}
 	}
 	at := slices.IndexFunc(resources, func(r *document.Resource) bool {
-		id, _ := inDefault(r.ID)
+		id, _ := identityOf(r.ID)
 		_, added := g.addedBy[r]
 		return added && gone[id] && g.watches[r] == nil
 	})

@@ -185,7 +185,12 @@ func (g *guard) problemOf(file []*document.Resource, at int) string {
 }
 
 func (c *Call) reportFile(r *document.Resource, problem string) {
-	c.Log.Add(r.Locate(fault.Findingf(fault.SOPSMAC, "it is encrypted with SOPS, and %s; %s; give it a file of its own", problem, onlyForFlux)))
+	advice := "give it a file of its own"
+	if w := c.guard.watches[r]; w.parts > 1 && c.guard.keys[r] == nil {
+		// No move can part Secrets that share a MAC.
+		advice = "decrypt the file with sops, make the change, and encrypt again"
+	}
+	c.Log.Add(r.Locate(fault.Findingf(fault.SOPSMAC, "it is encrypted with SOPS, and %s; %s; %s", problem, onlyForFlux, advice)))
 }
 
 // reviewWrapped reports the encrypted resources that have come to stand in a list, where the sops program does not look for a block.

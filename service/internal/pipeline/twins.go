@@ -12,12 +12,12 @@ import (
 	"github.com/krmd/krmd/service/internal/kube/selector"
 )
 
-// identity is what a cluster knows a resource by. The version is no part of it.
+// identity is what a cluster knows a resource by. The version is no part of it, and a missing namespace is the default one.
 type identity struct{ group, kind, namespace, name string }
 
 // identityOf returns false for a resource without a name, such as one with generateName, which is nothing's twin.
 func identityOf(id krm.ID) (identity, bool) {
-	return identity{id.Group(), id.Kind, id.Namespace, id.Name}, id.Name != ""
+	return identity{id.Group(), id.Kind, krm.NamespaceOrDefault(id.Namespace), id.Name}, id.Name != ""
 }
 
 // home is what only one resource may have. In a folder each directory is a world of its own, as an overlay is.

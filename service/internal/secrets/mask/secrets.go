@@ -1,6 +1,7 @@
 package mask
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 
@@ -188,6 +189,7 @@ func (f *finder) visitMapping(n *yaml.Node, r role) {
 	if (f.inSecret || r == secretValues) && len(n.Content) > 0 {
 		f.hideComments(f.layout.Comments(f.layout.Start(n), f.layout.Start(n.Content[0])))
 	}
+	isWholeSecret := r == secret && tree.Get(n, yaml.APIVersionField) != nil && tree.Get(n, yaml.MetadataField) != nil
 	patchRole, valueRole := roleOfPatch(tree.Get(n, "target")), roleOfOperand(r, tree.Get(n, "path"))
 	for i := 0; i < len(n.Content); i += 2 {
 		key, value := n.Content[i], n.Content[i+1]
@@ -197,6 +199,9 @@ func (f *finder) visitMapping(n *yaml.Node, r role) {
 		case key.Tag == tree.MergeTag:
 			inner = r
 		case inner == confidential:
+		case isWholeSecret && !slices.Contains([]string{"apiVersion", "kind", "metadata", "type", "immutable", "sops", "$patch"}, name):
+			// A misspelt stringData holds values all the same.
+			inner = secretValues
 		case name == "patch":
 			inner = patchRole
 		case name == "value" && valueRole != ordinary:
