@@ -49,8 +49,10 @@ func (a *app) filter() *cobra.Command {
   krmctl filter --delete --labels canary --in-place manifests/`,
 	}
 	selected := selectorFlags(cmd.Flags())
-	remove := cmd.Flags().Bool("delete", false, "delete the selected resources, instead of keeping only them")
+	cmd.Flags().Bool("keep", false, "keep only the selected resources (the default)")
+	remove := cmd.Flags().Bool("delete", false, "delete the selected resources")
 	all := cmd.Flags().Bool("all", false, "allow deleting every resource")
+	cmd.MarkFlagsMutuallyExclusive("keep", "delete")
 	return a.newJob(cmd).runStep(cmd, func() (*krmdv1.Step, error) {
 		if *all {
 			a.allow = append(a.allow, removedAllCode)
