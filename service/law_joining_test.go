@@ -4,7 +4,6 @@ import (
 	"context"
 	"reflect"
 	"slices"
-	"strings"
 	"testing"
 
 	"google.golang.org/protobuf/proto"
@@ -149,7 +148,7 @@ spec:
           spec: {type: object, properties: {size: {type: integer}}}
 `
 
-// entangledSteps come in themes, whose steps bear on each other.
+// entangledSteps come in themes, whose steps bear on each other. The steps of one line stay together.
 func entangledSteps() [][]string {
 	edit := func(text string) string { return "{patch: {edits: [" + text + "]}}" }
 	on := func(name, text string) string { return edit("{selector: {name: " + name + "}, " + text + "}") }
@@ -167,6 +166,7 @@ func entangledSteps() [][]string {
 		"{substitute: {variables: {m: many}}}",
 		on("a", "upsert: {path: data.quoted, value: '${n}'}"),
 		on("b", "upsert: {path: data.new, value: '${m}'}"),
+		on("b", "upsert: {path: data.new, value: '1'}") + ", " + on("b", "upsert: {path: data.new, value: '${n}'}"),
 		on("b", "insert: {path: metadata.name, value: c}"),
 		on("a", "append: {path: data.long, value: c}"),
 		edit("{setImage: {name: web, tag: '${m}'}}"),
@@ -192,18 +192,22 @@ func entangledSteps() [][]string {
 		on("apps", "fluxPatch: {target: {kind: A}, patch: {op: add, path: /a, value: 2}}"),
 		edit("{selector: {kind: Kustomization}, upsert: {path: metadata.name, value: renamed}}"),
 		on("hidden", "upsert: {path: metadata.labels, value: {a: b}}"),
-		on("hidden", "reject: {path: 'metadata.labels?'}"),
+		on("hidden", "reject: {path: 'stringData.a?'}"),
 		on("hidden", "upsert: {path: stringData.clear, value: a}"),
 		on("hidden", "reject: {path: 'stringData.clear?'}"),
 	}}
 }
 
 func TestLawJoinedStepsAgreeWhereTheyBearOnEachOther(t *testing.T) {
-	var themes [][]*krmdv1.Step
-	for _, theme := range entangledSteps() {
-		themes = append(themes, parseSteps(t, "["+strings.Join(theme, ", ")+"]"))
+	var themes [][][]*krmdv1.Step
+	for _, lines := range entangledSteps() {
+		var theme [][]*krmdv1.Step
+		for _, line := range lines {
+			theme = append(theme, parseSteps(t, "["+line+"]"))
+		}
+		themes = append(themes, theme)
 	}
-	secret := run(t, "apiVersion: v1\nkind: Secret\nmetadata:\n  name: hidden\nstringData:\n  a: b\n",
+	secret := run(t, "apiVersion: v1\nkind: Secret\nmetadata:\n  name: hidden\nstringData:\n  a: b\n  c: d\n",
 		parseSteps(t, "[{encrypt: "+stepSamples()["encrypt"].spec+"}]")...)
 	asJSON, err := service.New(service.Limits{}).ToJSON(t.Context(), run(t, "", &krmdv1.Step{
 		Action: &krmdv1.Step_Add{Add: &krmdv1.AddStep{Resources: client.YAML(entangled)}},
@@ -219,7 +223,7 @@ func TestLawJoinedStepsAgreeWhereTheyBearOnEachOther(t *testing.T) {
 		for _, theme := range themes {
 			var steps []*krmdv1.Step
 			for range oneOf(t, 2, 3, 5) {
-				steps = append(steps, oneOf(t, oneOf(t, theme, theme, theme, theme, oneOf(t, themes...))...))
+				steps = append(steps, oneOf(t, oneOf(t, theme, theme, theme, theme, oneOf(t, themes...))...)...)
 			}
 			checkJoined(t, input, steps)
 		}

@@ -70,6 +70,7 @@ func (a *action) applyTo(v *visit) error {
 		v.sheet.groups(v.action).note(v.cursor, v.id)
 	}
 	v.edit, v.env.IfPresent, v.env.FollowAliases, v.env.Reached = a.edit, a.ifPresent, a.followAliases, 0
+	v.mayChangeID = v.mayChangeID || !a.extent.keepsIdentity()
 	v.env.FitType, v.env.Unsearched = a.fitType, unsearched(a.picks, v.id)
 	reported := len(v.env.Findings)
 	changed, err := a.apply(v)

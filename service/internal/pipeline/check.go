@@ -81,7 +81,7 @@ func (v *visit) check(before, after *yaml.Node) ([]fault.Finding, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !haveSameType(before, after) {
+	if v.mayChangeID && !haveSameType(before, after) {
 		// What fitted the old kind or version need not fit the new one.
 		before = nil
 	}

@@ -5,14 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"sigs.k8s.io/kustomize/kyaml/yaml"
-
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
 	"github.com/krmd/krmd/service/internal/document"
 	"github.com/krmd/krmd/service/internal/fault"
 	"github.com/krmd/krmd/service/internal/kube/krm"
-	"github.com/krmd/krmd/service/internal/yaml/edit"
-	"github.com/krmd/krmd/service/internal/yaml/keypath"
 )
 
 // editing is a step that works on one resource at a time. Neighbouring ones share a pass over the list,
@@ -114,50 +110,4 @@ func joinable(list *document.List, steps []Step) int {
 		}
 	}
 	return count
-}
-
-// extent is how much of a resource an action may change, as far as that bears on other resources. The widest comes first.
-type extent uint8
-
-const (
-	// anything includes the kind, so the action may make a definition of any resource.
-	anything extent = iota
-	// content is all but the kind.
-	content
-	// markings are the fields of metadata that are no part of the identity, such as labels.
-	markings
-)
-
-// extentOf returns that of an action which writes only at a path.
-func extentOf(path keypath.Path) extent {
-	switch {
-	case path.MayLeadTo(yaml.KindField):
-		return anything
-	case !path.IsBelow(yaml.MetadataField), path.MayLeadTo(yaml.MetadataField, yaml.NameField), path.MayLeadTo(yaml.MetadataField, yaml.NamespaceField):
-		return content
-	}
-	return markings
-}
-
-func (c *Call) extentOfJSONPatch(spec *krmdv1.JSONPatch) (extent, error) {
-	patch, err := edit.Value(c.Budget, "patch", spec.GetPatch())
-	if err != nil {
-		return anything, err
-	}
-	operations, err := edit.ParseOperations(patch)
-	widest := markings
-	for _, operation := range operations {
-		for _, keys := range operation.Writes() {
-			widest = min(widest, extentOf(keypath.Keys(keys[:min(len(keys), 2)]...)))
-		}
-	}
-	return widest, err
-}
-
-// mayRedefine reports whether the action may change the kinds that a list with the given definitions defines.
-func (a *action) mayRedefine(definitions []krm.ID) bool {
-	isFor := func(id krm.ID) bool {
-		return (a.picks == nil || a.picks.MatchesID(id)) && (a.accepts == nil || a.accepts(id))
-	}
-	return a.extent == anything || a.extent == content && slices.ContainsFunc(definitions, isFor)
 }

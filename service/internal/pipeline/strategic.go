@@ -8,7 +8,7 @@ import (
 // strategicMerge returns the action that applies a strategic merge patch by the rules of each resource's kind.
 func (c *Call) strategicMerge(spec *krmdv1.StrategicMerge) (action, error) {
 	patch, err := strategic.Compile(c.Budget, spec)
-	return action{isFor: patch.IsFor, extent: content, apply: func(v *visit) (bool, error) {
+	return action{isFor: patch.IsFor, extent: allButKind, apply: func(v *visit) (bool, error) {
 		if v.list.IsPlain() {
 			return v.run(patch.OnPlain)
 		}

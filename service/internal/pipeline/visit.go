@@ -40,6 +40,8 @@ type runningStep struct {
 	formerID   krm.ID
 	formerFile string
 	formerRoot *yaml.Node
+	// mayChangeID is whether an action so far could change the identity. Until then it is not read again.
+	mayChangeID bool
 	// action is the index of the running action in its tally.
 	action int
 	// edit is the index of the running edit, or nil if the step has no edits.
@@ -100,7 +102,7 @@ func (v *visit) run(action edit.Action) (changed bool, err error) {
 	if err != nil || after == before {
 		return false, err
 	}
-	if !v.list.IsPlain() {
+	if v.mayChangeID && !v.list.IsPlain() {
 		if err := krm.CheckShape(after); err != nil {
 			return false, err
 		}
@@ -116,7 +118,10 @@ func (v *visit) run(action edit.Action) (changed bool, err error) {
 		return false, err
 	}
 	v.formerRoot = cmp.Or(v.formerRoot, before)
-	v.root, v.id = after, v.cursor.HeaderOf(after).ID
+	v.root = after
+	if v.mayChangeID {
+		v.id = v.cursor.HeaderOf(after).ID
+	}
 	return true, v.remember(before, after)
 }
 
@@ -124,7 +129,7 @@ func (v *visit) run(action edit.Action) (changed bool, err error) {
 func (v *visit) endStep() error {
 	v.countFluxMoves()
 	if v.formerRoot != nil && v.formerRoot != v.root {
-		if !v.list.IsPlain() {
+		if v.mayChangeID && !v.list.IsPlain() {
 			krm.Review(&v.env, v.formerRoot, v.root)
 		}
 		if err := v.checkWritten(); err != nil {
@@ -134,7 +139,7 @@ func (v *visit) endStep() error {
 		v.unstored = v.stage
 	}
 	var left *home
-	if !v.list.IsPlain() && (v.id != v.formerID || v.cursor.File() != v.formerFile) {
+	if !v.list.IsPlain() && (v.mayChangeID && v.id != v.formerID || v.cursor.File() != v.formerFile) {
 		left = new(homeOf(v.list, v.formerID, v.formerFile))
 	}
 	if len(v.env.Findings) > 0 || len(v.anchors) > 0 || left != nil {
