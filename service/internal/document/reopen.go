@@ -1,6 +1,9 @@
 package document
 
-import "strings"
+import (
+	"strings"
+	"unicode/utf8"
+)
 
 // Reopen lets a visit go on after Store, with the text that was stored. It ends the use of the cursor's nodes.
 // The list must track lines, or else those of the new tree are not the input's.
@@ -27,14 +30,14 @@ func maySpellAnchor(text string) bool {
 		if !found || after == "" {
 			return false
 		}
-		startsToken := before == "" || !isLetterOrDigit(before[len(before)-1])
-		if startsToken && (isLetterOrDigit(after[0]) || after[0] == '_' || after[0] == '-') {
+		if (before == "" || mayPrecedeNode(before[len(before)-1])) && after[0] != '&' && after[0] != ' ' {
 			return true
 		}
 		text = after
 	}
 }
 
-func isLetterOrDigit(c byte) bool {
-	return c >= 'a' && c <= 'z' || c >= 'A' && c <= 'Z' || c >= '0' && c <= '9'
+// mayPrecedeNode takes any byte beyond ASCII, since it may be the end of a line break or of a byte order mark.
+func mayPrecedeNode(c byte) bool {
+	return c >= utf8.RuneSelf || strings.IndexByte(" \t\r\n[{,:?", c) >= 0
 }
