@@ -20,6 +20,11 @@ func TestConformanceOfCommands(t *testing.T) {
 	t.Log(newShell(t).run(`python3 "$SHARED/conformance/commands" krmctl safe`))
 }
 
+func TestSyntaxErrorsNameTheLineOfTheSlip(t *testing.T) {
+	needShared(t)
+	t.Log(newShell(t).run(`python3 "$SHARED/conformance/slips" krmctl`))
+}
+
 func TestALabelAcrossRealManifestsGivesADiffOfOnlyThatLabel(t *testing.T) {
 	needShared(t)
 	sh := newShell(t)

@@ -99,7 +99,7 @@ func (r *renderer) parseModel(doc *krmdv1.Document) (*yaml.Node, error) {
 	text := doc.GetYaml() + doc.GetJson()
 	root, err := syntax.NewParser(r.budget).ParseValue(text)
 	if err != nil {
-		return nil, fault.In(withPlaceholderAdvice(err, text), "the model")
+		return nil, fault.In(err, "the model")
 	}
 	// The passes leave a copy of the model in which aliases are spelled out, and the bricks another of their values.
 	const copies = 2

@@ -2,10 +2,8 @@ package osm
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"path"
-	"slices"
 	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -84,11 +82,6 @@ func (t *rendering) read() (err error) {
 		}
 	}
 	t.list, err = document.ReadFolder(t.budget, t.log, inputs)
-	if refusal, ok := errors.AsType[*apierror.Error](err); ok {
-		if i := slices.IndexFunc(inputs, func(in document.Input) bool { return in.Name == refusal.File }); i >= 0 {
-			return withPlaceholderAdvice(err, inputs[i].Text)
-		}
-	}
 	return err
 }
 

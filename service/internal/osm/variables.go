@@ -134,22 +134,6 @@ func reread(text string) *yaml.Node {
 	return tree.Plain(text)
 }
 
-// withPlaceholderAdvice explains a syntax error on a line such as "metadata: {name: ${APPNAME}}".
-func withPlaceholderAdvice(err error, text string) error {
-	return fault.Amend(err, func(e *apierror.Error) {
-		number := 0
-		for line := range strings.Lines(text) {
-			number++
-			if number != e.Line || e.Reason != apierror.InvalidDocument {
-				continue
-			}
-			if before, _, found := strings.Cut(line, "${"); found && strings.ContainsAny(before, "{[") {
-				e.Message += "; inside { } or [ ], a ${placeholder} needs quotes"
-			}
-		}
-	})
-}
-
 // isSubstitutedNull reports whether a null came from a variable, and so is still text in a name or a label.
 func isSubstitutedNull(n *yaml.Node) bool { return tree.Resolve(n).Style == yaml.FlowStyle }
 

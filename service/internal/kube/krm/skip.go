@@ -70,13 +70,17 @@ var (
 
 	// entry matches a line's indentation and dashes, its key if it has one, and its value.
 	entry = regexp.MustCompile(`^((?:[ \t]|- )*)((?:"[^"]*"|'[^']*'|[^"'#]*?):(?:[ \t]+|$))?(.*)`)
+	// quotedString matches a value in quotes, even if it lacks the closing one, or its key lacks the colon.
+	quotedString = regexp.MustCompile(`^[^"'\[{]*(?:"(?:[^"\\]|\\.)*"?|'(?:[^']|'')*'?)(?:\s+#.*)?$`)
+	// plainString matches a value with no quotes that cannot be inside brackets.
+	plainString = regexp.MustCompile(`^[^"'\[{][^,]*$`)
 )
 
 func isJSONWithComments(text string) bool {
 	return jsonOpening.MatchString(text) && jsonComment.MatchString(text)
 }
 
-// holdsTemplate looks for a {{ on the faulty line, or where YAML's own structure should be. One inside a
+// holdsTemplate looks for a {{ that breaks the faulty line, or where YAML's own structure should be. One inside a
 // string does not count, since manifests carry templates for other programs, as alerting rules do.
 func holdsTemplate(text string, faulty int) bool {
 	if !strings.Contains(text, "{{") {
@@ -94,7 +98,7 @@ func holdsTemplate(text string, faulty int) bool {
 		}
 		parts := entry.FindStringSubmatch(line)
 		indent, key, value := parts[1], parts[2], parts[3]
-		if strings.HasPrefix(key, "{{") || strings.HasPrefix(value, "{{") || number == faulty && strings.Contains(line, "{{") {
+		if strings.HasPrefix(key, "{{") || strings.HasPrefix(value, "{{") || number == faulty && isBrokenByTemplate(line, value) {
 			return true
 		}
 		stringAt = -1
@@ -107,6 +111,13 @@ func holdsTemplate(text string, faulty int) bool {
 		}
 	}
 	return false
+}
+
+// isBrokenByTemplate reports whether a {{ may be what is wrong with a faulty line. If the value
+// is one string, then the slip is another, such as the line's indent or a missing colon or quote.
+func isBrokenByTemplate(line, value string) bool {
+	isPlain := plainString.MatchString(value) && !strings.Contains(value, ": ")
+	return strings.Contains(line, "{{") && !isPlain && !quotedString.MatchString(value)
 }
 
 // startsString reports whether a value may be a string that goes on below, and is no anchor, comment or marker.

@@ -59,14 +59,17 @@ func Objects(text string) iter.Seq[Span] {
 
 // explainJSON says what is wrong with text that is not one valid JSON value. It quotes nothing of it but a key.
 func explainJSON(src Source) error {
+	if line, _ := findConflict(src.Text); line > 0 {
+		return fault.At(src.Line+line-1, apierror.InvalidDocument, "invalid JSON: %s", conflictMarkers)
+	}
 	decoder := jsontext.NewDecoder(bytes.NewBuffer(bytesOf(src.Text)))
 	err := decoder.SkipValue()
 	offset, problem := int(decoder.InputOffset()), "more text follows the value"
 	if syntactic, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
-		offset, problem = int(syntactic.ByteOffset), "bad syntax or encoding"
+		offset, problem = jsonSlip(decoder, src.Text, int(syntactic.ByteOffset))
 		switch {
 		case errors.Is(err, jsontext.ErrDuplicateName):
-			problem = "the key \"" + syntactic.JSONPointer.LastToken() + "\" appears twice"
+			offset, problem = int(syntactic.ByteOffset), "the key \""+syntactic.JSONPointer.LastToken()+"\" appears twice"
 		case decoder.StackDepth() >= 10000:
 			return fault.At(src.lineAt(offset), apierror.LimitExceeded, "the nesting is too deep (the limit max-depth)")
 		}
@@ -75,6 +78,34 @@ func explainJSON(src Source) error {
 		offset, problem = len(src.Text), "the text ends too early"
 	}
 	return fault.At(src.lineAt(offset), apierror.InvalidDocument, "invalid JSON: %s", problem)
+}
+
+// jsonSlip returns the place and the cause of the error that a decoder has met at an offset.
+func jsonSlip(decoder *jsontext.Decoder, text string, offset int) (at int, cause string) {
+	const unexplained = "bad syntax or encoding"
+	if offset >= len(text) {
+		return offset, unexplained
+	}
+	// The decoder's own offset is the end of the last good token.
+	lastEnd := min(int(decoder.InputOffset()), offset)
+	between, rest := strings.Trim(text[lastEnd:offset], jsonSpace), text[offset:]
+	next := strings.TrimLeft(strings.TrimPrefix(between+rest[:1], ","), jsonSpace)
+	kind, tokens := decoder.StackIndex(decoder.StackDepth())
+	switch {
+	case strings.HasPrefix(rest, "//") || strings.HasPrefix(rest, "/*"):
+		return offset, slashComment
+	case isBreak(rest[0]) && strings.Contains(between, `"`):
+		return offset, openQuote
+	case between == "" && next == "", between == "," && strings.ContainsAny(next, ",]}"):
+		return lastEnd, spareComma
+	case between != "" || tokens == 0:
+		return offset, unexplained
+	case kind == '{' && tokens%2 == 1:
+		return lastEnd, missingColon
+	case strings.ContainsAny(next, "]}"):
+		return offset, wrongBracket
+	}
+	return lastEnd, missingComma
 }
 
 // Value parses a free-form field of a request. Its nodes have no origins, and outlive any parser.

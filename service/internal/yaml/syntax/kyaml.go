@@ -5,27 +5,24 @@ import (
 	"errors"
 	"io"
 	"slices"
-	"sort"
 	"strconv"
 	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"github.com/krmd/krmd/proto/apierror"
 	"github.com/krmd/krmd/service/internal/budget"
 	"github.com/krmd/krmd/service/internal/fault"
 	"github.com/krmd/krmd/service/internal/tree"
-)
-
-const (
-	unknownAnchor  = "an alias names no earlier anchor in its document; quote a value that starts with *"
-	secondDocument = "a second document starts here, where one is expected"
 )
 
 // decode parses src with kyaml, and takes only its layout from the scanner.
 func (p *Parser) decode(src Source) (Tree, error) {
 	if err := checkEncoding(src); err != nil {
 		return Tree{}, err
+	}
+	// Inside brackets, kyaml may take a whole conflict for the lines of one string.
+	if line, isWhole := findConflict(src.Text); isWhole {
+		return Tree{}, diagnosis{slip: slip{line, conflictMarkers}}.in(src)
 	}
 	if unwindsSlowly(src.Text, p.budget.Depth) {
 		return Tree{}, fault.OnLine(p.budget.TooDeep(), src.Line)
@@ -34,22 +31,22 @@ func (p *Parser) decode(src Source) (Tree, error) {
 		return Tree{}, err
 	}
 	text := withKnownVersion(src.Text)
-	root, line, problem := p.decodeDocument(text)
+	root, problem := p.decodeDocument(text)
 	if err := p.budget.Err(); err != nil {
 		return Tree{}, err
 	}
 	switch {
-	case strings.HasPrefix(problem, "exceeded max depth"):
-		return Tree{}, fault.OnLine(p.budget.TooDeep(), src.Line+line-1)
-	case problem != "":
-		line = p.lineOfProblem(text, line, problem)
-		if err := p.budget.Err(); err != nil {
-			return Tree{}, err
-		}
-		err := fault.At(src.Line+line-1, apierror.InvalidDocument, "invalid YAML: %s%s", problem, advice(text, line, problem))
-		return Tree{Incomplete: meansIncomplete(problem)}, err
+	case strings.HasPrefix(problem.cause, "exceeded max depth"):
+		return Tree{}, fault.OnLine(p.budget.TooDeep(), src.Line+problem.line-1)
+	case problem.cause != "":
+		stopped := stopOf(text)
+		err := p.diagnose(text, problem, stopped).in(src)
+		return Tree{Incomplete: problem.cause == unknownAnchor || stopped.wantsMore(text)}, cmp.Or(p.budget.Err(), p.err, err)
 	case root == nil:
 		return Tree{}, nil
+	case root.Style == 0 && IsMarker(root.Value, "<<<<<<<") && strings.HasSuffix(text, "\n"):
+		// A conflict that begins with "---" leaves its first marker as a document by itself.
+		return Tree{}, diagnosis{slip: slip{root.Line, conflictMarkers}}.in(src)
 	}
 	adopt(root, src.Line-1, 0)
 	parsed := Tree{Root: root, Layout: p.layoutOf(src, root)}
@@ -130,11 +127,11 @@ func (r interruptible) Read(into []byte) (int, error) {
 }
 
 // decodeDocument returns the only document in text, or a problem and roughly its line.
-func (p *Parser) decodeDocument(text string) (root *yaml.Node, line int, problem string) {
+func (p *Parser) decodeDocument(text string) (root *yaml.Node, problem slip) {
 	defer func() {
 		// kyaml panics on some input. Drop the panic's message, which might quote the document.
 		if recover() != nil {
-			root, line, problem = nil, 1, "the text cannot be parsed"
+			root, problem = nil, slip{1, "the text cannot be parsed"}
 		}
 	}()
 	decoder := yaml.NewDecoder(interruptible{strings.NewReader(text), p.budget})
@@ -144,58 +141,23 @@ func (p *Parser) decodeDocument(text string) (root *yaml.Node, line int, problem
 		root = first.Content[0]
 		err = decoder.Decode(&second)
 		if err == nil {
-			return nil, second.Line, secondDocument
+			return nil, slip{second.Line, secondDocument}
 		}
 	}
 	if errors.Is(err, io.EOF) {
 		if root != nil && root.Tag == tree.NullTag && root.Value == "" {
 			root = nil
 		}
-		return root, 0, ""
+		return root, slip{}
 	}
-	line, problem = 1, strings.TrimPrefix(err.Error(), "yaml: ")
-	if number, rest, ok := strings.Cut(strings.TrimPrefix(problem, "line "), ": "); ok && tree.IsDigits(number) {
-		line, _ = strconv.Atoi(number) // These are digits that kyaml printed, so they fit.
-		problem = rest
+	problem = slip{1, strings.TrimPrefix(err.Error(), "yaml: ")}
+	if number, rest, ok := strings.Cut(strings.TrimPrefix(problem.cause, "line "), ": "); ok && tree.IsDigits(number) {
+		problem.line, _ = strconv.Atoi(number) // These are digits that kyaml printed, so they fit.
+		problem.cause = rest
 	}
-	if strings.HasPrefix(problem, "unknown anchor") {
+	if strings.HasPrefix(problem.cause, "unknown anchor") {
 		// Drop the anchor's name: it may be a password that starts with *.
-		problem = unknownAnchor
+		problem.cause = unknownAnchor
 	}
-	return nil, line, problem
-}
-
-// lineOfProblem finds the first line up to which text has the problem. kyaml
-// reports where the enclosing collection starts, which may be far above.
-func (p *Parser) lineOfProblem(text string, reported int, problem string) int {
-	const worthReparsing = 1 << 20
-	if len(text) > worthReparsing {
-		return reported
-	}
-	lines := 1 + strings.Count(strings.TrimSuffix(text, "\n"), "\n")
-	return 1 + sort.Search(lines-1, func(i int) bool {
-		_, line, found := p.decodeDocument(firstLines(text, i+1))
-		// An unfinished list or quote further up can give the same words for another line.
-		return found == problem && (line == reported || line == i+1 || line == i+2) && i+2 >= reported
-	})
-}
-
-// firstLines returns the first count lines of text, which must have that many line breaks.
-func firstLines(text string, count int) string {
-	end := 0
-	for range count {
-		end += strings.IndexByte(text[end:], '\n') + 1
-	}
-	return text[:end]
-}
-
-// meansIncomplete reports whether a problem might go away with more text around it.
-// kyaml's errors have no fields, so its words are all there is to go by.
-func meansIncomplete(problem string) bool {
-	for _, sign := range []string{"unexpected end of stream", "expected ',' or", "expected node content"} {
-		if strings.Contains(problem, sign) {
-			return true
-		}
-	}
-	return problem == unknownAnchor
+	return nil, problem
 }

@@ -20,6 +20,8 @@ type scanner struct {
 	indent int
 	// commented is whether the way to that token led over a comment.
 	commented bool
+	// bracket is the offset after the innermost bracket that is open, or 0.
+	bracket int
 
 	// inDoubt is whether only kyaml can say what the text means, and whether it is valid.
 	inDoubt bool

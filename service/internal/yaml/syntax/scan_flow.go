@@ -13,10 +13,13 @@ func (s *scanner) flowCollection() bool {
 	}
 	at := s.enter(kind, yaml.FlowStyle, s.line, s.pos)
 	s.pos++
+	outer := s.bracket
+	s.bracket = s.pos
 	for s.withinLimits() && s.flowToken() {
 		if s.src[s.pos] == closing {
 			s.pos++
 			s.leaveAt(at, s.pos)
+			s.bracket = outer
 			return true
 		}
 		if kind == yaml.MappingNode && !s.flowPair() || kind == yaml.SequenceNode && !s.flowElement() || !s.flowToken() {
@@ -84,6 +87,10 @@ func (s *scanner) flowPair() bool {
 	}
 	if s.line != line || s.pos-head > maxKeyLength {
 		s.inDoubt = true
+	}
+	if s.inDoubt && s.src[head] != '?' && strings.Contains(s.src[head:s.pos], "\n") {
+		// Only an explicit key may go over several lines.
+		return false
 	}
 	s.pos++
 	indicator := s.pos
