@@ -24,6 +24,9 @@ func Text(document *krmdv1.Document) string { return document.GetYaml() + docume
 // Value returns v as encoding/json encodes it. Use a struct or a json.RawMessage
 // to choose the key order. If v cannot be encoded, the call fails with INVALID_REQUEST.
 func Value(v any) *krmdv1.Value {
+	if value, isValue := v.(*krmdv1.Value); isValue {
+		return value
+	}
 	text, err := json.Marshal(v)
 	if err != nil {
 		return &krmdv1.Value{Json: "not encodable"}
@@ -142,4 +145,16 @@ func SetFilename(filename string) *krmdv1.Edit {
 // SetFilenamePattern names each resource's file from {kind}, {name}, {namespace}, {group} and {path}.
 func SetFilenamePattern(pattern string) *krmdv1.Edit {
 	return &krmdv1.Edit{Action: &krmdv1.Edit_SetFilename{SetFilename: &krmdv1.SetFilename{Pattern: pattern}}}
+}
+
+// SetComment sets the comment on the line of the entry at path. An empty text removes it.
+func SetComment(path, text string) *krmdv1.Edit {
+	return &krmdv1.Edit{Action: &krmdv1.Edit_SetComment{SetComment: &krmdv1.SetComment{Path: path, Text: text}}}
+}
+
+// SetCommentAbove is SetComment for the lines directly above the entry.
+func SetCommentAbove(path, text string) *krmdv1.Edit {
+	edit := SetComment(path, text)
+	edit.GetSetComment().Above = true
+	return edit
 }

@@ -29,6 +29,8 @@ func TestEveryEditHasABuilder(t *testing.T) {
 		`"setFilename":{"filename":"a.yaml"}`:               client.SetFilename("a.yaml"),
 		`"setFilename":{"pattern":"{name}.yaml"}`:           client.SetFilenamePattern("{name}.yaml"),
 		`"jsonPatch":{"patch":[{"path":"/a","op":"test"}]}`: client.JSONPatch(json.RawMessage(`[{"path":"/a","op":"test"}]`)),
+		`"setComment":{"path":"a","text":"b"}`:              client.SetComment("a", "b"),
+		`"setComment":{"path":"a","text":"b","above":true}`: client.SetCommentAbove("a", "b"),
 		`"strategicMerge":{"patch":{"k":"v"}}`:              client.StrategicMerge(object),
 		`"fluxPatch":{"target":{"k":"v"},"patch":[]}`:       client.FluxPatch(object, []string{}),
 		`"helmValues":{"name":"web","values":{"k":"v"}}`:    client.HelmValues("web", object),

@@ -20,7 +20,7 @@ func (s *Service) Get(ctx context.Context, req *krmdv1.GetRequest) (*krmdv1.GetR
 			return nil, err
 		}
 		response := &krmdv1.GetResponse{SkippedFiles: skippedFiles(c.Log)}
-		response.Matches, err = query.Get(list)
+		response.Matches, err = query.Get(list, req.GetWithText())
 		if err != nil {
 			return nil, err
 		}

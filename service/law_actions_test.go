@@ -61,6 +61,7 @@ func actionModels() map[string]actionModel {
 		"drop":           dropModel,
 		"jsonPatch":      jsonPatchModel,
 		"strategicMerge": strategicMergeModel,
+		"setComment":     setCommentModel,
 		"setFilename":    setFilenameModel,
 		"fluxPatch":      fluxPatchModel,
 		"helmValues":     helmValuesModel,
@@ -251,6 +252,10 @@ func mergedStrategically(old, patch any, builtIn bool) (result any, fits bool) {
 		}
 	}
 	return merged, true
+}
+
+func setCommentModel(t *rapid.T, resource map[string]any) (*krmdv1.Edit, any, apierror.Reason) {
+	return oneOf(t, client.SetComment("kind", "a: b"), client.SetCommentAbove("spec", "a: b\nc: d")), resource, ""
 }
 
 func setFilenameModel(t *rapid.T, resource map[string]any) (*krmdv1.Edit, any, apierror.Reason) {

@@ -78,8 +78,10 @@ func (s *Service) run(ctx context.Context, req *krmdv1.RunRequest, compile func(
 			return nil, err
 		}
 		output := fault.List
-		if list.InFolder() {
+		if list.InFolder() || c.HostWritesFiles {
 			output = fault.Files
+		}
+		if list.InFolder() {
 			response.Files, err = writeFiles(list)
 		} else {
 			response.ResourceList, err = write(list, req.GetResourceList())

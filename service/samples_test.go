@@ -40,6 +40,7 @@ func editSamples() map[string]sample {
 		"fluxPatch":      {spec: `{target: {kind: Deployment}, patch: ADDS}`},
 		"setImage":       {spec: `{name: web, tag: "2"}`},
 		"setLabels":      {spec: `{labels: KEYS, selectors: true}`},
+		"setComment":     {spec: `{path: "spec.list[*].tags", text: note, above: true}`},
 		"helmValues":     {spec: `{name: web, values: KEYS}`},
 	}
 }

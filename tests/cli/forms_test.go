@@ -28,6 +28,8 @@ func editForms() map[string]string {
 		`--append a=b`:                           `"append":{"path":"a","value":"b"}`,
 		`--drop a=b`:                             `"drop":{"path":"a","value":"b"}`,
 		`--reject a`:                             `"reject":{"path":"a"}`,
+		`--comment a=b`:                          `"setComment":{"path":"a","text":"b"}`,
+		`--comment-above a=b`:                    `"setComment":{"path":"a","text":"b","above":true}`,
 		`--custom a=self`:                        `"custom":{"path":"a","expression":"self"}`,
 		`--set-filename a.yaml`:                  `"setFilename":{"filename":"a.yaml"}`,
 		`--json-patch [a]`:                       `"jsonPatch":{"patch":["a"]}`,

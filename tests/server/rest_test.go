@@ -43,7 +43,8 @@ func TestRawBodiesTakeTheirFieldsFromTheQuery(t *testing.T) {
 		"/v1/apply-defaults?profile=aerospike":       stream,
 		"/v1/run?steps=[{sort:+{}}]":                 sorted,
 		"/v1/filter?keep=" + url.QueryEscape("{}"):   stream,
-		"/v1/patch?edits=" + url.QueryEscape("[{selector: {name: a}, upsert: {path: data.n, value: '1'}}]"): stream + "data:\n  \"n\": \"1\"\n",
+		"/v1/patch?edits=" + url.QueryEscape("- selector: {name: a}\n  upsert:\n    path: mode\n    value: 0644 # c"): stream + "mode: 0644 # c\n",
+		"/v1/patch?edits=" + url.QueryEscape("[{selector: {name: a}, upsert: {path: data.n, value: '1'}}]"):           stream + "data:\n  \"n\": \"1\"\n",
 	} {
 		reply := s.Post(t, route, stream, contentType, "text/yaml; charset=utf-8")
 		if reply.Body != want || reply.Header.Get(contentType) != yamlType {

@@ -31,20 +31,22 @@ func (a *app) get() *cobra.Command {
   krmctl get --plain image.tag values.yaml`,
 	}
 	selected := selectorFlags(cmd.Flags())
-	format := cmd.Flags().StringP("output", "o", "value", "print each `value`, a table with its place, or json")
-	complete(cmd, "output", "value", "table", "json")
+	format := cmd.Flags().StringP("output", "o", "value", "print each `value`, a table with its place, json, or yaml with its comments")
+	complete(cmd, "output", "value", "table", "json", "yaml")
 	a.inputFlags(cmd.Flags())
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		printers := map[string]func(io.Writer, []*krmdv1.Match) error{"value": a.printValues, "table": printTable, "json": printMatches}
+		printers := map[string]func(io.Writer, []*krmdv1.Match) error{
+			"value": a.printValues, "table": printTable, "json": printMatches, "yaml": a.printTexts,
+		}
 		printAll, known := printers[*format]
 		if !known {
-			return errors.New("--output takes value, table or json")
+			return errors.New("--output takes value, table, json or yaml")
 		}
 		selector, err := selected()
 		if err != nil {
 			return err
 		}
-		request := &krmdv1.GetRequest{Selector: selector, Strict: a.strict, Allow: a.allow, Plain: a.plain}
+		request := &krmdv1.GetRequest{Selector: selector, Strict: a.strict, Allow: a.allow, Plain: a.plain, WithText: *format == "yaml"}
 		if a.startsWithPath(args) {
 			request.Path, args = args[0], args[1:]
 		}

@@ -24,17 +24,40 @@ func textOf(value *krmdv1.Value) string {
 	return string(text)
 }
 
-// printValues ends each value with one line break, which a string may bring along.
+// printValues ends each value with one line break, which a string may bring along. A plain document's scalars are as they are spelled.
 func (a *app) printValues(out io.Writer, matches []*krmdv1.Match) error {
 	onTerminal := isTerminal(a.stdout)
 	for _, match := range matches {
-		for line := range strings.SplitSeq(strings.TrimSuffix(textOf(match.GetValue()), "\n"), "\n") {
-			if onTerminal {
-				line = printableWithTabs(line)
-			}
-			if _, err := fmt.Fprintln(out, line); err != nil {
-				return err
-			}
+		text := textOf(match.GetValue())
+		if a.plain {
+			text = cmp.Or(match.GetValue().GetYaml(), text)
+		}
+		if err := printLines(out, text, onTerminal); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// printTexts prints the matches as a stream of YAML.
+func (a *app) printTexts(out io.Writer, matches []*krmdv1.Match) error {
+	onTerminal, separator := isTerminal(a.stdout), ""
+	for _, match := range matches {
+		if err := printLines(out, separator+match.GetText(), onTerminal); err != nil {
+			return err
+		}
+		separator = "---\n"
+	}
+	return nil
+}
+
+func printLines(out io.Writer, text string, onTerminal bool) error {
+	for line := range strings.SplitSeq(strings.TrimSuffix(text, "\n"), "\n") {
+		if onTerminal {
+			line = printableWithTabs(line)
+		}
+		if _, err := fmt.Fprintln(out, line); err != nil {
+			return err
 		}
 	}
 	return nil

@@ -11,7 +11,6 @@ import (
 	"github.com/krmd/krmd/client"
 	"github.com/krmd/krmd/proto/apierror"
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
-	"github.com/krmd/krmd/proto/restjson"
 	"github.com/krmd/krmd/service"
 )
 
@@ -42,11 +41,13 @@ func (a *app) patch() *cobra.Command {
 	ifPresent := f.Bool("if-present", false, "edit only where the whole path exists already")
 	followAliases := f.Bool("follow-aliases", false, "let the aliases of an anchor that is written take its new value")
 
-	return a.newJob(cmd).runStep(cmd, func() (*krmdv1.Step, error) {
+	job := a.newJob(cmd)
+	return job.runStep(cmd, func() (*krmdv1.Step, error) {
 		all, err := edits.build()
 		if err != nil {
 			return nil, err
 		}
+		job.ownFiles = edits.ownFiles
 		selector, err := selected()
 		for _, edit := range all {
 			edit.Selector = selector
@@ -62,6 +63,8 @@ func (a *app) patch() *cobra.Command {
 type editFlags struct {
 	*app
 	cmd *cobra.Command
+	// ownFiles are those that the edits were read from.
+	ownFiles []string
 	// given holds each use of a flag, in order. The edits are built once all flags are known, since --plain decides what a value is.
 	given []givenEdit
 }
@@ -71,10 +74,18 @@ type editBuilder func(argument string) (*krmdv1.Edit, error)
 
 type givenEdit struct {
 	flag, argument string
-	build          editBuilder
+	build          func(argument string) ([]*krmdv1.Edit, error)
 }
 
 func (e *editFlags) add(name, usage string, build editBuilder) {
+	e.addSeveral(name, usage, func(argument string) ([]*krmdv1.Edit, error) {
+		edit, err := build(argument)
+		return []*krmdv1.Edit{edit}, err
+	})
+}
+
+// addSeveral adds a flag whose argument can stand for several edits.
+func (e *editFlags) addSeveral(name, usage string, build func(argument string) ([]*krmdv1.Edit, error)) {
 	e.cmd.Flags().Func(name, usage, func(argument string) error {
 		e.given = append(e.given, givenEdit{flag: name, argument: argument, build: build})
 		return nil
@@ -87,11 +98,14 @@ func (e *editFlags) build() ([]*krmdv1.Edit, error) {
 	}
 	var edits []*krmdv1.Edit
 	for _, given := range e.given {
-		edit, err := given.build(given.argument)
+		built, err := given.build(given.argument)
+		if refusal, ok := errors.AsType[*apierror.Error](err); ok && refusal.File != "" {
+			return nil, err
+		}
 		if err != nil {
 			return nil, fmt.Errorf("invalid argument %q for \"--%s\" flag: %w", given.argument, given.flag, err)
 		}
-		edits = append(edits, edit)
+		edits = append(edits, built...)
 	}
 	return edits, nil
 }
@@ -109,12 +123,19 @@ func (e *editFlags) addPathFlags() {
 	e.add("reject", "remove the key at `PATH`; end it with ? if it may be missing", func(path string) (*krmdv1.Edit, error) {
 		return client.Reject(path), nil
 	})
-	e.add("custom", "write the result of CEL, as `PATH=EXPRESSION`", func(argument string) (*krmdv1.Edit, error) {
+	e.addText("custom", "write the result of CEL, as `PATH=EXPRESSION`", client.Custom)
+	e.addText("comment", "set the comment on an entry's line, as `PATH=TEXT`; an empty text removes it", client.SetComment)
+	e.addText("comment-above", "set the comment directly above an entry, as `PATH=TEXT`", client.SetCommentAbove)
+}
+
+// addText adds a flag that takes a path and a text, which is no value.
+func (e *editFlags) addText(name, usage string, build func(path, text string) *krmdv1.Edit) {
+	e.add(name, usage, func(argument string) (*krmdv1.Edit, error) {
 		assignment, err := service.ParseAssignment(argument)
 		if err != nil {
 			return nil, argumentError(err)
 		}
-		return client.Custom(assignment.Path, assignment.Text), nil
+		return build(assignment.Path, assignment.Text), nil
 	})
 }
 
@@ -155,6 +176,7 @@ func (e *editFlags) addPatchFlags() {
 		patch, err := e.yamlValue(e.cmd.Context(), text)
 		return &krmdv1.Edit{Action: &krmdv1.Edit_StrategicMerge{StrategicMerge: &krmdv1.StrategicMerge{Patch: patch}}}, err
 	})
+	e.addSeveral("patch-file", "apply each document of a `FILE` as a strategic merge patch, or with --plain as a JSON Merge Patch", e.readPatchFile)
 	e.add("flux-patch", "add a patch to a Flux Kustomization, given as `YAML` with target and patch", func(text string) (*krmdv1.Edit, error) {
 		action := &krmdv1.FluxPatch{}
 		err := e.readFields(text, action)
@@ -168,24 +190,37 @@ func (e *editFlags) addPatchFlags() {
 	})
 }
 
+func (e *editFlags) readPatchFile(path string) ([]*krmdv1.Edit, error) {
+	file, err := readSource(path)
+	if err != nil {
+		return nil, err
+	}
+	e.ownFiles = append(e.ownFiles, path)
+	patches, err := e.local.ReadPatches(e.cmd.Context(), path, file.text)
+	edits := make([]*krmdv1.Edit, len(patches))
+	for i, patch := range patches {
+		edits[i] = client.StrategicMerge(patch)
+		if e.plain {
+			edits[i] = client.Merge("$", patch)
+		}
+	}
+	return edits, err
+}
+
 // readFields reads the fields of an action as a pipeline file has them.
 func (e *editFlags) readFields(text string, action proto.Message) error {
-	fields, err := e.yamlValue(e.cmd.Context(), text)
-	if err != nil {
-		return err
-	}
-	if err := restjson.Unmarshal([]byte(fields.GetJson()), action); err != nil {
+	if err := e.local.ReadYAML(e.cmd.Context(), text, action); err != nil {
 		return argumentError(err)
 	}
 	return nil
 }
 
 func (a *app) yamlValue(ctx context.Context, text string) (*krmdv1.Value, error) {
-	converted, err := a.local.ToJSON(ctx, text)
-	if err != nil {
+	value := &krmdv1.Value{}
+	if err := a.local.ReadYAML(ctx, text, value); err != nil {
 		return nil, argumentError(err)
 	}
-	return &krmdv1.Value{Json: converted}, nil
+	return value, nil
 }
 
 // argumentError returns only the words of an error, so that it is not placed in a file. It leaves out "line 1".

@@ -113,7 +113,9 @@ func (*Document_Json) isDocument_Text() {}
 type Value struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The value as JSON text.
-	Json          string `protobuf:"bytes,1,opt,name=json,proto3" json:"json,omitempty"`
+	Json string `protobuf:"bytes,1,opt,name=json,proto3" json:"json,omitempty"`
+	// The same value as YAML, if that says more: comments, tags, or a spelling such as 0644. REST leaves it out.
+	Yaml          string `protobuf:"bytes,2,opt,name=yaml,proto3" json:"yaml,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -151,6 +153,13 @@ func (*Value) Descriptor() ([]byte, []int) {
 func (x *Value) GetJson() string {
 	if x != nil {
 		return x.Json
+	}
+	return ""
+}
+
+func (x *Value) GetYaml() string {
+	if x != nil {
+		return x.Yaml
 	}
 	return ""
 }
@@ -527,9 +536,10 @@ const file_krmd_v1_document_proto_rawDesc = "" +
 	"\bDocument\x12\x14\n" +
 	"\x04yaml\x18\x01 \x01(\tH\x00R\x04yaml\x12\x14\n" +
 	"\x04json\x18\x02 \x01(\tH\x00R\x04jsonB\x06\n" +
-	"\x04text\"\x1b\n" +
+	"\x04text\"/\n" +
 	"\x05Value\x12\x12\n" +
-	"\x04json\x18\x01 \x01(\tR\x04json\"\xad\x03\n" +
+	"\x04json\x18\x01 \x01(\tR\x04json\x12\x12\n" +
+	"\x04yaml\x18\x02 \x01(\tR\x04yaml\"\xad\x03\n" +
 	"\bSelector\x12\x1f\n" +
 	"\vapi_version\x18\x01 \x01(\tR\n" +
 	"apiVersion\x12\x12\n" +

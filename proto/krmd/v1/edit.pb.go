@@ -49,6 +49,7 @@ type Edit struct {
 	//	*Edit_HelmValues
 	//	*Edit_SetImage
 	//	*Edit_SetLabels
+	//	*Edit_SetComment
 	Action isEdit_Action `protobuf_oneof:"action"`
 	// Let the aliases of an anchored node that is written take its new value.
 	FollowAliases bool `protobuf:"varint,18,opt,name=follow_aliases,json=followAliases,proto3" json:"follow_aliases,omitempty"`
@@ -265,6 +266,15 @@ func (x *Edit) GetSetLabels() *SetLabels {
 	return nil
 }
 
+func (x *Edit) GetSetComment() *SetComment {
+	if x != nil {
+		if x, ok := x.Action.(*Edit_SetComment); ok {
+			return x.SetComment
+		}
+	}
+	return nil
+}
+
 func (x *Edit) GetFollowAliases() bool {
 	if x != nil {
 		return x.FollowAliases
@@ -375,6 +385,11 @@ type Edit_SetLabels struct {
 	SetLabels *SetLabels `protobuf:"bytes,22,opt,name=set_labels,json=setLabels,proto3,oneof"`
 }
 
+type Edit_SetComment struct {
+	// Set or remove a comment.
+	SetComment *SetComment `protobuf:"bytes,23,opt,name=set_comment,json=setComment,proto3,oneof"`
+}
+
 func (*Edit_Insert) isEdit_Action() {}
 
 func (*Edit_Upsert) isEdit_Action() {}
@@ -408,6 +423,8 @@ func (*Edit_HelmValues) isEdit_Action() {}
 func (*Edit_SetImage) isEdit_Action() {}
 
 func (*Edit_SetLabels) isEdit_Action() {}
+
+func (*Edit_SetComment) isEdit_Action() {}
 
 // Adds a key, or fails with KEY_EXISTS. At a list index it shifts the later elements.
 type Insert struct {
@@ -1492,11 +1509,75 @@ func (x *SetLabels) GetSelectors() bool {
 	return false
 }
 
+// Sets the comment of an entry that exists. In JSON it fails with TYPE_MISMATCH.
+type SetComment struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Required. The entry, such as "image.tag".
+	Path string `protobuf:"bytes,1,opt,name=path,proto3" json:"path,omitempty"`
+	// The comment without its "# ". An empty one removes it.
+	Text string `protobuf:"bytes,2,opt,name=text,proto3" json:"text,omitempty"`
+	// Set the lines directly above the entry, instead of the comment on its line.
+	Above         bool `protobuf:"varint,3,opt,name=above,proto3" json:"above,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *SetComment) Reset() {
+	*x = SetComment{}
+	mi := &file_krmd_v1_edit_proto_msgTypes[19]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *SetComment) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*SetComment) ProtoMessage() {}
+
+func (x *SetComment) ProtoReflect() protoreflect.Message {
+	mi := &file_krmd_v1_edit_proto_msgTypes[19]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use SetComment.ProtoReflect.Descriptor instead.
+func (*SetComment) Descriptor() ([]byte, []int) {
+	return file_krmd_v1_edit_proto_rawDescGZIP(), []int{19}
+}
+
+func (x *SetComment) GetPath() string {
+	if x != nil {
+		return x.Path
+	}
+	return ""
+}
+
+func (x *SetComment) GetText() string {
+	if x != nil {
+		return x.Text
+	}
+	return ""
+}
+
+func (x *SetComment) GetAbove() bool {
+	if x != nil {
+		return x.Above
+	}
+	return false
+}
+
 var File_krmd_v1_edit_proto protoreflect.FileDescriptor
 
 const file_krmd_v1_edit_proto_rawDesc = "" +
 	"\n" +
-	"\x12krmd/v1/edit.proto\x12\akrmd.v1\x1a\x16krmd/v1/document.proto\"\x82\b\n" +
+	"\x12krmd/v1/edit.proto\x12\akrmd.v1\x1a\x16krmd/v1/document.proto\"\xba\b\n" +
 	"\x04Edit\x12-\n" +
 	"\bselector\x18\x01 \x01(\v2\x11.krmd.v1.SelectorR\bselector\x12#\n" +
 	"\rrequire_match\x18\x02 \x01(\bR\frequireMatch\x12)\n" +
@@ -1522,7 +1603,9 @@ const file_krmd_v1_edit_proto_rawDesc = "" +
 	"helmValues\x120\n" +
 	"\tset_image\x18\x15 \x01(\v2\x11.krmd.v1.SetImageH\x00R\bsetImage\x123\n" +
 	"\n" +
-	"set_labels\x18\x16 \x01(\v2\x12.krmd.v1.SetLabelsH\x00R\tsetLabels\x12%\n" +
+	"set_labels\x18\x16 \x01(\v2\x12.krmd.v1.SetLabelsH\x00R\tsetLabels\x126\n" +
+	"\vset_comment\x18\x17 \x01(\v2\x13.krmd.v1.SetCommentH\x00R\n" +
+	"setComment\x12%\n" +
 	"\x0efollow_aliases\x18\x12 \x01(\bR\rfollowAliases\x12\x1d\n" +
 	"\n" +
 	"if_present\x18\x13 \x01(\bR\tifPresent\x12\x19\n" +
@@ -1602,7 +1685,12 @@ const file_krmd_v1_edit_proto_rawDesc = "" +
 	"\tselectors\x18\x03 \x01(\bR\tselectors\x1a9\n" +
 	"\vLabelsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01B4Z2github.com/krmd/krmd/proto/krmd/v1;krmdv1b\x06proto3"
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"J\n" +
+	"\n" +
+	"SetComment\x12\x12\n" +
+	"\x04path\x18\x01 \x01(\tR\x04path\x12\x12\n" +
+	"\x04text\x18\x02 \x01(\tR\x04text\x12\x14\n" +
+	"\x05above\x18\x03 \x01(\bR\x05aboveB4Z2github.com/krmd/krmd/proto/krmd/v1;krmdv1b\x06proto3"
 
 var (
 	file_krmd_v1_edit_proto_rawDescOnce sync.Once
@@ -1616,7 +1704,7 @@ func file_krmd_v1_edit_proto_rawDescGZIP() []byte {
 	return file_krmd_v1_edit_proto_rawDescData
 }
 
-var file_krmd_v1_edit_proto_msgTypes = make([]protoimpl.MessageInfo, 20)
+var file_krmd_v1_edit_proto_msgTypes = make([]protoimpl.MessageInfo, 21)
 var file_krmd_v1_edit_proto_goTypes = []any{
 	(*Edit)(nil),           // 0: krmd.v1.Edit
 	(*Insert)(nil),         // 1: krmd.v1.Insert
@@ -1637,12 +1725,13 @@ var file_krmd_v1_edit_proto_goTypes = []any{
 	(*ValuesSource)(nil),   // 16: krmd.v1.ValuesSource
 	(*SetImage)(nil),       // 17: krmd.v1.SetImage
 	(*SetLabels)(nil),      // 18: krmd.v1.SetLabels
-	nil,                    // 19: krmd.v1.SetLabels.LabelsEntry
-	(*Selector)(nil),       // 20: krmd.v1.Selector
-	(*Value)(nil),          // 21: krmd.v1.Value
+	(*SetComment)(nil),     // 19: krmd.v1.SetComment
+	nil,                    // 20: krmd.v1.SetLabels.LabelsEntry
+	(*Selector)(nil),       // 21: krmd.v1.Selector
+	(*Value)(nil),          // 22: krmd.v1.Value
 }
 var file_krmd_v1_edit_proto_depIdxs = []int32{
-	20, // 0: krmd.v1.Edit.selector:type_name -> krmd.v1.Selector
+	21, // 0: krmd.v1.Edit.selector:type_name -> krmd.v1.Selector
 	1,  // 1: krmd.v1.Edit.insert:type_name -> krmd.v1.Insert
 	2,  // 2: krmd.v1.Edit.upsert:type_name -> krmd.v1.Upsert
 	3,  // 3: krmd.v1.Edit.update:type_name -> krmd.v1.Update
@@ -1660,27 +1749,28 @@ var file_krmd_v1_edit_proto_depIdxs = []int32{
 	15, // 15: krmd.v1.Edit.helm_values:type_name -> krmd.v1.HelmValues
 	17, // 16: krmd.v1.Edit.set_image:type_name -> krmd.v1.SetImage
 	18, // 17: krmd.v1.Edit.set_labels:type_name -> krmd.v1.SetLabels
-	21, // 18: krmd.v1.Insert.value:type_name -> krmd.v1.Value
-	21, // 19: krmd.v1.Upsert.value:type_name -> krmd.v1.Value
-	21, // 20: krmd.v1.Update.value:type_name -> krmd.v1.Value
-	21, // 21: krmd.v1.SetDefault.value:type_name -> krmd.v1.Value
-	21, // 22: krmd.v1.Enforce.value:type_name -> krmd.v1.Value
-	21, // 23: krmd.v1.Merge.value:type_name -> krmd.v1.Value
-	21, // 24: krmd.v1.Append.value:type_name -> krmd.v1.Value
-	21, // 25: krmd.v1.Drop.value:type_name -> krmd.v1.Value
-	21, // 26: krmd.v1.Custom.value:type_name -> krmd.v1.Value
-	21, // 27: krmd.v1.JSONPatch.patch:type_name -> krmd.v1.Value
-	21, // 28: krmd.v1.StrategicMerge.patch:type_name -> krmd.v1.Value
-	21, // 29: krmd.v1.FluxPatch.target:type_name -> krmd.v1.Value
-	21, // 30: krmd.v1.FluxPatch.patch:type_name -> krmd.v1.Value
-	21, // 31: krmd.v1.HelmValues.values:type_name -> krmd.v1.Value
-	16, // 32: krmd.v1.HelmValues.values_from:type_name -> krmd.v1.ValuesSource
-	19, // 33: krmd.v1.SetLabels.labels:type_name -> krmd.v1.SetLabels.LabelsEntry
-	34, // [34:34] is the sub-list for method output_type
-	34, // [34:34] is the sub-list for method input_type
-	34, // [34:34] is the sub-list for extension type_name
-	34, // [34:34] is the sub-list for extension extendee
-	0,  // [0:34] is the sub-list for field type_name
+	19, // 18: krmd.v1.Edit.set_comment:type_name -> krmd.v1.SetComment
+	22, // 19: krmd.v1.Insert.value:type_name -> krmd.v1.Value
+	22, // 20: krmd.v1.Upsert.value:type_name -> krmd.v1.Value
+	22, // 21: krmd.v1.Update.value:type_name -> krmd.v1.Value
+	22, // 22: krmd.v1.SetDefault.value:type_name -> krmd.v1.Value
+	22, // 23: krmd.v1.Enforce.value:type_name -> krmd.v1.Value
+	22, // 24: krmd.v1.Merge.value:type_name -> krmd.v1.Value
+	22, // 25: krmd.v1.Append.value:type_name -> krmd.v1.Value
+	22, // 26: krmd.v1.Drop.value:type_name -> krmd.v1.Value
+	22, // 27: krmd.v1.Custom.value:type_name -> krmd.v1.Value
+	22, // 28: krmd.v1.JSONPatch.patch:type_name -> krmd.v1.Value
+	22, // 29: krmd.v1.StrategicMerge.patch:type_name -> krmd.v1.Value
+	22, // 30: krmd.v1.FluxPatch.target:type_name -> krmd.v1.Value
+	22, // 31: krmd.v1.FluxPatch.patch:type_name -> krmd.v1.Value
+	22, // 32: krmd.v1.HelmValues.values:type_name -> krmd.v1.Value
+	16, // 33: krmd.v1.HelmValues.values_from:type_name -> krmd.v1.ValuesSource
+	20, // 34: krmd.v1.SetLabels.labels:type_name -> krmd.v1.SetLabels.LabelsEntry
+	35, // [35:35] is the sub-list for method output_type
+	35, // [35:35] is the sub-list for method input_type
+	35, // [35:35] is the sub-list for extension type_name
+	35, // [35:35] is the sub-list for extension extendee
+	0,  // [0:35] is the sub-list for field type_name
 }
 
 func init() { file_krmd_v1_edit_proto_init() }
@@ -1707,6 +1797,7 @@ func file_krmd_v1_edit_proto_init() {
 		(*Edit_HelmValues)(nil),
 		(*Edit_SetImage)(nil),
 		(*Edit_SetLabels)(nil),
+		(*Edit_SetComment)(nil),
 	}
 	file_krmd_v1_edit_proto_msgTypes[11].OneofWrappers = []any{}
 	type x struct{}
@@ -1715,7 +1806,7 @@ func file_krmd_v1_edit_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_krmd_v1_edit_proto_rawDesc), len(file_krmd_v1_edit_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   20,
+			NumMessages:   21,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -37,7 +37,9 @@ type GetRequest struct {
 	// Fail with STRICT instead of warning of anything but a skipped file or an allowed code.
 	Strict bool `protobuf:"varint,6,opt,name=strict,proto3" json:"strict,omitempty"`
 	// Codes of findings to warn of, instead of failing with UNSAFE or STRICT.
-	Allow         []string `protobuf:"bytes,7,rep,name=allow,proto3" json:"allow,omitempty"`
+	Allow []string `protobuf:"bytes,7,rep,name=allow,proto3" json:"allow,omitempty"`
+	// Also give each match as its own text.
+	WithText      bool `protobuf:"varint,8,opt,name=with_text,json=withText,proto3" json:"with_text,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -119,6 +121,13 @@ func (x *GetRequest) GetAllow() []string {
 		return x.Allow
 	}
 	return nil
+}
+
+func (x *GetRequest) GetWithText() bool {
+	if x != nil {
+		return x.WithText
+	}
+	return false
 }
 
 // The answer to Get.
@@ -206,7 +215,13 @@ type Match struct {
 	// The path that names just this place in an edit, such as "spec.containers[0].image".
 	Path string `protobuf:"bytes,4,opt,name=path,proto3" json:"path,omitempty"`
 	// The value, with its key order and digits.
-	Value         *Value `protobuf:"bytes,5,opt,name=value,proto3" json:"value,omitempty"`
+	Value *Value `protobuf:"bytes,5,opt,name=value,proto3" json:"value,omitempty"`
+	// The comment on its line, without "# ".
+	Comment *string `protobuf:"bytes,6,opt,name=comment,proto3,oneof" json:"comment,omitempty"`
+	// The comments directly above it, in the same form.
+	CommentAbove *string `protobuf:"bytes,7,opt,name=comment_above,json=commentAbove,proto3,oneof" json:"comment_above,omitempty"`
+	// If the request asked for it: the value as YAML, with its comments and spelling.
+	Text          *string `protobuf:"bytes,8,opt,name=text,proto3,oneof" json:"text,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -276,11 +291,32 @@ func (x *Match) GetValue() *Value {
 	return nil
 }
 
+func (x *Match) GetComment() string {
+	if x != nil && x.Comment != nil {
+		return *x.Comment
+	}
+	return ""
+}
+
+func (x *Match) GetCommentAbove() string {
+	if x != nil && x.CommentAbove != nil {
+		return *x.CommentAbove
+	}
+	return ""
+}
+
+func (x *Match) GetText() string {
+	if x != nil && x.Text != nil {
+		return *x.Text
+	}
+	return ""
+}
+
 var File_krmd_v1_get_proto protoreflect.FileDescriptor
 
 const file_krmd_v1_get_proto_rawDesc = "" +
 	"\n" +
-	"\x11krmd/v1/get.proto\x12\akrmd.v1\x1a\x16krmd/v1/document.proto\x1a\x12krmd/v1/step.proto\x1a\x13krmd/v1/tosca.proto\"\xf0\x01\n" +
+	"\x11krmd/v1/get.proto\x12\akrmd.v1\x1a\x16krmd/v1/document.proto\x1a\x12krmd/v1/step.proto\x1a\x13krmd/v1/tosca.proto\"\x8d\x02\n" +
 	"\n" +
 	"GetRequest\x126\n" +
 	"\rresource_list\x18\x01 \x01(\v2\x11.krmd.v1.DocumentR\fresourceList\x12#\n" +
@@ -289,18 +325,26 @@ const file_krmd_v1_get_proto_rawDesc = "" +
 	"\x04path\x18\x04 \x01(\tR\x04path\x12\x14\n" +
 	"\x05plain\x18\x05 \x01(\bR\x05plain\x12\x16\n" +
 	"\x06strict\x18\x06 \x01(\bR\x06strict\x12\x14\n" +
-	"\x05allow\x18\a \x03(\tR\x05allow\"\xbc\x01\n" +
+	"\x05allow\x18\a \x03(\tR\x05allow\x12\x1b\n" +
+	"\twith_text\x18\b \x01(\bR\bwithText\"\xbc\x01\n" +
 	"\vGetResponse\x12(\n" +
 	"\amatches\x18\x01 \x03(\v2\x0e.krmd.v1.MatchR\amatches\x12\x1a\n" +
 	"\bwarnings\x18\x02 \x03(\tR\bwarnings\x12,\n" +
 	"\bfindings\x18\x03 \x03(\v2\x10.krmd.v1.FindingR\bfindings\x129\n" +
-	"\rskipped_files\x18\x04 \x03(\v2\x14.krmd.v1.SkippedFileR\fskippedFiles\"\xa1\x01\n" +
+	"\rskipped_files\x18\x04 \x03(\v2\x14.krmd.v1.SkippedFileR\fskippedFiles\"\xaa\x02\n" +
 	"\x05Match\x126\n" +
 	"\bresource\x18\x01 \x01(\v2\x1a.krmd.v1.ResourceReferenceR\bresource\x12\x12\n" +
 	"\x04file\x18\x02 \x01(\tR\x04file\x12\x12\n" +
 	"\x04line\x18\x03 \x01(\x05R\x04line\x12\x12\n" +
 	"\x04path\x18\x04 \x01(\tR\x04path\x12$\n" +
-	"\x05value\x18\x05 \x01(\v2\x0e.krmd.v1.ValueR\x05valueB4Z2github.com/krmd/krmd/proto/krmd/v1;krmdv1b\x06proto3"
+	"\x05value\x18\x05 \x01(\v2\x0e.krmd.v1.ValueR\x05value\x12\x1d\n" +
+	"\acomment\x18\x06 \x01(\tH\x00R\acomment\x88\x01\x01\x12(\n" +
+	"\rcomment_above\x18\a \x01(\tH\x01R\fcommentAbove\x88\x01\x01\x12\x17\n" +
+	"\x04text\x18\b \x01(\tH\x02R\x04text\x88\x01\x01B\n" +
+	"\n" +
+	"\b_commentB\x10\n" +
+	"\x0e_comment_aboveB\a\n" +
+	"\x05_textB4Z2github.com/krmd/krmd/proto/krmd/v1;krmdv1b\x06proto3"
 
 var (
 	file_krmd_v1_get_proto_rawDescOnce sync.Once
@@ -351,6 +395,7 @@ func file_krmd_v1_get_proto_init() {
 	file_krmd_v1_document_proto_init()
 	file_krmd_v1_step_proto_init()
 	file_krmd_v1_tosca_proto_init()
+	file_krmd_v1_get_proto_msgTypes[2].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{

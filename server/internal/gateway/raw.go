@@ -108,8 +108,10 @@ func (x *exchange) setParameter(m protoreflect.Message, name string, values []st
 			return invalid("%s is given too; give only one", m.WhichOneof(group).JSONName())
 		}
 		return x.setParameter(m.Mutable(field).Message(), rest, values)
+	case field.Kind() != protoreflect.StringKind && (field.Kind() != protoreflect.BoolKind || values[0] != ""):
+		return x.service.ReadYAMLField(x.ctx, values[0], m, field)
 	default:
-		value, err = x.parameterJSON(field, values)
+		value, err = parameterJSON(field, values)
 		if err != nil {
 			return err
 		}
@@ -134,20 +136,15 @@ func isText(message protoreflect.MessageDescriptor) bool {
 	return message.Name() == "Document" || message.Name() == "Value"
 }
 
-// parameterJSON returns what a JSON request would have for a field. Strings are taken as they are, and anything else is read as YAML.
-func (x *exchange) parameterJSON(field protoreflect.FieldDescriptor, values []string) (jsontext.Value, error) {
-	var value jsontext.Value
-	var err error
+// parameterJSON returns what a JSON request would have for a field that takes strings as they are, or for a flag without a value.
+func parameterJSON(field protoreflect.FieldDescriptor, values []string) (value jsontext.Value, err error) {
 	switch {
-	case field.Kind() == protoreflect.StringKind && field.IsList():
+	case field.Kind() == protoreflect.BoolKind:
+		return jsontext.Value("true"), nil
+	case field.IsList():
 		value, err = json.Marshal(strings.Split(strings.Join(values, ","), ","))
-	case field.Kind() == protoreflect.StringKind:
-		value, err = json.Marshal(values[0])
-	case field.Kind() == protoreflect.BoolKind && values[0] == "":
-		value = jsontext.Value("true")
 	default:
-		text, err := x.service.ToJSON(x.ctx, values[0])
-		return jsontext.Value(text), err
+		value, err = json.Marshal(values[0])
 	}
 	if err != nil {
 		return nil, invalid("it is not UTF-8")

@@ -115,7 +115,7 @@ func (c *Cursor) Store(root *yaml.Node, respell func(text string) string) (afres
 		c.node = root
 		return false, nil
 	}
-	options := source.Options{Style: c.from.fileStyle, Respell: respell, Workspace: &c.worker.workspace}
+	options := source.Options{Style: c.from.fileStyle, Respell: respell, Plain: c.list.plain, Workspace: &c.worker.workspace}
 	if c.isHead {
 		text, err := c.writeHead(root, options)
 		if text != "" {

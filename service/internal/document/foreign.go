@@ -14,13 +14,13 @@ import (
 func (l *List) asElement(r *Resource, f *file) (*yaml.Node, error) {
 	root, err := r.standalone(l.lasting)
 	if err != nil || f.json {
-		return emit.Foreign("", root), err
+		return root, err
 	}
 	text, err := l.asDocument(r, f)
 	if err == nil {
 		text, err = l.withFreeAnchors(text, f)
 	}
-	return emit.Foreign(text, root), err
+	return emit.Element(text, root), err
 }
 
 // asDocument returns a resource from elsewhere as a bare YAML document for f. That is

@@ -9,27 +9,27 @@ import (
 	"github.com/krmd/krmd/service/internal/kube/krm"
 	"github.com/krmd/krmd/service/internal/tree"
 	"github.com/krmd/krmd/service/internal/yaml/emit"
+	"github.com/krmd/krmd/service/internal/yaml/source"
 	"github.com/krmd/krmd/service/internal/yaml/syntax"
 )
 
 // This file is for the few actions that deal with comments, which no tree holds.
 
-// Layout returns that of the text from which Root has parsed the resource.
-// For a resource that SharesAnchors, that is the text of its list.
-func (c *Cursor) Layout() *syntax.Layout {
+// Reader returns one for the text from which Root has parsed the resource.
+func (c *Cursor) Reader() source.Reader {
 	if c.form == asNode {
-		return &c.within.whole.Layout
+		return c.within.whole.Reader()
 	}
-	return &c.value.Layout
+	return c.value.Reader()
 }
 
 // Source returns the layout of a text that holds the resource, and the tree that was parsed from it, without later edits.
 func (c *Cursor) Source() (layout *syntax.Layout, root *yaml.Node, err error) {
 	if c.form == asNode {
-		return c.Layout(), tree.Elements(tree.Get(c.within.whole.Root, krm.ItemsField))[c.slot], nil
+		return &c.within.whole.Layout, tree.Elements(tree.Get(c.within.whole.Root, krm.ItemsField))[c.slot], nil
 	}
 	root, err = c.Root()
-	return c.Layout(), root, err
+	return &c.value.Layout, root, err
 }
 
 // TextBelow returns what followed an item of a block list in the input. It begins with the comments that are too far left to be the item's.

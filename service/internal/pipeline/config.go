@@ -1,7 +1,7 @@
 package pipeline
 
 import (
-	"cmp"
+	"slices"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
@@ -10,8 +10,10 @@ import (
 	"github.com/krmd/krmd/proto/restjson"
 	"github.com/krmd/krmd/service/internal/document"
 	"github.com/krmd/krmd/service/internal/fault"
+	"github.com/krmd/krmd/service/internal/kube/krm"
 	"github.com/krmd/krmd/service/internal/tree"
 	"github.com/krmd/krmd/service/internal/yaml/emit"
+	"github.com/krmd/krmd/service/internal/yaml/source"
 )
 
 // Config is a Pipeline object, checked.
@@ -64,7 +66,8 @@ func (c *Call) Config(root *yaml.Node) (*Config, error) {
 		if err != nil {
 			return nil, fault.OnLine(fault.InStep(err, i), c.unreadablePart(node).Line)
 		}
-		if err := checkSpellings(node); err != nil {
+		// The comments of a pipeline file are about the pipeline, so the reader has no text to take them from.
+		if err := c.KeepTyped(step.ProtoReflect(), node, &source.Reader{}); err != nil {
 			return nil, fault.InStep(err, i)
 		}
 		config.Steps = append(config.Steps, step)
@@ -87,23 +90,6 @@ func (c *Call) allowed(list *yaml.Node) ([]string, error) {
 		codes = append(codes, code)
 	}
 	return codes, nil
-}
-
-// checkSpellings refuses what fitType cannot keep the spelling of. A step is passed on as JSON, in which 022 is 18.
-func checkSpellings(step *yaml.Node) error {
-	for i, edit := range tree.Elements(tree.Get(step, "patch", "edits")) {
-		if !tree.IsTrue(cmp.Or(tree.Get(edit, "fitType"), tree.Get(edit, "fit_type"))) {
-			continue
-		}
-		for _, action := range tree.Fields(edit) {
-			written := cmp.Or(tree.Get(action, "value"), tree.Get(action, "patch"))
-			if n := tree.RespelledInJSON(written); n != nil {
-				return fault.InEdit(fault.At(n.Line, apierror.InvalidRequest,
-					"under fitType, %s must be spelled as in JSON; quote it if it is meant as a string", tree.TypeOf(n)), i)
-			}
-		}
-	}
-	return nil
 }
 
 // unreadablePart returns the first edit of a step that cannot be read, or else the step.
@@ -131,6 +117,11 @@ func (c *Config) Line(e *apierror.Error) int {
 // FromFunctionConfig is the step that runs the pipeline in a list's functionConfig.
 func (c *Call) FromFunctionConfig(list *document.List) ([]*krmdv1.Outcome, error) {
 	c.isFunction = true
+	placements, err := placementsOf(list)
+	if err != nil {
+		return nil, err
+	}
+	c.HostWritesFiles = slices.ContainsFunc(placements, func(p krm.Placement) bool { return p.File != "" })
 	root, err := list.Field("functionConfig")
 	if err != nil {
 		return nil, err

@@ -13,6 +13,7 @@ import (
 	"github.com/krmd/krmd/service/internal/tree"
 	"github.com/krmd/krmd/service/internal/yaml/edit"
 	"github.com/krmd/krmd/service/internal/yaml/keypath"
+	"github.com/krmd/krmd/service/internal/yaml/source"
 )
 
 func (c *Call) copy(spec *krmdv1.CopyStep) (Step, error) {
@@ -52,16 +53,16 @@ func (q Query) soleValue(list *document.List) (*yaml.Node, error) {
 	var value *yaml.Node
 	var owner string
 	err := list.EachInOrder(func(cursor *document.Cursor) error {
-		_, _, err := find(q, cursor, func(place keypath.Place) (none struct{}, err error) {
+		_, _, err := find(q, cursor, func(place keypath.Place, text *source.Reader) (none struct{}, err error) {
 			if value != nil && !tree.Equal(value, place.Value) {
 				return none, fault.At(place.Line, apierror.Conflict, "%s differs from %s; narrow the selector or the path to one value", place.Path, owner)
 			}
 			if value == nil {
 				owner = place.Path + " of " + cursor.String()
-				value, err = copyOut(b, place.Value)
+				value, err = borrow(b, place.Value, text)
 			}
 			if err == nil && cursor.Encrypted {
-				err = fault.OnLine(refuseCiphertext(value), place.Line)
+				err = fault.OnLine(refuseCiphertext(tree.Resolve(value)), place.Line)
 			}
 			return none, err
 		})
@@ -73,8 +74,8 @@ func (q Query) soleValue(list *document.List) (*yaml.Node, error) {
 	return value, err
 }
 
-// copyOut returns a value that outlives the visit of its resource.
-func copyOut(b *budget.Budget, value *yaml.Node) (*yaml.Node, error) {
+// borrow returns a value that outlives the visit of its resource, with what its text says of it.
+func borrow(b *budget.Budget, value *yaml.Node, text *source.Reader) (*yaml.Node, error) {
 	weight := tree.Weigh(value, b.ResultBytes)
 	if weight.Bytes > b.ResultBytes {
 		return nil, b.TooLarge()
@@ -82,7 +83,7 @@ func copyOut(b *budget.Budget, value *yaml.Node) (*yaml.Node, error) {
 	if err := b.Reserve(weight.Nodes * budget.NodeBytes); err != nil {
 		return nil, err
 	}
-	return tree.Expand(value), nil
+	return text.Borrow(value, source.SpellOutLinks), nil
 }
 
 // refuseCiphertext fails if a value from an encrypted resource holds ciphertext, which is bound to its key and its place.

@@ -70,14 +70,9 @@ func (c *Call) watchInput(list *document.List) error {
 	return err
 }
 
-// filesOf returns the resources of each file that a list stands for. Outside a folder, those are
-// the files that path annotations name, and the stream itself. An item of a list with no path is in none.
-func filesOf(list *document.List) ([][]*document.Resource, error) {
-	if list.InFolder() {
-		return list.Files(), nil
-	}
-	resources := list.Resources()
-	placements := make([]krm.Placement, len(resources))
+// placementsOf returns what the path annotations of each resource say.
+func placementsOf(list *document.List) ([]krm.Placement, error) {
+	placements := make([]krm.Placement, list.Len())
 	err := list.Each(func(cursor *document.Cursor) error {
 		if !cursor.MayContain(krm.PathAnnotation) {
 			return nil
@@ -88,6 +83,17 @@ func filesOf(list *document.List) ([][]*document.Resource, error) {
 		}
 		return cursor.Blame(cursor.ID, err)
 	})
+	return placements, err
+}
+
+// filesOf returns the resources of each file that a list stands for. Outside a folder, those are
+// the files that path annotations name, and the stream itself. An item of a list with no path is in none.
+func filesOf(list *document.List) ([][]*document.Resource, error) {
+	if list.InFolder() {
+		return list.Files(), nil
+	}
+	resources := list.Resources()
+	placements, err := placementsOf(list)
 	var files [][]*document.Resource
 	byName, indexes := map[string]int{}, map[*document.Resource]int{}
 	inList := list.HasEnvelope()

@@ -39,9 +39,11 @@ type Call struct {
 	actions int
 	// isFunction is whether the call acts as a KRM function, whose edits must leave its host's annotations alone.
 	isFunction bool
-	flux       *fluxState
-	known      knownKinds
-	guard      guard
+	// HostWritesFiles is whether that host writes the list back to the files which its annotations name, as kpt does.
+	HostWritesFiles bool
+	flux            *fluxState
+	known           knownKinds
+	guard           guard
 	// lastSelector is the one that was compiled last.
 	lastSelector compiledSelector
 	// arrivals holds the resources that a step has added, renamed or moved.

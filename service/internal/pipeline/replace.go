@@ -11,6 +11,7 @@ import (
 	"github.com/krmd/krmd/service/internal/fault"
 	"github.com/krmd/krmd/service/internal/kube/krm"
 	"github.com/krmd/krmd/service/internal/tree"
+	"github.com/krmd/krmd/service/internal/yaml/source"
 )
 
 // replaceIn gives each resource of an addition the place of its twin, and appends those that have none.
@@ -131,7 +132,7 @@ func (c *Call) readReplaced(list *document.List, successors map[*document.Resour
 		}
 		root, err := cursor.Root()
 		if err == nil {
-			root, err = copyOut(c.Budget, root)
+			root, err = borrow(c.Budget, root, &source.Reader{})
 		}
 		if err != nil {
 			return cursor.Blame(cursor.ID, err)

@@ -80,6 +80,7 @@ func (v *visit) Root() (*yaml.Node, error) {
 	} else {
 		v.root, err = v.cursor.Root()
 	}
+	v.env.Text = v.cursor.Reader()
 	return v.root, err
 }
 

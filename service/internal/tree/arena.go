@@ -48,16 +48,24 @@ func (a *Arena) Empty(kind Type) *yaml.Node {
 func (a *Arena) WithContent(n *yaml.Node, content []*yaml.Node) *yaml.Node {
 	target, result := Resolve(n), a.node()
 	result.Kind, result.Tag, result.Content, result.Line, result.Column = target.Kind, target.Tag, content, n.Line, n.Column
+	result.Style = target.Style & (yaml.TaggedStyle | BorrowedStyle)
+	if CarriesComments(n) {
+		inheritComments(result, n)
+	}
 	return result
 }
 
-// InPlaceOf returns n with the origin of old, which may be nil.
+// InPlaceOf returns n with the origin of old, and the comments that old carries. old may be nil.
 func (a *Arena) InPlaceOf(old, n *yaml.Node) *yaml.Node {
-	if old == nil || old.Column == n.Column {
+	if old == nil || old.Column == n.Column && (old == n || !CarriesComments(old)) {
 		return n
 	}
 	placed := a.node()
 	*placed = *n
+	if CarriesComments(old) {
+		*placed = *Carrier(n)
+		inheritComments(placed, old)
+	}
 	placed.Line, placed.Column = old.Line, old.Column
 	return placed
 }

@@ -1,6 +1,9 @@
 package tree
 
 import (
+	"cmp"
+	"strings"
+
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/krmd/krmd/service/internal/budget"
@@ -26,6 +29,8 @@ type fitter struct {
 	keepOrder bool
 	// hasher remembers each collection. Without it, each level would compare all below it again.
 	hasher Hasher
+	// inStranger is set inside an element that only takes the place of another. The comments of what changes there were about the other.
+	inStranger bool
 }
 
 func (f *fitter) start(old, value *yaml.Node) *yaml.Node {
@@ -58,7 +63,14 @@ func (f *fitter) fitUnequal(old, value *yaml.Node) *yaml.Node {
 	case IsList(old) && IsList(value):
 		return WithContent(old, f.fitElements(Elements(old), Elements(value)))
 	}
+	if f.inStranger {
+		return withoutOldComments(InPlaceOf(old, value))
+	}
 	return InPlaceOf(old, value)
+}
+
+func withoutOldComments(n *yaml.Node) *yaml.Node {
+	return Commented(n, cmp.Or(Carrier(n).HeadComment, NoComment), cmp.Or(Carrier(n).LineComment, NoComment))
 }
 
 func (f *fitter) fitPairs(old, value *yaml.Node) []*yaml.Node {
@@ -87,7 +99,7 @@ func (f *fitter) fitPairs(old, value *yaml.Node) []*yaml.Node {
 }
 
 // fitElements pairs elements as a reader would: equal ones first, then
-// mappings of the same name, then those that follow the same neighbour.
+// those of the same name or image. One that merely follows the same neighbour keeps its layout, but not its comments.
 func (f *fitter) fitElements(before, wanted []*yaml.Node) []*yaml.Node {
 	position := make(map[*yaml.Node]int, len(before))
 	named := map[string]*yaml.Node{}
@@ -98,7 +110,7 @@ func (f *fitter) fitElements(before, wanted []*yaml.Node) []*yaml.Node {
 		}
 		position[n] = i
 		bag.Add(n)
-		if name := nameOf(n); name != "" {
+		if name := subjectOf(n); name != "" {
 			named[name] = n
 		}
 	}
@@ -116,20 +128,44 @@ func (f *fitter) fitElements(before, wanted []*yaml.Node) []*yaml.Node {
 		pair(i, bag.take(n))
 	}
 	for i, n := range wanted {
-		pair(i, named[nameOf(n)])
+		pair(i, named[subjectOf(n)])
 	}
 	elements := make([]*yaml.Node, len(wanted))
 	next := 0
 	for i, n := range wanted {
+		isStranger := twins[i] == nil
 		if next < len(before) && nameOf(before[next]) == nameOf(n) {
 			pair(i, before[next])
 		}
 		if twins[i] != nil {
 			next = position[twins[i]] + 1
 		}
-		elements[i] = f.fit(twins[i], n)
+		elements[i] = f.fitElement(twins[i], n, isStranger)
 	}
 	return elements
+}
+
+func (f *fitter) fitElement(twin, n *yaml.Node, isStranger bool) *yaml.Node {
+	if twin == nil || !isStranger {
+		return f.fit(twin, n)
+	}
+	wasInStranger := f.inStranger
+	f.inStranger = true
+	element := f.fit(twin, n)
+	f.inStranger = wasInStranger
+	return Commented(element, cmp.Or(Carrier(n).HeadComment, NoComment), "")
+}
+
+// subjectOf returns what an element is about, however else it changes: its name, or an image without its tag and digest.
+func subjectOf(n *yaml.Node) string {
+	if name := nameOf(n); name != "" {
+		return name
+	}
+	image, _, _ := strings.Cut(cmp.Or(Text(n), Text(Get(n, "image"))), "@")
+	if tag := strings.LastIndexByte(image, ':'); tag > strings.LastIndexByte(image, '/') {
+		return image[:tag]
+	}
+	return image
 }
 
 func nameOf(n *yaml.Node) string { return Text(Get(n, "name")) }

@@ -51,7 +51,7 @@ func (m *merger) data(given *yaml.Node, nulls nullRule) *yaml.Node {
 		}
 		kept = append(kept, tree.F(key, m.without(m.data(field.value, nulls), field.removals)))
 	}
-	return tree.Map(kept...)
+	return tree.WithContent(given, tree.Map(kept...).Content)
 }
 
 func (m *merger) listData(given *yaml.Node, nulls nullRule) *yaml.Node {
@@ -68,7 +68,7 @@ func (m *merger) listData(given *yaml.Node, nulls nullRule) *yaml.Node {
 			elements = append(elements, data)
 		}
 	}
-	return tree.List(elements...)
+	return tree.WithContent(given, elements)
 }
 
 // without applies $deleteFromPrimitiveList. Either argument may be nil.

@@ -148,6 +148,9 @@ func (c *comparison) mark(p *place) (err error) {
 const editWithSops = "decrypt, edit and encrypt again"
 
 func (c *comparison) judge(p *place) error {
+	if c.block.rule.by == byComment && c.now.exists && tree.CarriesComments(p.value) {
+		return p.refuse("would get other comments, and comments say what SOPS has encrypted here")
+	}
 	// sops leaves null and the empty string as they are.
 	text := spelling(p.value)
 	if text == "" {

@@ -25,13 +25,15 @@ type draft struct {
 	repeats  bool
 	// fields holds the keys of a mapping that have been used, with nil for one that was removed.
 	fields map[string]*draft
-	// added holds the keys that go at the end of the mapping, in order.
+	// added holds the new keys of a mapping, in order. Each goes at the end, unless it is an old one renamed.
 	added []addedKey
+	// firstNames holds, for each added key, what it was formerly.
+	firstNames map[string]*string
 }
 
 type addedKey struct {
 	key string
-	// formerly is the key whose comments it takes over, or nil.
+	// formerly is the key whose place and comments it takes over, or nil.
 	formerly *string
 }
 
@@ -65,6 +67,22 @@ func (d *draft) field(key string) (*draft, error) {
 	}
 	d.fields[key] = &draft{node: d.original[key]}
 	return d.fields[key], nil
+}
+
+func (d *draft) addKey(a addedKey, value *draft) {
+	if d.firstNames == nil {
+		d.firstNames = map[string]*string{}
+	}
+	d.fields[a.key], d.firstNames[a.key] = value, a.formerly
+	d.added = append(d.added, a)
+}
+
+// firstName returns the name that a key had when the draft was begun, or nil if it is new.
+func (d *draft) firstName(key string) *string {
+	if formerly, wasAdded := d.firstNames[key]; wasAdded {
+		return formerly
+	}
+	return &key
 }
 
 // finish returns the value as it is now, and begins the draft anew from there.
@@ -111,17 +129,37 @@ func (d *draft) finishMapping() *yaml.Node {
 	if len(added) == 0 {
 		return kept
 	}
-	keys := map[string]*yaml.Node{}
-	for pair := range slices.Chunk(tree.Pairs(d.node), 2) {
-		keys[tree.Spelling(pair[0])] = pair[0]
+	return d.withAdded(tree.Resolve(kept).Content, added)
+}
+
+// withAdded returns the mapping of the pairs that stay and the keys that were added, which are given last first.
+func (d *draft) withAdded(kept []*yaml.Node, added []addedKey) *yaml.Node {
+	original := tree.Resolve(d.node).Content
+	positions := tree.Positions(original)
+	type placed struct {
+		position   int
+		key, value *yaml.Node
 	}
-	content := slices.Clone(tree.Resolve(kept).Content)
+	var all []placed
+	position := 0
+	for pair := range slices.Chunk(kept, 2) {
+		// A key that a merge key supplied has no position of its own, and stays behind its neighbour.
+		position = max(position, positions[tree.Spelling(pair[0])])
+		all = append(all, placed{position, pair[0], pair[1]})
+	}
 	for _, a := range slices.Backward(added) {
-		key := tree.String(a.key)
+		entry := placed{len(original), tree.String(a.key), d.fields[a.key].finish()}
 		if a.formerly != nil {
-			key = tree.InPlaceOf(keys[*a.formerly], key)
+			if at, isOwn := positions[*a.formerly]; isOwn {
+				entry.position, entry.key = at, tree.InPlaceOf(original[at], entry.key)
+			}
 		}
-		content = append(content, key, d.fields[a.key].finish())
+		all = append(all, entry)
+	}
+	slices.SortStableFunc(all, func(a, b placed) int { return a.position - b.position })
+	content := make([]*yaml.Node, 0, 2*len(all))
+	for _, entry := range all {
+		content = append(content, entry.key, entry.value)
 	}
 	return tree.WithContent(d.node, content)
 }

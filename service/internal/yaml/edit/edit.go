@@ -9,6 +9,7 @@ import (
 	"github.com/krmd/krmd/service/internal/tree"
 	"github.com/krmd/krmd/service/internal/yaml/expr"
 	"github.com/krmd/krmd/service/internal/yaml/keypath"
+	"github.com/krmd/krmd/service/internal/yaml/source"
 	"github.com/krmd/krmd/service/internal/yaml/syntax"
 )
 
@@ -35,6 +36,8 @@ func Compile(b *budget.Budget, expressions *expr.Compiler, spec *krmdv1.Edit) (A
 		return dropping(b, action.Drop)
 	case *krmdv1.Edit_Custom:
 		return custom(b, expressions, action.Custom)
+	case *krmdv1.Edit_SetComment:
+		return setComment(action.SetComment)
 	case *krmdv1.Edit_JsonPatch:
 		return jsonPatch(b, action.JsonPatch)
 	}
@@ -57,6 +60,18 @@ func PathOf(spec *krmdv1.Edit) (keypath.Path, error) {
 
 // Value parses a required field of a request. name is for its errors.
 func Value(b *budget.Budget, name string, field *krmdv1.Value) (*yaml.Node, error) {
+	if field.GetYaml() != "" {
+		text, err := source.OpenTyped(b, field.GetYaml())
+		if err != nil {
+			return nil, fault.In(syntax.InRequest(err), name)
+		}
+		// Aliases can make the value far larger than its text.
+		if err := b.Reserve(tree.Weigh(text.Root, b.ResultBytes).Nodes * budget.NodeBytes); err != nil {
+			return nil, err
+		}
+		reader := text.Reader()
+		return reader.Typed(text.Root), nil
+	}
 	if field.GetJson() == "" {
 		return nil, fault.Request("%s is missing; write null if that is what you mean", name)
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/krmd/krmd/service/internal/fault"
 	"github.com/krmd/krmd/service/internal/tree"
 	"github.com/krmd/krmd/service/internal/yaml/keypath"
+	"github.com/krmd/krmd/service/internal/yaml/source"
 )
 
 // Action returns the tree that is to take the place of root, or root itself for no change.
@@ -21,6 +22,8 @@ type Env struct {
 	Memory budget.Reserver
 	// Arena, if set, makes nodes that last as long too.
 	Arena *tree.Arena
+	// Text reads the text that the tree at hand was parsed from. Inside a string, that is the string.
+	Text source.Reader
 	// Findings are those that the actions have reported so far.
 	Findings []fault.Finding
 	// Respell is set by an action whose changes can be made in the text of a scalar.

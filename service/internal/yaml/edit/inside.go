@@ -44,7 +44,10 @@ func (e *Env) inDocument(holder keypath.Holder, change keypath.Change) (*yaml.No
 	if err != nil {
 		return nil, err
 	}
+	outer := e.Text
+	e.Text = held.Reader()
 	root, err := change(held.Root)
+	e.Text = outer
 	if err == nil && root != nil && e.fits() {
 		root = e.Type.OfValue(keypath.Trail{{Format: holder.Format}}).Fit(held.Root, root)
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/krmd/krmd/proto/apierror"
 	"github.com/krmd/krmd/service/internal/fault"
 	"github.com/krmd/krmd/service/internal/tree"
+	"github.com/krmd/krmd/service/internal/yaml/source"
 )
 
 // patcher applies the operations of a JSON Patch to one tree.
@@ -137,6 +138,11 @@ func (p *patcher) add(path pointer, value *yaml.Node, movedFrom *place) error {
 	}
 	holder := at.holder()
 	inList := holder != nil && tree.IsList(holder.node)
+	// Among its own neighbours a value keeps its origin, and with that its text.
+	keepsText := movedFrom != nil && movedFrom.holder() == holder && (inList || at.value == nil)
+	if movedFrom != nil && !keepsText {
+		value = p.env.Text.Borrow(value, source.KeepLinks)
+	}
 	if at.value != nil && !inList {
 		return p.replace(at, value)
 	}
@@ -148,11 +154,10 @@ func (p *patcher) add(path pointer, value *yaml.Node, movedFrom *place) error {
 		holder.elements = slices.Insert(holder.elements, at.index, added)
 	default:
 		key := addedKey{key: at.key}
-		if movedFrom != nil && movedFrom.holder() == holder {
-			key.formerly = &movedFrom.key
+		if keepsText {
+			key.formerly = holder.firstName(movedFrom.key)
 		}
-		holder.fields[at.key] = added
-		holder.added = append(holder.added, key)
+		holder.addKey(key, added)
 	}
 	return p.charge(at, value)
 }
@@ -186,11 +191,10 @@ func (p *patcher) transfer(o Operation) error {
 		return err
 	}
 	value := from.value.finish()
-	switch {
-	case o.op == "copy":
-		// With the origin of its original, the copy could take that one's comments.
-		return p.add(o.path, tree.InPlaceOf(tree.Null(), value), nil)
-	case o.from.text == o.path.text:
+	if o.op == "copy" {
+		return p.add(o.path, p.env.Text.Borrow(value, source.SpellOutLinks), nil)
+	}
+	if o.from.text == o.path.text {
 		return nil
 	}
 	p.remove(from)

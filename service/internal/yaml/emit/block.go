@@ -2,6 +2,7 @@ package emit
 
 import (
 	"slices"
+	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
@@ -36,8 +37,8 @@ func (w *writer) blockRoot(old, root *yaml.Node) {
 //	b: 2  =>  a: 1
 //	c: 3      b: 2
 func (w *writer) arrange(layout syntax.Block, before, after []member) {
+	after = w.withNewAboveOpenEnd(layout, after)
 	sources, kept := w.trace(before, after)
-	vacateRenamed(before, after, sources, kept)
 	if len(after) > 0 && !w.atLineStart() && !layout.Inline {
 		w.fail(ErrLayout)
 	}
@@ -54,6 +55,7 @@ func (w *writer) arrange(layout syntax.Block, before, after []member) {
 		}
 		source := sources[i]
 		if source < 0 {
+			w.takeEOLFrom(layout.Entries[max(slot, 1)-1].End)
 			w.renderMember(m, layout.Column)
 			continue
 		}
@@ -74,17 +76,22 @@ func (w *writer) arrange(layout syntax.Block, before, after []member) {
 	w.copyGaps(layout, kept, slot, len(before))
 }
 
-// vacateRenamed makes a key that is both renamed and moved down give up its
-// place. Otherwise the keys that it passes would shift across the gaps.
-func vacateRenamed(before, after []member, sources []int, kept []bool) {
-	furthest := 0
-	for i, source := range sources {
-		furthest = max(furthest, source)
-		moved := source >= 0 && source < furthest
-		if moved && tree.Spelling(after[i].key) != tree.Spelling(before[source].key) {
-			kept[source] = false
-		}
+// withNewAboveOpenEnd moves the entries that were added below a text's last one above it, if that ends in a block scalar without a line break.
+// kubectl and kustomize read such a scalar differently, so no line can follow it without changing its value for one of them.
+func (w *writer) withNewAboveOpenEnd(layout syntax.Block, after []member) []member {
+	last := layout.Entries[len(layout.Entries)-1]
+	if last.End < len(w.Text) || last.Key == nil || strings.HasSuffix(w.Text, "\n") {
+		return after
 	}
+	scalar := lastValue(last.Value)
+	if !syntax.IsBlockScalar(scalar) || w.End(scalar) < len(w.Text) || strings.Contains(w.slice(w.Body(scalar), w.headerEnd(scalar)), "-") {
+		return after
+	}
+	at := slices.IndexFunc(after, func(m member) bool { return m.origin() == tree.Origin(last.Key) })
+	if at < 0 || slices.ContainsFunc(after[at+1:], func(m member) bool { return m.origin() >= 0 }) {
+		return after
+	}
+	return slices.Concat(after[:at], after[at+1:], after[at:at+1])
 }
 
 // copyGaps copies the gap above each entry from first up to limit. A gap without
@@ -155,6 +162,10 @@ func (w *writer) blockMember(e syntax.Entry, m member, column int, wasInline boo
 	}
 	w.copyLines(e.Lead, e.Head)
 	from, indicator := e.Head, w.Indicator(e.Value)
+	if m.value != e.Value {
+		w.note(m.value)
+		w.takeEOLFrom(e.End)
+	}
 	if e.Key != nil {
 		from = w.renameKey(from, e.Key, m.key, false)
 	}

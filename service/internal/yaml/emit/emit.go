@@ -11,20 +11,12 @@ import (
 
 	"github.com/krmd/krmd/proto/apierror"
 	"github.com/krmd/krmd/service/internal/budget"
+	"github.com/krmd/krmd/service/internal/tree"
 	"github.com/krmd/krmd/service/internal/yaml/syntax"
 )
 
 // ErrLayout means that the text is laid out in a way that Splice cannot follow.
 var ErrLayout = errors.New("unforeseen layout")
-
-// foreignKind is that of a node which stands for text from elsewhere.
-const foreignKind = syntax.OpaqueKind << 1
-
-// Foreign returns a list element that comes from another text. A block list gets the lines
-// of document, which is a block mapping at column 0 with its comments. A flow list renders root.
-func Foreign(document string, root *yaml.Node) *yaml.Node {
-	return &yaml.Node{Kind: foreignKind, Value: document, Alias: root}
-}
 
 // Original is a text and what it was parsed to.
 type Original struct {
@@ -43,8 +35,10 @@ type Original struct {
 	// Respell, if set, makes a scalar's change in its text, which keeps its wrapping and escapes.
 	// The result may read differently, so the caller has to read it back.
 	Respell func(text string) string
-	// WholeScalars renders every changed scalar anew, whatever Respell or tree.Revision ask for.
+	// WholeScalars renders every changed value anew, whatever Respell, tree.Revision or an excerpt ask for.
 	WholeScalars bool
+	// Plain is as in Style.
+	Plain bool
 	// Separate, if set, is a block list in Root whose elements are to share no anchor.
 	Separate *yaml.Node
 	// Workspace, if set, spares most allocations.
@@ -78,7 +72,7 @@ func Splice(b *budget.Budget, original Original, root *yaml.Node) (string, error
 		w.out = bytes.TrimSuffix(w.out, []byte("\r"))
 	}
 	text, err := w.result()
-	return w.Workspace.keep(text, w.out), err
+	return w.withComments(w.Workspace.keep(text, w.out), root, err)
 }
 
 // Terminate returns the original text with a final line break that changes no value.
@@ -97,15 +91,35 @@ func Terminate(b *budget.Budget, original Original) (string, error) {
 
 // YAML returns root as a block document whose lines begin at a column.
 func YAML(b *budget.Budget, root *yaml.Node, style Style, column int) (string, error) {
-	w := newWriter(b, Original{Style: func() Style { return style }})
-	w.spaces(column)
-	if hasEntries(root) {
+	w := newWriter(b, Original{Style: func() Style { return style }, Plain: style.Plain})
+	w.note(root)
+	switch {
+	case w.isExcerpt(root) && !isEmptyNull(root.Alias):
+		w.excerptAsDocument(root)
+	case hasEntries(root):
+		w.spaces(column)
+		if w.customTag(tree.Resolve(root)) {
+			w.endLine()
+		}
 		w.renderBlock(root, column)
-	} else {
+	default:
+		w.spaces(column)
 		w.renderFlow(root, flowStyle{})
 		w.endLine()
 	}
-	return w.result()
+	text, err := w.result()
+	if text, err = w.withComments(text, root, err); errors.Is(err, ErrLayout) {
+		return "", apierror.Newf(apierror.InvalidDocument, "the value's comments cannot be written with it; move them to lines of their own")
+	}
+	return text, err
+}
+
+// isEmptyNull reports whether n is a null that has no text, and so would not make a document.
+func isEmptyNull(n *yaml.Node) bool { return tree.TypeOf(n) == tree.NullType && n.Value == "" }
+
+// Document returns a value as a text of its own, with all the comments and spelling that it carries.
+func Document(b *budget.Budget, value *yaml.Node) (string, error) {
+	return YAML(b, value, Style{Plain: true}, 0)
 }
 
 // JSON returns root as compact JSON.

@@ -87,7 +87,7 @@ func TestSplice(t *testing.T) {
 		{"a new key follows the indentation", "a:\n    b: 1\n", "c={d: [e]}", "a:\n    b: 1\nc:\n    d:\n    - e\n"},
 		{"a new element follows the dashes", "a:\n  -   b: 1\n", "a.1={c: 2}", "a:\n  -   b: 1\n  -   c: 2\n"},
 		{"a missing final line break stays missing", "a: 1\nb: 2", "c=3", "a: 1\nb: 2\nc: 3"},
-		{"a final line break is not added to a block scalar", "z: 0\na: |\n  x", "b=1", "z: 0\na: |-\n  x\nb: 1"},
+		{"a final line break is not added to a block scalar", "z: 0\na: |\n  x", "b=1", "z: 0\nb: 1\na: |\n  x"},
 		{"a removed key takes its comments", "a: 1\n\n# b\nb: 2\n  # more\nc: 3\n", "b", "a: 1\n\nc: 3\n"},
 		{"a detached comment stays", "a: 1\n# c\n\nb: 2\n", "b", "a: 1\n# c\n\n"},
 		{"the next key moves up to the dash", "- a: 1\n  b: 2\n", "0.a", "- b: 2\n"},
@@ -120,6 +120,19 @@ func TestSplice(t *testing.T) {
 					t.Errorf("got  %q\nwant %q", got, want)
 				}
 			})
+		}
+	}
+}
+
+func TestAnEditedLineKeepsItsOwnLineEnd(t *testing.T) {
+	for _, c := range []struct{ text, value, want string }{
+		{"a: 1\nb: 1\r\nc: 1\n", "2", "a: 1\nb: 2\r\nc: 1\n"},
+		{"a: 1\r\nb: 1 # c\nc: 1\r\n", "2", "a: 1\r\nb: 2 # c\nc: 1\r\n"},
+		{"a: 1\nb: 'x' \r\nc: 1\n", "[]", "a: 1\nb: [] \r\nc: 1\n"},
+	} {
+		original := parse(t, c.text)
+		if got := splice(t, original, tree.Put(original.Root, "b", value(t, c.value))); got != c.want {
+			t.Errorf("got  %q\nwant %q", got, c.want)
 		}
 	}
 }

@@ -162,6 +162,7 @@ func quotedLike(list *yaml.Node) *yaml.Node {
 
 // flowMember writes an entry that was there before.
 func (w *writer) flowMember(e flowEntry, m member, style flowStyle) {
+	w.note(m.value)
 	if e.key != nil && isUnwritten(e.value) {
 		w.flowKeyAlone(e, m, style)
 		return

@@ -19,7 +19,7 @@ func (w *writer) unchanged(old, value *yaml.Node) bool {
 	case old.Kind == yaml.AliasNode:
 		// An alias stands for what its anchor holds in the output, which may have changed.
 		target := w.anchors[old.Value]
-		return target != nil && !w.stopped() && tree.Equal(target, value)
+		return target != nil && !w.stopped() && tree.Equal(target, value) && !bringsComments(value, target)
 	case old != value && (len(old.Content) > 0 || !tree.Equal(old, value)):
 		return false
 	case w.anchors == nil:
@@ -32,6 +32,13 @@ func (w *writer) unchanged(old, value *yaml.Node) bool {
 	}
 	w.noteAnchor(old, value)
 	return true
+}
+
+// bringsComments reports whether an entry inside value has a comment to write, for which an alias of target has no room.
+func bringsComments(value, target *yaml.Node) bool {
+	return value != target && slices.ContainsFunc(value.Content, func(child *yaml.Node) bool {
+		return tree.Origin(child) >= 0 && tree.CarriesComments(child) || bringsComments(child, nil)
+	})
 }
 
 // noteAnchor records that the anchor of old, if it has one, now stands for value.

@@ -1,7 +1,7 @@
 package emit
 
 import (
-	"strings"
+	"cmp"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
@@ -38,8 +38,9 @@ func (w *writer) renderMembers(all []member, column int) {
 
 // renderMember writes the lines of one entry. The first may have been begun by a dash.
 func (w *writer) renderMember(m member, column int) {
-	if m.value.Kind == foreignKind {
-		w.renderForeign(m.value.Value, column)
+	w.note(m.value)
+	if m.value.Kind == tree.ExcerptKind && m.value.Tag == elementForm {
+		w.renderElement(m.value.Value, column)
 		return
 	}
 	if w.atLineStart() {
@@ -55,7 +56,7 @@ func (w *writer) renderMember(m member, column int) {
 		w.spaces(column)
 		w.write(":")
 	default:
-		w.renderKey(m.key, nil, false)
+		w.renderKey(m.key, ownStyle(m.key), false)
 		w.write(":")
 	}
 	w.renderValue(m, column)
@@ -63,19 +64,35 @@ func (w *writer) renderMember(m member, column int) {
 
 // renderValue writes what follows an entry's colon or dash.
 func (w *writer) renderValue(m member, column int) {
+	if w.isExcerpt(m.value) {
+		w.excerptInBlock(m.value, m.key != nil, column)
+		return
+	}
 	value := tree.Resolve(m.value)
 	if !hasEntries(value) {
 		w.write(" ")
-		w.renderLeaf(value, nil, "", column)
+		w.renderLeaf(value, ownStyle(value), "", column)
 		return
 	}
 	step := w.stepTo(value, m.key != nil)
-	if m.key != nil {
+	switch {
+	case hasCustomTag(value):
+		w.write(" " + value.Tag)
 		w.endLine()
-	} else {
+	case m.key != nil:
+		w.endLine()
+	default:
 		w.spaces(step - len("-"))
 	}
 	w.renderBlock(value, column+step)
+}
+
+// ownStyle returns n if it was copied or moved, and so has quotes of its own to keep, and else nil.
+func ownStyle(n *yaml.Node) *yaml.Node {
+	if n.Style&tree.BorrowedStyle != 0 {
+		return n
+	}
+	return nil
 }
 
 // stepTo returns how much further a collection is indented than the key or the dash that it is under.
@@ -93,38 +110,6 @@ func (w *writer) stepTo(collection *yaml.Node, underKey bool) int {
 // longestSimpleKey leaves room for escapes within the 1,024 characters that YAML allows before a colon.
 const longestSimpleKey = 500
 
-// renderForeign writes a document as an element of a block list:
-//
-//	# about it      # about it
-//	kind: A     =>  - kind: A
-//	spec: {}          spec: {}
-func (w *writer) renderForeign(document string, column int) {
-	width, begun := w.fileStyle().DashWidth, false
-	for line := range strings.Lines(document) {
-		text := strings.TrimRight(line, "\r\n")
-		trimmed := strings.TrimLeft(text, " \t")
-		switch {
-		case !begun && trimmed == "":
-			continue
-		case text == "":
-			// An empty line gets no indentation.
-		case begun:
-			w.spaces(column + width)
-		case syntax.IsCommentLine(trimmed):
-			w.spaces(column)
-			text = trimmed
-		default:
-			w.spaces(column)
-			w.write("-")
-			w.spaces(width - 1)
-			begun = true
-		}
-		w.write(text)
-		w.newline()
-	}
-	w.open = openScalar{active: true, keeps: syntax.MayKeepBlankLines(document), column: column + width}
-}
-
 // renderFlow writes any value without block syntax.
 func (w *writer) renderFlow(value *yaml.Node, style flowStyle) {
 	value = tree.Resolve(value)
@@ -135,6 +120,9 @@ func (w *writer) renderFlow(value *yaml.Node, style flowStyle) {
 	brackets := "[]"
 	if value.Kind == yaml.MappingNode {
 		brackets = "{}"
+	}
+	if !style.json {
+		w.customTag(value)
 	}
 	w.write(brackets[:1])
 	all, inner := w.content(value), style
@@ -163,6 +151,7 @@ func (w *writer) renderFlow(value *yaml.Node, style flowStyle) {
 
 // renderFlowMember writes an entry inside brackets. A string value gets the quotes of like, which may be nil.
 func (w *writer) renderFlowMember(m member, like *yaml.Node, style flowStyle) {
+	w.note(m.value)
 	if m.key != nil {
 		if !w.JSON && len(tree.Spelling(m.key)) > longestSimpleKey {
 			w.write("? ")
@@ -170,16 +159,20 @@ func (w *writer) renderFlowMember(m member, like *yaml.Node, style flowStyle) {
 		if style.json && m.key.Tag != tree.MergeTag {
 			w.doubleQuoted(tree.Spelling(m.key))
 		} else {
-			w.renderKey(m.key, nil, true)
+			w.renderKey(m.key, ownStyle(m.key), true)
 		}
 		w.write(":")
 		if !style.compact {
 			w.write(" ")
 		}
 	}
-	if value := tree.Resolve(m.value); syntax.IsCollection(value) {
+	switch value := tree.Resolve(m.value); {
+	case w.isExcerpt(m.value) && m.value.Tag == flowForm && !style.json:
+		w.write(m.value.Value)
+		w.noteAnchorsIn(value)
+	case syntax.IsCollection(value):
 		w.renderFlow(value, style)
-	} else {
-		w.renderFlowScalar(value, like, style)
+	default:
+		w.renderFlowScalar(value, cmp.Or(ownStyle(value), like), style)
 	}
 }

@@ -151,11 +151,17 @@ func (w *writer) renderFlowScalar(value, like *yaml.Node, style flowStyle) {
 	}
 }
 
-// customTag writes the tag that a new value brings along.
-func (w *writer) customTag(value *yaml.Node) {
-	if value.Style&yaml.TaggedStyle != 0 && strings.HasPrefix(value.Tag, "!") && value.Tag != tree.StringTag {
+func hasCustomTag(value *yaml.Node) bool {
+	isImplied := value.Tag == tree.StringTag || value.Tag == yaml.NodeTagMap || value.Tag == yaml.NodeTagSeq
+	return value.Style&yaml.TaggedStyle != 0 && strings.HasPrefix(value.Tag, "!") && !isImplied
+}
+
+// customTag writes the tag that a new value brings along, and reports whether it has one.
+func (w *writer) customTag(value *yaml.Node) bool {
+	if hasCustomTag(value) {
 		w.write(value.Tag + " ")
 	}
+	return hasCustomTag(value)
 }
 
 // renderLiteral writes a null, a boolean or a number.
@@ -163,7 +169,7 @@ func (w *writer) renderLiteral(value *yaml.Node) {
 	switch kind := tree.TypeOf(value); {
 	case kind == tree.NullType && (w.JSON || value.Value == ""):
 		w.write("null")
-	case !w.JSON:
+	case !w.JSON && (w.Plain || value.Style&tree.WordStyle == 0):
 		w.write(value.Value)
 	case kind == tree.BoolType:
 		w.write(strconv.FormatBool(tree.IsTrue(value)))
@@ -249,7 +255,7 @@ func (w *writer) blockScalar(text string, like *yaml.Node, comment string, colum
 
 // blockScalarStep returns how far a block scalar is indented: as far as the one that it replaces.
 func (w *writer) blockScalarStep(like *yaml.Node, column int) int {
-	if like != nil && syntax.IsBlockScalar(like) && like.Value != "" && !isSpace(like.Value[0]) {
+	if like != nil && w.Has(like) && syntax.IsBlockScalar(like) && like.Value != "" && !isSpace(like.Value[0]) {
 		first := w.restOfLine(syntax.NextLine(w.Text, w.Body(like)))
 		if step := len(first) - len(strings.TrimLeft(first, " ")) - column; step > 0 {
 			return step

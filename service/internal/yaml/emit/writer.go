@@ -32,6 +32,11 @@ type writer struct {
 	tabColumn int
 	// anchors holds what each anchor in the output so far stands for.
 	anchors map[string]*yaml.Node
+
+	// hasComments is whether some value that was written carries comments, which are put in afterwards.
+	hasComments bool
+	// copied holds the excerpts whose text was written, with the comments in it.
+	copied map[*yaml.Node]bool
 }
 
 func newWriter(b *budget.Budget, original Original) *writer {
@@ -122,6 +127,17 @@ func (w *writer) atLineStart() bool { return len(w.out) == 0 || w.endsIn('\n') }
 func (w *writer) endsInCommentLine() bool {
 	lines := bytes.TrimSuffix(w.out, []byte("\n"))
 	return syntax.IsCommentLine(string(lines[bytes.LastIndexByte(lines, '\n')+1:]))
+}
+
+// takeEOLFrom has new lines end as the line does that ends at an offset of the text, since a file may have both kinds.
+func (w *writer) takeEOLFrom(end int) {
+	if w.at(end-1) != '\n' || end == 0 {
+		return
+	}
+	w.eol = "\n"
+	if w.at(end-2) == '\r' {
+		w.eol = "\r\n"
+	}
 }
 
 func (w *writer) newline() {

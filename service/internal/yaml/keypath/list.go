@@ -32,10 +32,39 @@ func (w *walker) inList(list *yaml.Node, i int) (*yaml.Node, error) {
 		}
 		return element, nil
 	})
-	if err == nil && m.kind == matchMember && !matched {
-		return list, w.missing(i, len(tree.Elements(list)))
+	switch {
+	case err != nil || m.kind != matchMember || matched:
+		return result, err
+	case m.created != nil && w.creates():
+		return w.appendMatch(list, i)
 	}
-	return result, err
+	return list, w.missing(i, len(tree.Elements(list)))
+}
+
+// appendMatch adds the element that member i asks for, and follows the rest of the path in it.
+func (w *walker) appendMatch(list *yaml.Node, i int) (*yaml.Node, error) {
+	m, elements := &w.members[i], tree.Elements(list)
+	keys := m.field
+	if keys == nil {
+		keys = []string{m.key}
+	}
+	element := m.created
+	for _, key := range slices.Backward(keys) {
+		element = tree.Map(tree.F(key, element))
+	}
+	isLast, old := i == len(w.members)-1, element
+	if isLast && (w.Mode == Insert || w.Mode == Create) {
+		old = nil
+	}
+	value, err := w.below(Hop{Position: len(elements)}, old, i+1)
+	if err != nil || value == nil || value == element && !isLast {
+		return list, err
+	}
+	if old == nil && tree.IsMap(value) && tree.Get(value, keys[0]) == nil {
+		// Without the field, a second run would not find the element, and would add another.
+		value = tree.WithContent(value, slices.Concat(element.Content, tree.Pairs(value)))
+	}
+	return tree.WithContent(list, append(slices.Clone(elements), value)), nil
 }
 
 // eachElement returns a list with each element replaced by what visit makes of it.

@@ -22,6 +22,9 @@ type parser struct {
 
 // Parse parses a path.
 func Parse(text string) (Path, error) {
+	if text == "$" {
+		return Path{text: text}, nil
+	}
 	p := parser{Path: Path{text: text}, keyStops: ".[]"}
 	return p.path()
 }
@@ -85,6 +88,10 @@ func (p *parser) member() (member, error) {
 	// The dot before a member has been read, so another one makes a search.
 	if p.accept('.') {
 		return p.search()
+	}
+	if strings.HasPrefix(p.text[p.pos:], "[+") {
+		p.pos += len("[+")
+		return p.creatingMatch()
 	}
 	if p.accept('[') {
 		return p.bracketed()
@@ -170,6 +177,24 @@ func (p *parser) bracketed() (member, error) {
 		err = p.errorf("the bracket is not closed")
 	}
 	return m, err
+}
+
+// creatingMatch reads the rest of [+name=web]. Without quotes, a number, true and false keep their types in the element that it adds.
+func (p *parser) creatingMatch() (member, error) {
+	start := p.pos
+	m, err := p.bracketed()
+	if err != nil {
+		return m, err
+	}
+	if m.kind != matchMember {
+		return m, Invalid(p.text, start, "expected field=value after +, as in [+name=web]")
+	}
+	m.created = tree.String(m.value)
+	isQuoted := strings.IndexByte(quotes, p.text[p.pos-len("]")-1]) >= 0
+	if number, err := strconv.Atoi(m.value); !isQuoted && (err == nil && strconv.Itoa(number) == m.value || m.value == "true" || m.value == "false") {
+		m.created = tree.Plain(m.value)
+	}
+	return m, nil
 }
 
 // matchWithQuotedKeys reads a match such as labels."x.io/y"=a or labels.x\.io/y=a.

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
 	"github.com/krmd/krmd/service/internal/tree"
 )
 
@@ -27,6 +29,8 @@ type member struct {
 	// index is a position in a list, or the number of a search among those of its path.
 	index    int
 	optional bool
+	// created is the value with which a match that is marked + adds its element, or nil.
+	created *yaml.Node
 	// end is where the member ends in the path's text.
 	end int
 }
@@ -74,6 +78,11 @@ func (p Path) Searches() bool { return p.searches > 0 }
 
 // EntersString reports whether the path leads into the text of a string.
 func (p Path) EntersString() bool { return p.first(insideMember) >= 0 }
+
+// EndsInString reports whether the path names all that a string holds.
+func (p Path) EndsInString() bool {
+	return len(p.members) > 0 && p.members[len(p.members)-1].kind == insideMember
+}
 
 // StarsAdvice is for a path that has the key **, which other tools take for any depth.
 const StarsAdvice = `** is only a key of that name; write a..b for b at any depth below a, or "**" in quotes for the key`

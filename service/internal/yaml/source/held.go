@@ -36,7 +36,7 @@ func OpenHeld(parser *syntax.Parser, text string, line int, preferJSON bool) (He
 
 // Write returns the string's text, changed to say what root says. afresh is whether it lost its layout.
 func (h *Held) Write(root *yaml.Node) (text string, afresh bool, err error) {
-	written, err := h.Value.Write(root, Options{})
+	written, err := h.Value.Write(root, Options{Plain: true})
 	if err != nil {
 		return "", false, err
 	}

@@ -42,6 +42,8 @@ type Options struct {
 	Respell func(text string) string
 	// Separate is a block list in the tree whose elements are to share no anchor.
 	Separate *yaml.Node
+	// Plain is whether the text is no manifest, and so takes words such as "no" as they are spelled.
+	Plain bool
 	// Workspace spares the splice most allocations.
 	Workspace *emit.Workspace
 
@@ -90,7 +92,7 @@ func (v *Value) Splice(root *yaml.Node, options Options) (Written, error) {
 	original := emit.Original{
 		Layout: &v.Layout, Root: v.Root, JSON: v.JSON, Aliased: v.Aliased > 0,
 		Style: options.Style, Respell: options.Respell, Separate: options.Separate, WholeScalars: options.wholeScalars,
-		Whole: options.Whole, Workspace: options.Workspace,
+		Whole: options.Whole, Plain: options.Plain, Workspace: options.Workspace,
 	}
 	text, err := emit.Splice(v.parser.Budget(), original, root)
 	if err != nil {
@@ -109,6 +111,7 @@ func (v *Value) fill(root *yaml.Node, options Options) (Written, error) {
 		return v.Verify(text, root)
 	}
 	style := v.style(options)
+	style.Plain = options.Plain
 	text, err := emit.YAML(v.parser.Budget(), root, style, 0)
 	if err != nil {
 		return Written{}, err
@@ -130,16 +133,16 @@ func (v *Value) style(options Options) emit.Style {
 func (v *Value) Verify(text string, root *yaml.Node) (Written, error) {
 	src := v.Source
 	src.Text = text
-	again, err := v.parser.Parse(src)
+	again, err := v.parser.ParseData(src)
 	switch {
 	case fault.Is(err, apierror.InvalidDocument):
 		return Written{}, emit.ErrLayout
 	case err != nil:
 		return Written{}, err
-	case !tree.Equal(again.Root, root):
+	case !tree.Equal(again, root):
 		return Written{}, emit.ErrLayout
 	}
-	return Written{Text: text, meant: root, readBack: again.Root}, nil
+	return Written{Text: text, meant: root, readBack: again}, nil
 }
 
 // render writes root without regard to the value's text, but so that it can stand in its place.

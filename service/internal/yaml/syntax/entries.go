@@ -133,3 +133,46 @@ func (l *Layout) endOfIndentedComments(from, limit, column int) int {
 	}
 	return end
 }
+
+// CommentLine returns an offset on the line whose comment is that of the entry which has this value.
+func (l *Layout) CommentLine(value *yaml.Node) int {
+	for IsBlock(value) {
+		first := value.Content[len(value.Content)/EntryCount(value)-1]
+		indicator := max(l.Indicator(value), 0)
+		if strings.Contains(l.Text[indicator:l.Head(first)], "\n") {
+			return indicator
+		}
+		// The collection begins on the line of its dash, so that line is its first entry's.
+		value = first
+	}
+	if IsBlockScalar(value) {
+		return l.Body(value)
+	}
+	return l.End(value)
+}
+
+// CommentsAbove returns the comments on the lines directly above that of an offset, but for any that are indented further than the offset.
+func (l *Layout) CommentsAbove(at int) []Comment {
+	line := LineStart(l.Text, at)
+	return l.Comments(l.leadOf(0, line, at-line), line)
+}
+
+// CommentsBefore returns the comments that have lines of their own between a token and the one before it.
+func (l *Layout) CommentsBefore(token int) []Comment {
+	all := l.Comments(0, token)
+	first := len(all)
+	for first > 0 && IsBlankLine(l.Text[all[first-1].End():token]) && l.StandsAlone(all[first-1]) {
+		first--
+		token = all[first].Start()
+	}
+	return all[first:]
+}
+
+// Lines returns comments with their #, one to a line.
+func (l *Layout) Lines(comments []Comment) string {
+	lines := make([]string, len(comments))
+	for i, c := range comments {
+		lines[i] = l.Text[c.start:c.end]
+	}
+	return strings.Join(lines, "\n")
+}

@@ -108,18 +108,23 @@ func jsonSlip(decoder *jsontext.Decoder, text string, offset int) (at int, cause
 	return lastEnd, missingComma
 }
 
-// Value parses a free-form field of a request. Its nodes have no origins, and outlive any parser.
+// Value parses the JSON of a free-form field of a request. Its nodes have no origins, and outlive any parser.
 func Value(b *budget.Budget, text string) (*yaml.Node, error) {
 	parsed, err := NewParser(b).Parse(Source{Text: text, Line: 1, JSON: true})
 	if err != nil {
-		return nil, fault.Amend(err, func(e *apierror.Error) {
-			e.Line = 0
-			if e.Reason == apierror.InvalidDocument {
-				e.Reason = apierror.InvalidRequest
-			}
-		})
+		return nil, InRequest(err)
 	}
 	return parsed.Root, detach(parsed.Root)
+}
+
+// InRequest makes an error about a text one about the request that brought it.
+func InRequest(err error) error {
+	return fault.Amend(err, func(e *apierror.Error) {
+		e.Line = 0
+		if e.Reason == apierror.InvalidDocument {
+			e.Reason = apierror.InvalidRequest
+		}
+	})
 }
 
 func detach(n *yaml.Node) error {

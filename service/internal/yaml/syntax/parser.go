@@ -57,6 +57,13 @@ type Parser struct {
 	extents                   []extent
 	comments                  []Comment
 	firstExtent, firstComment int
+	// reservedExtents counts the rows of this table, and of the smaller ones that earlier trees still use.
+	reservedExtents int
+	// skipsLayout is set while only data are read. What would go into the table then goes into spareExtent.
+	skipsLayout bool
+	spareExtent extent
+	// textBytes is the length of the text being read.
+	textBytes int
 	// head and indicator are those of the entry whose value comes next.
 	head, indicator int32
 	// properties are those of the node that comes next.
@@ -97,7 +104,7 @@ func (p *Parser) Release() {
 	for _, slab := range p.slabs {
 		p.budget.Release(len(slab) * budget.NodeBytes)
 	}
-	p.budget.Release(2 * cap(p.extents) * extentBytes)
+	p.budget.Release(p.reservedExtents * extentBytes)
 	p.Memory.Release()
 	*p = *NewParser(p.budget)
 }
@@ -105,6 +112,14 @@ func (p *Parser) Release() {
 // Parse returns the whole tree of src.
 func (p *Parser) Parse(src Source) (Tree, error) {
 	return p.ParseOutline(src, Outline{Levels: everything})
+}
+
+// ParseData returns what src says, for a caller that has no use for origins and layout.
+func (p *Parser) ParseData(src Source) (*yaml.Node, error) {
+	p.skipsLayout = true
+	parsed, err := p.Parse(src)
+	p.skipsLayout = false
+	return parsed.Root, err
 }
 
 // Outline says how much of a tree a parse has to build. Deeper collections are checked, and left empty.
@@ -180,24 +195,34 @@ func (p *Parser) add(kind yaml.Kind, style yaml.Style, tag, value string, line, 
 	n := p.node()
 	n.Kind, n.Style, n.Tag, n.Value, n.Content, n.Line = kind, style, tag, value, nil, line
 	tree.SetOrigin(n, len(p.extents)-p.firstExtent)
-	if len(p.extents) == cap(p.extents) {
-		p.growExtents()
+	if !p.skipsLayout {
+		if len(p.extents) == cap(p.extents) {
+			p.growExtents(body)
+		}
+		at := offset(body)
+		p.extents = append(p.extents, extent{at, at, at, offset(end), p.head, p.indicator, none})
 	}
-	at := offset(body)
-	p.extents = append(p.extents, extent{at, at, at, offset(end), p.head, p.indicator, none})
 	p.pending = append(p.pending, n)
 	if p.properties.end > 0 {
 		p.giveProperties(n)
 	}
 }
 
-// growExtents doubles the table. Twice its size is reserved, since earlier trees may still use the smaller ones.
-func (p *Parser) growExtents() {
-	size := max(2*cap(p.extents), 8)
-	if p.err == nil {
-		p.err = p.budget.Reserve(2 * (size - cap(p.extents)) * extentBytes)
+// growExtents moves the rows of the tree being read to a larger table.
+func (p *Parser) growExtents(bytesRead int) {
+	// The table need not double near the end of a text, if the rest is as dense as the start.
+	expected := (len(p.extents) - p.firstExtent) * (p.textBytes - bytesRead) / (bytesRead + 1)
+	size := cap(p.extents) + min(cap(p.extents), expected+cap(p.extents)/8) + 8
+	added := size
+	if p.firstExtent == 0 {
+		// No earlier tree keeps the old table alive.
+		added -= cap(p.extents)
 	}
-	p.extents = append(make([]extent, 0, size), p.extents...)
+	if p.err == nil {
+		p.err = p.budget.Reserve(added * extentBytes)
+		p.reservedExtents += added
+	}
+	p.extents, p.firstExtent = append(make([]extent, 0, size), p.extents[p.firstExtent:]...), 0
 }
 
 // beginEntry says where the entry begins whose value comes next.
@@ -206,7 +231,12 @@ func (p *Parser) beginEntry(head, indicator int) {
 }
 
 // extentOf returns the row of a node of the tree being read.
-func (p *Parser) extentOf(n *yaml.Node) *extent { return &p.extents[p.firstExtent+tree.Origin(n)] }
+func (p *Parser) extentOf(n *yaml.Node) *extent {
+	if p.skipsLayout {
+		return &p.spareExtent
+	}
+	return &p.extents[p.firstExtent+tree.Origin(n)]
+}
 
 // last returns the latest child of the collection being read.
 func (p *Parser) last() *yaml.Node { return p.pending[len(p.pending)-1] }
@@ -254,6 +284,7 @@ type builder struct {
 
 func (p *Parser) builder(src Source, outline Outline) builder {
 	p.begin()
+	p.textBytes = len(src.Text)
 	if len(src.Text) > math.MaxInt32 {
 		p.err = p.budget.TooLarge()
 	}

@@ -22,7 +22,7 @@ func Main(m *testing.M) {
 
 // Options say what the text may hold.
 type Options struct {
-	// Anchors allows anchors, aliases, merge keys and tags, which the fast scanner leaves to kyaml.
+	// Anchors allows anchors, aliases, merge keys and tags.
 	Anchors bool
 	// Extra gives each resource any value as metadata.extra, and a long line at its end.
 	Extra bool
