@@ -22,7 +22,7 @@ type Layout struct {
 	Text   string
 	Habits Habits
 
-	extents  []extent
+	extents  table
 	comments []Comment
 }
 
@@ -32,8 +32,24 @@ type extent struct {
 	head, indicator, comma          int32
 }
 
-// extentBytes is the memory of a row.
-const extentBytes = 28
+// table holds the rows of one tree, from first on in pages that all the trees of a parser share.
+// It grows by pages, since doubling would leave a large text with much memory unused.
+type table struct {
+	pages       []*page
+	first, rows int
+}
+
+type page [32]extent
+
+// pageBytes is the memory of a page, with its share of the slices that have pointed to it.
+const pageBytes = len(page{})*28 + 40
+
+func (t *table) at(row int) *extent {
+	i := uint(t.first + row) //nolint:gosec // Neither is negative.
+	return &t.pages[i/uint(len(page{}))][i%uint(len(page{}))]
+}
+
+func (t *table) isFull() bool { return t.first+t.rows == len(t.pages)*len(page{}) }
 
 // none stands for an indicator or a comma that an entry does not have.
 const none = -1
@@ -51,18 +67,18 @@ func (c Comment) End() int { return int(c.end) }
 func offset(position int) int32 { return int32(position) } //nolint:gosec // See above.
 
 // IsKnown is false for the rare text that kyaml can read and the scanner cannot follow.
-func (l *Layout) IsKnown() bool { return l != nil && len(l.extents) > 0 }
+func (l *Layout) IsKnown() bool { return l != nil && l.extents.rows > 0 }
 
 // Has reports whether n has an origin in the table.
 func (l *Layout) Has(n *yaml.Node) bool {
-	return l != nil && tree.Origin(n) >= 0 && tree.Origin(n) < len(l.extents)
+	return l != nil && tree.Origin(n) >= 0 && tree.Origin(n) < l.extents.rows
 }
 
 func (l *Layout) row(n *yaml.Node) extent {
 	if !l.Has(n) {
 		return extent{}
 	}
-	return l.extents[tree.Origin(n)]
+	return *l.extents.at(tree.Origin(n))
 }
 
 // Start returns where n begins, with its anchor and tag. A null for which nothing was typed is at its indicator.
@@ -110,15 +126,15 @@ func (l *Layout) HasComment(from, to int) bool { return len(l.Comments(from, to)
 
 // CommentsAfter returns the comments from the end of a token up to the next key or value.
 func (l *Layout) CommentsAfter(end int) []Comment {
-	next := sort.Search(len(l.extents), func(i int) bool { return int(l.extents[i].start) >= end })
-	for next < len(l.extents) && l.extents[next].start == l.extents[next].end {
+	next := sort.Search(l.extents.rows, func(i int) bool { return int(l.extents.at(i).start) >= end })
+	for next < l.extents.rows && l.extents.at(next).start == l.extents.at(next).end {
 		// Nothing was typed for this null.
 		next++
 	}
-	if next == len(l.extents) {
+	if next == l.extents.rows {
 		return l.Comments(end, len(l.Text))
 	}
-	return l.Comments(end, int(l.extents[next].start))
+	return l.Comments(end, int(l.extents.at(next).start))
 }
 
 // CommentOnLine returns the comment that ends the line of an offset, if it begins there or later.

@@ -53,17 +53,13 @@ type Parser struct {
 	// hasLinks is whether some node of the slabs has an anchor or an alias, which add does not clear.
 	hasLinks bool
 
-	// extents and comments hold the layouts of all the trees. The one being read begins at firstExtent and firstComment.
-	extents                   []extent
-	comments                  []Comment
-	firstExtent, firstComment int
-	// reservedExtents counts the rows of this table, and of the smaller ones that earlier trees still use.
-	reservedExtents int
+	// extents and comments hold the layouts of all the trees. Those of the one being read are extents' rows, and begin at firstComment.
+	extents      table
+	comments     []Comment
+	firstComment int
 	// skipsLayout is set while only data are read. What would go into the table then goes into spareExtent.
 	skipsLayout bool
 	spareExtent extent
-	// textBytes is the length of the text being read.
-	textBytes int
 	// head and indicator are those of the entry whose value comes next.
 	head, indicator int32
 	// properties are those of the node that comes next.
@@ -94,7 +90,7 @@ func (p *Parser) Reset() {
 		}
 	}
 	p.slab, p.used, p.hasLinks = 0, 0, false
-	p.extents, p.comments = p.extents[:0], p.comments[:0]
+	p.extents.first, p.extents.rows, p.comments = 0, 0, p.comments[:0]
 	p.Memory.Reset()
 	p.links = p.links[:0]
 }
@@ -104,7 +100,7 @@ func (p *Parser) Release() {
 	for _, slab := range p.slabs {
 		p.budget.Release(len(slab) * budget.NodeBytes)
 	}
-	p.budget.Release(p.reservedExtents * extentBytes)
+	p.budget.Release(len(p.extents.pages) * pageBytes)
 	p.Memory.Release()
 	*p = *NewParser(p.budget)
 }
@@ -194,13 +190,14 @@ func (p *Parser) node() *yaml.Node {
 func (p *Parser) add(kind yaml.Kind, style yaml.Style, tag, value string, line, body, end int) {
 	n := p.node()
 	n.Kind, n.Style, n.Tag, n.Value, n.Content, n.Line = kind, style, tag, value, nil, line
-	tree.SetOrigin(n, len(p.extents)-p.firstExtent)
+	tree.SetOrigin(n, p.extents.rows)
 	if !p.skipsLayout {
-		if len(p.extents) == cap(p.extents) {
-			p.growExtents(body)
+		if p.extents.isFull() {
+			p.addPage()
 		}
 		at := offset(body)
-		p.extents = append(p.extents, extent{at, at, at, offset(end), p.head, p.indicator, none})
+		*p.extents.at(p.extents.rows) = extent{at, at, at, offset(end), p.head, p.indicator, none}
+		p.extents.rows++
 	}
 	p.pending = append(p.pending, n)
 	if p.properties.end > 0 {
@@ -208,21 +205,11 @@ func (p *Parser) add(kind yaml.Kind, style yaml.Style, tag, value string, line, 
 	}
 }
 
-// growExtents moves the rows of the tree being read to a larger table.
-func (p *Parser) growExtents(bytesRead int) {
-	// The table need not double near the end of a text, if the rest is as dense as the start.
-	expected := (len(p.extents) - p.firstExtent) * (p.textBytes - bytesRead) / (bytesRead + 1)
-	size := cap(p.extents) + min(cap(p.extents), expected+cap(p.extents)/8) + 8
-	added := size
-	if p.firstExtent == 0 {
-		// No earlier tree keeps the old table alive.
-		added -= cap(p.extents)
-	}
+func (p *Parser) addPage() {
 	if p.err == nil {
-		p.err = p.budget.Reserve(added * extentBytes)
-		p.reservedExtents += added
+		p.err = p.budget.Reserve(pageBytes)
 	}
-	p.extents, p.firstExtent = append(make([]extent, 0, size), p.extents[p.firstExtent:]...), 0
+	p.extents.pages = append(p.extents.pages, new(page))
 }
 
 // beginEntry says where the entry begins whose value comes next.
@@ -235,7 +222,7 @@ func (p *Parser) extentOf(n *yaml.Node) *extent {
 	if p.skipsLayout {
 		return &p.spareExtent
 	}
-	return &p.extents[p.firstExtent+tree.Origin(n)]
+	return p.extents.at(tree.Origin(n))
 }
 
 // last returns the latest child of the collection being read.
@@ -243,7 +230,7 @@ func (p *Parser) last() *yaml.Node { return p.pending[len(p.pending)-1] }
 
 // built returns the tree that has been read from a text.
 func (p *Parser) built(text string) Tree {
-	parsed := Tree{Layout: Layout{Text: text, extents: p.extents[p.firstExtent:], comments: p.comments[p.firstComment:]}}
+	parsed := Tree{Layout: Layout{Text: text, extents: p.extents, comments: p.comments[p.firstComment:]}}
 	if len(p.pending) > 0 {
 		parsed.Root = p.pending[0]
 	}
@@ -252,7 +239,8 @@ func (p *Parser) built(text string) Tree {
 
 // begin starts another tree.
 func (p *Parser) begin() {
-	p.pending, p.firstExtent, p.firstComment = p.pending[:0], len(p.extents), len(p.comments)
+	p.pending, p.firstComment = p.pending[:0], len(p.comments)
+	p.extents.first, p.extents.rows = p.extents.first+p.extents.rows, 0
 	p.beginEntry(0, none)
 }
 
@@ -284,7 +272,6 @@ type builder struct {
 
 func (p *Parser) builder(src Source, outline Outline) builder {
 	p.begin()
-	p.textBytes = len(src.Text)
 	if len(src.Text) > math.MaxInt32 {
 		p.err = p.budget.TooLarge()
 	}
