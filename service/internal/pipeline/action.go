@@ -15,6 +15,9 @@ import (
 type action struct {
 	// apply reports whether it changed the resource. It is called for several at once.
 	apply func(*visit) (changed bool, err error)
+	// prepare, if set, is called with the list as the actions before this one have left it. It may set the fields of its action,
+	// for which it is given a copy. Such an action cannot share a pass with those before it.
+	prepare func(*document.List, *action) error
 	// accepts, if set, narrows picks to the kinds that the action knows.
 	accepts func(krm.ID) bool
 	// only, if set, holds the resources that the action is for.

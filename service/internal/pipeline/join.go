@@ -19,7 +19,11 @@ type editing struct {
 	conclude func(*tally) ([]*krmdv1.Outcome, error)
 	// leads is whether the step must be the first of its pass.
 	leads bool
+	// isAlone is whether an action has to see the whole list first, so that the step shares no pass.
+	isAlone bool
 }
+
+func (e *editing) canJoin() bool { return e != nil && !e.isAlone }
 
 // maxJoinedSteps bounds the tallies of a pass, and the old trees that a visit keeps in memory.
 const maxJoinedSteps = 32
@@ -33,7 +37,8 @@ func (c *Call) editingStep(conclude func(*tally) ([]*krmdv1.Outcome, error), act
 		}
 		return conclude(t)
 	}
-	return c.guarded(Step{Run: run, editing: &editing{actions: actions, conclude: conclude}, admissible: true})
+	isAlone := slices.ContainsFunc(actions, func(a action) bool { return a.prepare != nil })
+	return c.guarded(Step{Run: run, editing: &editing{actions: actions, conclude: conclude, isAlone: isAlone}, admissible: true})
 }
 
 // inTotal is the conclusion of a step that has nothing to add to its counts.
@@ -87,7 +92,7 @@ func (c *Call) runTogether(list *document.List, steps []Step, first int) ([]*krm
 // A step is the last of them if what it does to one resource can matter to the next step's work on another.
 func joinable(list *document.List, steps []Step) int {
 	count := 0
-	for count < min(len(steps), maxJoinedSteps) && steps[count].editing != nil && (count == 0 || !steps[count].editing.leads) {
+	for count < min(len(steps), maxJoinedSteps) && steps[count].editing.canJoin() && (count == 0 || !steps[count].editing.leads) {
 		count++
 	}
 	// Resources that share anchors are held as trees, so a pass neither parses nor writes them.

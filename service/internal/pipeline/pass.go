@@ -69,7 +69,7 @@ func (c *Call) applyAll(list *document.List, actions []action) (*tally, error) {
 	first := 0
 	for i, a := range actions {
 		isLast := i == len(actions)-1
-		endsPass := isLast || shared && a.followAliases
+		endsPass := isLast || shared && a.followAliases || actions[i+1].prepare != nil
 		if !endsPass {
 			continue
 		}
@@ -77,6 +77,9 @@ func (c *Call) applyAll(list *document.List, actions []action) (*tally, error) {
 			list.TrackLines(true)
 		}
 		p.stages[0].actions, p.stages[0].first = actions[first:i+1], first
+		if err := p.prepare(); err != nil {
+			return t, err
+		}
 		if err := p.run(); err != nil || t.failure != nil {
 			return t, err
 		}
@@ -90,6 +93,21 @@ func (c *Call) applyAll(list *document.List, actions []action) (*tally, error) {
 func (c *Call) applyOne(list *document.List, a action) (*tally, error) {
 	t, err := c.applyAll(list, []action{a})
 	return t, cmp.Or(err, t.failure)
+}
+
+// prepare lets the first action of the pass see the list. A step may run again on another list, so its own actions stay as they are.
+func (p *pass) prepare() error {
+	s := &p.stages[0]
+	if s.actions[0].prepare == nil {
+		return nil
+	}
+	s.actions = slices.Clone(s.actions)
+	first := &s.actions[0]
+	err := first.prepare(p.list, first)
+	if err != nil && first.edit != nil {
+		return fault.InEdit(err, *first.edit)
+	}
+	return err
 }
 
 // run visits the resources, and leaves what there is to say in the tallies.

@@ -10,27 +10,6 @@ import (
 	"github.com/krmd/krmd/service/internal/kube/transform"
 )
 
-func setImage(spec *krmdv1.SetImage) (action, error) {
-	change, err := transform.SetImage(spec)
-	apply := func(v *visit) (bool, error) {
-		// An earlier edit may have added containers that the text does not have yet.
-		if v.root == nil && !v.cursor.MayContain(transform.ContainersWord) {
-			return false, nil
-		}
-		return v.run(change)
-	}
-	return action{accepts: transform.MayHavePods, apply: apply, extent: content}, err
-}
-
-func (c *Call) setLabels(spec *krmdv1.SetLabels) (action, error) {
-	labels, err := transform.SetLabels(c.Budget, spec)
-	apply := func(v *visit) (bool, error) { return v.run(labels.Action(v.id)) }
-	if spec.GetTemplates() || spec.GetSelectors() {
-		return action{apply: apply, extent: content}, err
-	}
-	return action{apply: apply, inMetadata: true, extent: markings}, err
-}
-
 func (c *Call) setNamespace(spec *krmdv1.SetNamespaceStep) (Step, error) {
 	planner, err := transform.SetNamespace(spec)
 	if err != nil {

@@ -15,6 +15,9 @@ import (
 // ContainersWord is in the text of every resource that has containers. It lacks the first letter, so that it is also in initContainers.
 const ContainersWord = "ontainers"
 
+// MayHaveImages reports whether SetImage might find anything in a resource. mayContain reports whether its text might have a word.
+func MayHaveImages(mayContain func(word string) bool) bool { return mayContain(ContainersWord) }
+
 func isContainerList(key string) bool {
 	return key == "containers" || key == "initContainers" || key == "ephemeralContainers"
 }
@@ -31,11 +34,7 @@ type imageChange struct {
 	to image
 }
 
-// SetImage returns the action that changes an image. It counts each container that has the image as a place reached.
-func SetImage(spec *krmdv1.SetImage) (edit.Action, error) {
-	if err := cmp.Or(checkImageChoice(spec), checkNewImage(spec)); err != nil {
-		return nil, err
-	}
+func newImageChange(spec *krmdv1.SetImage) imageChange {
 	c := imageChange{spelled: spec.GetName(), container: spec.GetContainer(), to: image{strings.TrimSuffix(spec.GetNewName(), "*"), spec.GetTag(), spec.GetDigest()}}
 	c.wanted, c.isPrefix = strings.CutSuffix(spec.GetName(), "*")
 	if c.isPrefix {
@@ -43,6 +42,15 @@ func SetImage(spec *krmdv1.SetImage) (edit.Action, error) {
 	} else if c.wanted != "" {
 		c.wanted = fullName(c.wanted)
 	}
+	return c
+}
+
+// SetImage returns the action that changes an image. It counts each container that has the image as a place reached.
+func SetImage(spec *krmdv1.SetImage) (edit.Action, error) {
+	if err := cmp.Or(checkImageChoice(spec), checkNewImage(spec)); err != nil {
+		return nil, err
+	}
+	c := newImageChange(spec)
 	return rewriting(func(w walker, root *yaml.Node) (*yaml.Node, error) {
 		inContainer := func(container *yaml.Node) (*yaml.Node, error) { return c.inContainer(w, container) }
 		inField := func(key string, value *yaml.Node) (*yaml.Node, error) {
