@@ -180,6 +180,10 @@ func filtering(l list) task {
 	}
 }
 
+// gettingImages finds every image. krmd's search stays out of the schemas of definitions, so yq has to leave those out too.
 func gettingImages(l list) task {
-	return task{request: &krmdv1.GetRequest{ResourceList: l.document(), Path: "..image"}, yq: `[.. | select(key == "image")]`}
+	return task{
+		request: &krmdv1.GetRequest{ResourceList: l.document(), Path: "..image"},
+		yq:      `[.items[] | select(.kind != "CustomResourceDefinition") | .. | select(key == "image")]`,
+	}
 }
