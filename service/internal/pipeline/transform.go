@@ -75,6 +75,7 @@ func (c *Call) describeForPlan(list *document.List, picks *selector.Selector) ([
 }
 
 func (c *Call) carryOut(list *document.List, plan *transform.Plan) ([]*krmdv1.Outcome, error) {
+	c.reportMentions(list.Skipped(), plan)
 	t, err := c.applyOne(list, action{apply: func(v *visit) (bool, error) {
 		change := plan.Action(v.cursor.Index, v.cursor.MayContain)
 		if change == nil {

@@ -64,6 +64,7 @@ type Plan struct {
 	destination string
 	// inhabited holds the namespaces that resources name and do not leave.
 	inhabited map[string]bool
+	former    former
 
 	inPods    *place
 	inKinds   map[groupKind]*place
@@ -79,6 +80,7 @@ func (p *Plan) index(b *budget.Budget) error {
 	p.inPods, p.inKinds, p.ruleKinds = newPlaces(podReferences()), map[groupKind]*place{}, ruleKinds()
 	p.outcomes = make(map[address]outcome, 2*len(p.resources))
 	p.inhabited = map[string]bool{}
+	p.former = p.formerNames()
 	for i, r := range p.resources {
 		kind := kindOf(r.ID)
 		if err := cmp.Or(p.learn(b, kind), b.Err()); err != nil {
