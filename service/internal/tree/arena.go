@@ -84,7 +84,10 @@ func (a *Arena) Put(m *yaml.Node, key string, value *yaml.Node) *yaml.Node {
 		pairs := a.Content(len(own))
 		copy(pairs, own)
 		pairs[i+1] = a.InPlaceOf(own[i+1], value)
-		pairs = belowMerges(pairs, func(written string) bool { return written == key })
+		// Only a merge key below this one can hide it.
+		if hasMerge(pairs[i:]) {
+			pairs = belowMerges(pairs, func(written string) bool { return written == key })
+		}
 		return a.WithContent(m, pairs)
 	}
 	name := a.node()

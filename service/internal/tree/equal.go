@@ -17,6 +17,9 @@ func Equal(a, b *yaml.Node) bool {
 	if a == nil || b == nil {
 		return false
 	}
+	if a.Kind == yaml.MappingNode {
+		return b.Kind == yaml.MappingNode && equalMappings(a, b)
+	}
 	if isSameScalar(a, b) {
 		return true
 	}
@@ -33,8 +36,6 @@ func Equal(a, b *yaml.Node) bool {
 		return a.Value == b.Value || exact(a) == exact(b)
 	case ListType:
 		return slices.EqualFunc(a.Content, b.Content, Equal)
-	case MapType:
-		return equalMappings(a, b)
 	default:
 		return a.Value == b.Value
 	}
@@ -44,10 +45,27 @@ func isSameScalar(a, b *yaml.Node) bool {
 	return a.Kind == yaml.ScalarNode && b.Kind == yaml.ScalarNode && a.Value == b.Value && a.Tag == b.Tag
 }
 
+// sameSimpleKeys reports whether two mappings have the same keys in the same order, with no alias or merge key among them.
+func sameSimpleKeys(left, right []*yaml.Node) bool {
+	if len(left) != len(right) {
+		return false
+	}
+	for i := 0; i < len(left); i += 2 {
+		a, b := left[i], right[i]
+		if a.Alias != nil || b.Alias != nil || isMerge(a) || isMerge(b) || a.Value != b.Value {
+			return false
+		}
+	}
+	return true
+}
+
 func equalMappings(a, b *yaml.Node) bool {
-	left, right := Pairs(a), Pairs(b)
-	if !SameKeys(left, right) {
-		return maps.EqualFunc(Index(a), Index(b), Equal)
+	left, right := a.Content, b.Content
+	if !sameSimpleKeys(left, right) {
+		left, right = Pairs(a), Pairs(b)
+		if !SameKeys(left, right) {
+			return maps.EqualFunc(Index(a), Index(b), Equal)
+		}
 	}
 	for i := 1; i < len(left); i += 2 {
 		if !isSameScalar(left[i], right[i]) && !Equal(left[i], right[i]) {

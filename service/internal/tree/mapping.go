@@ -13,10 +13,10 @@ const narrow = 12
 // Pairs returns a mapping's keys and values in turn, with merge keys expanded
 // in place. It returns nothing for any other node. Do not modify the result.
 func Pairs(m *yaml.Node) []*yaml.Node {
-	if !IsMap(m) {
+	m = Resolve(m)
+	if m == nil || m.Kind != yaml.MappingNode {
 		return nil
 	}
-	m = Resolve(m)
 	if !hasMerge(m.Content) {
 		return m.Content
 	}
@@ -90,7 +90,15 @@ func Inherited(m *yaml.Node) map[string]*yaml.Node {
 // the last, which is the one that Kubernetes reads.
 func find(pairs []*yaml.Node, key string) int {
 	for i := len(pairs) - 2; i >= 0; i -= 2 {
-		if Spelling(pairs[i]) == key && !isMerge(pairs[i]) {
+		name := pairs[i]
+		for name.Alias != nil {
+			name = name.Alias
+		}
+		// Testing the length by itself makes the loop much tighter.
+		if len(name.Value) != len(key) {
+			continue
+		}
+		if name.Value == key && !isMerge(pairs[i]) {
 			return i
 		}
 	}
@@ -100,14 +108,15 @@ func find(pairs []*yaml.Node, key string) int {
 // Get returns the value under a chain of keys, or nil.
 func Get(n *yaml.Node, keys ...string) *yaml.Node {
 	for _, key := range keys {
-		if !IsMap(n) {
+		n = Resolve(n)
+		if n == nil || n.Kind != yaml.MappingNode {
 			return nil
 		}
 		// A mapping's own key comes before any that a merge key supplies.
-		pairs := Resolve(n).Content
+		pairs := n.Content
 		i := find(pairs, key)
 		if i < 0 && hasMerge(pairs) {
-			pairs = Pairs(n)
+			pairs = expandMerges(pairs)
 			i = find(pairs, key)
 		}
 		if i < 0 {
@@ -127,24 +136,42 @@ func Repeated(m *yaml.Node, key string) *yaml.Node {
 	return nil
 }
 
+// KeyBit returns one of 64 bits, by the length and first byte of a key. The bits of a set of keys rule out most others without a search.
+func KeyBit(key string) uint64 {
+	if key == "" {
+		return 1
+	}
+	return 1 << ((7*uint(len(key)) + uint(key[0])) % 64)
+}
+
 // AnyRepeated returns the first key of a mapping that repeats an earlier one, or nil.
 func AnyRepeated(m *yaml.Node) *yaml.Node {
 	pairs := Resolve(m).Content
-	var seen map[string]bool
 	if len(pairs) > 2*narrow {
-		seen = make(map[string]bool, len(pairs)/2)
+		return repeatedAmongMany(pairs)
 	}
+	var bits uint64
+	for i := 0; i < len(pairs); i += 2 {
+		key := Spelling(pairs[i])
+		if bits&KeyBit(key) != 0 && !isMerge(pairs[i]) && find(pairs[:i], key) >= 0 {
+			return pairs[i]
+		}
+		bits |= KeyBit(key)
+	}
+	return nil
+}
+
+func repeatedAmongMany(pairs []*yaml.Node) *yaml.Node {
+	seen := make(map[string]bool, len(pairs)/2)
 	for i := 0; i < len(pairs); i += 2 {
 		if isMerge(pairs[i]) {
 			continue
 		}
 		key := Spelling(pairs[i])
-		if seen[key] || seen == nil && find(pairs[:i], key) >= 0 {
+		if seen[key] {
 			return pairs[i]
 		}
-		if seen != nil {
-			seen[key] = true
-		}
+		seen[key] = true
 	}
 	return nil
 }

@@ -79,6 +79,14 @@ func IsTrue(n *yaml.Node) bool {
 // PlainTag returns the tag of an unquoted scalar as Kubernetes reads it:
 // by YAML 1.1, but with dates and base-60 numbers left as strings.
 func PlainTag(text string) string {
+	// This settles most scalars, and is small enough to be inlined.
+	if len(text) > len("false") && text[0] > '9' {
+		return StringTag
+	}
+	return resolveTag(text)
+}
+
+func resolveTag(text string) string {
 	if text == "" {
 		return NullTag
 	}

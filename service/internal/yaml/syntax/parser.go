@@ -46,10 +46,13 @@ type Parser struct {
 	// Memory accounts for what lives until the next Reset, beside the parser's own nodes.
 	Memory budget.Scratch
 
-	slabs      [][]yaml.Node
-	slab, used int
-	links      []*yaml.Node // backs the Content of finished collections
-	pending    []*yaml.Node // the children of unfinished ones
+	// slabs holds all the nodes. The first slabsInUse have been taken from, and slab is the last of those, of which used nodes are gone.
+	slabs            [][]yaml.Node
+	slab             []yaml.Node
+	slabsInUse, used int
+
+	links   []*yaml.Node // backs the Content of finished collections
+	pending []*yaml.Node // the children of unfinished ones
 	// hasLinks is whether some node of the slabs has an anchor or an alias, which add does not clear.
 	hasLinks bool
 
@@ -85,11 +88,11 @@ func (p *Parser) Budget() *budget.Budget { return p.budget }
 // Reset ends the life of every tree that the parser has returned.
 func (p *Parser) Reset() {
 	if p.hasLinks {
-		for _, slab := range p.slabs[:min(p.slab+1, len(p.slabs))] {
+		for _, slab := range p.slabs[:p.slabsInUse] {
 			clear(slab)
 		}
 	}
-	p.slab, p.used, p.hasLinks = 0, 0, false
+	p.slab, p.slabsInUse, p.used, p.hasLinks = nil, 0, 0, false
 	p.extents.first, p.extents.rows, p.comments = 0, 0, p.comments[:0]
 	p.Memory.Reset()
 	p.links = p.links[:0]
@@ -164,14 +167,11 @@ func CutClosingMarker(text string) (content, marker string) {
 // everything is more levels than any text has.
 const everything = 1 << 30
 
-// node returns a zeroed node. When memory is refused it sets p.err, which its callers check.
-func (p *Parser) node() *yaml.Node {
-	if p.slab < len(p.slabs) && p.used == len(p.slabs[p.slab]) {
-		p.slab, p.used = p.slab+1, 0
-	}
-	if p.slab == len(p.slabs) {
+// nextSlab replaces a slab that is used up. When memory is refused it sets p.err, which the scanners check.
+func (p *Parser) nextSlab() {
+	if count := len(p.slabs); p.slabsInUse == count {
 		// Slabs start small and grow slowly, since most parsers read one small value, and unused nodes cost time too.
-		size := min(4+4*p.slab, 32) << min(p.slab/8, 7)
+		size := min(4+4*count, 32) << min(count/8, 7)
 		if p.err == nil {
 			p.err = p.budget.Reserve(size * budget.NodeBytes)
 		}
@@ -180,26 +180,31 @@ func (p *Parser) node() *yaml.Node {
 		}
 		p.slabs = append(p.slabs, make([]yaml.Node, size))
 	}
-	n := &p.slabs[p.slab][p.used]
-	p.used++
-	return n
+	p.slab, p.used = p.slabs[p.slabsInUse], 0
+	p.slabsInUse++
 }
 
 // add makes a node the next child of the collection being read. It sets just
 // the fields that a parser's node can have, which is cheaper than clearing all.
 func (p *Parser) add(kind yaml.Kind, style yaml.Style, tag, value string, line, body, end int) {
-	n := p.node()
-	n.Kind, n.Style, n.Tag, n.Value, n.Content, n.Line = kind, style, tag, value, nil, line
+	if p.used == len(p.slab) {
+		p.nextSlab()
+	}
+	n := &p.slab[p.used]
+	p.used++
+	n.Kind, n.Style, n.Line = kind, style, line
+	n.Tag, n.Value, n.Content = tag, value, nil
 	tree.SetOrigin(n, p.extents.rows)
+	p.pending = append(p.pending, n)
 	if !p.skipsLayout {
 		if p.extents.isFull() {
 			p.addPage()
 		}
-		at := offset(body)
-		*p.extents.at(p.extents.rows) = extent{at, at, at, offset(end), p.head, p.indicator, none}
+		row := p.extents.at(p.extents.rows)
 		p.extents.rows++
+		row.start, row.propertiesEnd, row.body, row.end = offset(body), offset(body), offset(body), offset(end)
+		row.head, row.indicator, row.comma = p.head, p.indicator, none
 	}
-	p.pending = append(p.pending, n)
 	if p.properties.end > 0 {
 		p.giveProperties(n)
 	}
@@ -244,18 +249,20 @@ func (p *Parser) begin() {
 	p.beginEntry(0, none)
 }
 
-// finish gives the collection at p.pending[at] the nodes added since.
-func (p *Parser) finish(at int) {
-	children := p.pending[at+1:]
-	if len(children) == 0 {
+// finish gives the collection at p.pending[at] its end, and the nodes added since.
+func (p *Parser) finish(at int, end int32) {
+	collection, count := p.pending[at], len(p.pending)-(at+1)
+	p.extentOf(collection).end = end
+	if count == 0 {
 		return
 	}
-	if len(p.links)+len(children) > cap(p.links) {
-		p.links = make([]*yaml.Node, 0, max(len(children), 2*cap(p.links), 64))
+	if len(p.links)+count > cap(p.links) {
+		p.links = make([]*yaml.Node, 0, max(count, 2*cap(p.links), 64))
 	}
 	start := len(p.links)
-	p.links = append(p.links, children...)
-	p.pending[at].Content = p.links[start:len(p.links):len(p.links)]
+	p.links = p.links[:start+count]
+	collection.Content = p.links[start : start+count : start+count]
+	copy(collection.Content, p.pending[at+1:])
 	p.pending = p.pending[:at+1]
 }
 
@@ -302,22 +309,27 @@ func (b *builder) enter(kind yaml.Kind, style yaml.Style, line, body int) int {
 
 // leave closes a block collection, which ends where its last entry does.
 func (b *builder) leave(at int) {
-	end := 0
-	if b.building() {
-		end = int(b.extentOf(b.last()).end)
+	if b.leaveSkipped() {
+		return
 	}
-	b.leaveAt(at, end)
+	b.finish(at, b.extentOf(b.last()).end)
 }
 
 // leaveAt closes a collection that ends at an offset.
 func (b *builder) leaveAt(at, end int) {
-	b.depth--
-	if !b.building() {
-		b.skipped--
-		return
+	if !b.leaveSkipped() {
+		b.finish(at, offset(end))
 	}
-	b.extentOf(b.pending[at]).end = offset(end)
-	b.finish(at)
+}
+
+// leaveSkipped goes up one level, and reports whether the collection there was left empty.
+func (b *builder) leaveSkipped() bool {
+	b.depth--
+	if b.building() {
+		return false
+	}
+	b.skipped--
+	return true
 }
 
 // noteComma records the comma after the entry that was read last.

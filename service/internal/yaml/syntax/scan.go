@@ -170,8 +170,10 @@ func (s *scanner) skipTabs() {
 
 // atLineEnd skips white space and reports whether no more than a comment is left on the line.
 func (s *scanner) atLineEnd() bool {
-	s.skipSpaces()
-	s.skipTabs()
+	if s.at(s.pos) <= ' ' {
+		s.skipSpaces()
+		s.skipTabs()
+	}
 	c := s.at(s.pos)
 	if c == '#' && s.src[s.pos-1] != ' ' {
 		s.inDoubt = true

@@ -11,9 +11,9 @@ import (
 // findKey returns where the key at pos ends and where its colon is, or zeros.
 func (s *scanner) findKey() (end, colon int) {
 	// Nearly every key is a word that its colon follows directly.
-	if src := s.src; byteClass[src[s.pos]]&isIndicator == 0 {
-		colon = toSpecial(bytesOf(src), s.pos, ':', '#')
-		if colon+1 < len(src) && src[colon] == ':' && src[colon+1] <= ' ' && src[colon-1] != ' ' && colon-s.pos <= maxKeyLength {
+	if src, start := s.src, s.pos; byteClass[src[start]]&isIndicator == 0 {
+		colon = toWordEnd(src, start)
+		if colon+1 < len(src) && src[colon] == ':' && src[colon+1] <= ' ' && colon-start <= maxKeyLength {
 			return colon, colon
 		}
 	}
@@ -57,9 +57,18 @@ func (s *scanner) endOfScalarOnLine(endOfPlain func() int) int {
 // key reads a key that findKey has found, and its colon.
 func (s *scanner) key(end, colon int) {
 	head := s.pos
-	if byteClass[s.src[head]]&isIndicator != 0 {
-		s.keyProperties()
+	if byteClass[s.src[head]]&startsUnusualKey != 0 {
+		s.unusualKey(end)
+	} else if s.building() {
+		text := s.src[head:end]
+		s.add(yaml.ScalarNode, 0, tree.PlainTag(text), text, s.line, head, end)
 	}
+	s.pos = colon + 1
+	s.beginEntry(head, colon+1)
+}
+
+func (s *scanner) unusualKey(end int) {
+	s.keyProperties()
 	switch {
 	case s.src[s.pos] == '*':
 		s.alias()
@@ -69,8 +78,6 @@ func (s *scanner) key(end, colon int) {
 	if s.src[s.pos:end] == "<<" {
 		s.noteMergeKey()
 	}
-	s.pos = colon + 1
-	s.beginEntry(head, s.pos)
 }
 
 func (s *scanner) keyProperties() {
@@ -89,7 +96,11 @@ func (s *scanner) blockMapping(end, colon int) bool {
 		var read bool
 		if colon > 0 {
 			s.key(end, colon)
-			read = s.blockValue(column, true)
+			if s.at(s.pos) == '\n' {
+				read = s.nodeBelow(column, true, s.pos)
+			} else {
+				read = s.wordValue(column) || s.blockValue(column, true)
+			}
 		} else {
 			read = s.explicitEntry(column)
 		}
@@ -157,17 +168,40 @@ func (s *scanner) blockSequence() bool {
 	}
 }
 
+// wordValue reads the commonest value of a key: one word that ends its line, with the next entry directly below.
+// It leaves any other value to blockValue.
+func (s *scanner) wordValue(column int) bool {
+	src, start := s.src, s.pos+1
+	if start >= len(src) || src[start-1] != ' ' || byteClass[src[start]]&isIndicator != 0 {
+		return false
+	}
+	end := toWordEnd(src, start)
+	if end >= len(src) || src[end] != '\n' {
+		return false
+	}
+	next := endOfSpaces(src, end+1)
+	indent := next - (end + 1)
+	if indent > column || next >= len(src) || src[next] <= '#' {
+		return false
+	}
+	line := s.line
+	s.line, s.lineStart, s.pos, s.indent, s.commented = line+1, end+1, next, indent, false
+	if s.building() {
+		text := src[start:end]
+		s.add(yaml.ScalarNode, 0, tree.PlainTag(text), text, line, start, end)
+	}
+	return true
+}
+
 // blockValue reads what follows a key's colon or an element's dash.
 func (s *scanner) blockValue(column int, afterKey bool) bool {
-	switch {
-	case afterKey && s.at(s.pos) == ' ' && byteClass[s.at(s.pos+1)]&isIndicator == 0:
-		s.pos++
-		return s.blockPlain(column)
-	case s.at(s.pos) == '\n':
-		return s.nodeBelow(column, afterKey, s.pos)
-	}
 	indicator := s.pos
-	if s.atLineEnd() {
+	if next := s.at(indicator + 1); s.at(indicator) == ' ' && next > '#' {
+		s.pos++
+		if afterKey && byteClass[next]&isIndicator == 0 {
+			return s.blockPlain(column)
+		}
+	} else if s.atLineEnd() {
 		return s.nodeBelow(column, afterKey, indicator)
 	}
 	if !afterKey && s.habits.DashWidth == 0 {

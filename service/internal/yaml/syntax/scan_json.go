@@ -54,6 +54,9 @@ func (s *jsonScanner) peek() byte {
 	return s.peekPastSpace()
 }
 
+// isAt reports whether c stands at pos. Unlike peek it is inlined, so asking it first saves a call for each token of compact text.
+func (s *jsonScanner) isAt(c byte) bool { return s.pos < len(s.src) && s.src[s.pos] == c }
+
 func (s *jsonScanner) peekPastSpace() byte {
 	for s.pos < len(s.src) {
 		switch c := s.src[s.pos]; c {
@@ -113,7 +116,10 @@ func (s *jsonScanner) acceptComma() bool {
 
 // close moves past the closing bracket of a collection.
 func (s *jsonScanner) close(at int, bracket byte) bool {
-	closed := s.accept(bracket)
+	closed := s.isAt(bracket) || s.peek() == bracket
+	if closed {
+		s.pos++
+	}
 	s.leaveAt(at, s.pos)
 	return closed
 }
@@ -140,23 +146,38 @@ func (s *jsonScanner) object(field func(key string) bool) bool {
 		return false
 	}
 	seen := keySet{first: len(s.keys)}
-	for more := s.peek() != '}'; more; more = s.acceptComma() {
-		if s.peek() != '"' {
+	for more := s.isAt('"') || s.peek() != '}'; more; {
+		if !s.isAt('"') && s.peek() != '"' {
 			return false
 		}
 		head := s.pos
 		key, valid := s.text(true)
-		if !valid || !s.isNewKey(&seen, key) || !s.accept(':') {
+		if !valid || !s.isAt(':') && s.peek() != ':' {
 			return false
 		}
+		if bit := tree.KeyBit(key); seen.bits&bit == 0 && len(s.keys)-seen.first < fewKeys {
+			seen.bits |= bit
+			s.keys = append(s.keys, key)
+		} else if !s.addKey(&seen, key) {
+			return false
+		}
+		s.pos++
 		s.beginEntry(head, s.pos)
-		if field != nil {
+		switch {
+		case field != nil:
 			valid = field(key)
-		} else {
+		case s.isAt('"'):
+			_, valid = s.text(s.building())
+		default:
 			valid = s.value()
 		}
 		if !valid || s.err != nil {
 			return false
+		}
+		more = !s.isAt('}') && (s.isAt(',') || s.peek() == ',')
+		if more {
+			s.noteComma(s.pos)
+			s.pos++
 		}
 	}
 	s.keys = s.keys[:seen.first]
@@ -166,23 +187,23 @@ func (s *jsonScanner) object(field func(key string) bool) bool {
 // keySet holds the keys of an object: the first few in the scanner's stack from an index on, and the others in a map.
 type keySet struct {
 	first int
-	// hints has a bit for the length and first byte of each key, which spares most searches of the stack.
-	hints uint64
-	wide  map[string]bool
+	// bits has the tree.KeyBit of each key, which spares most searches of the stack.
+	bits uint64
+	wide map[string]bool
 }
 
-func (s *jsonScanner) isNewKey(seen *keySet, key string) bool {
-	const narrow = 24
-	hint := uint64(1)
-	if key != "" {
-		hint <<= (7*uint(len(key)) + uint(key[0])) % 64
-	}
-	if seen.hints&hint != 0 && (slices.Contains(s.keys[seen.first:], key) || seen.wide[key]) {
+// fewKeys is how many keys of an object the stack holds.
+const fewKeys = 24
+
+// addKey returns false if the object has the key already.
+func (s *jsonScanner) addKey(seen *keySet, key string) bool {
+	bit := tree.KeyBit(key)
+	if seen.bits&bit != 0 && (slices.Contains(s.keys[seen.first:], key) || seen.wide[key]) {
 		return false
 	}
-	seen.hints |= hint
+	seen.bits |= bit
 	switch {
-	case len(s.keys)-seen.first < narrow:
+	case len(s.keys)-seen.first < fewKeys:
 		s.keys = append(s.keys, key)
 	case seen.wide == nil:
 		seen.wide = map[string]bool{key: true}
@@ -195,7 +216,7 @@ func (s *jsonScanner) isNewKey(seen *keySet, key string) bool {
 // text reads a string, and decodes it if wanted.
 func (s *jsonScanner) text(wanted bool) (value string, valid bool) {
 	start := s.pos
-	end := toSpecial(bytesOf(s.src), start+1, '"', '\\')
+	end := toSpecialInJSON(bytesOf(s.src), start+1)
 	if end < len(s.src) && s.src[end] == '"' {
 		s.pos, value = end+1, s.src[start+1:end]
 	} else {
@@ -213,7 +234,7 @@ func (s *jsonScanner) text(wanted bool) (value string, valid bool) {
 // unusualText reads on in a string from the first byte that may need decoding.
 func (s *jsonScanner) unusualText(end int, wanted bool) (value string, valid bool) {
 	src, start, needsDecoding := s.src, s.pos, false
-	for ; end < len(src) && src[end] != '"'; end = toSpecial(bytesOf(src), end+1, '"', '\\') {
+	for ; end < len(src) && src[end] != '"'; end = toSpecialInJSON(bytesOf(src), end+1) {
 		simple := src[end] == '\\' && end+1 < len(src) && byteClass[src[end+1]]&isShortEscape != 0
 		needsDecoding = needsDecoding || wanted || !simple
 		if simple {

@@ -14,15 +14,18 @@ import (
 const (
 	endsFlowPlain = 1 << iota
 	isIndicator
+	// startsUnusualKey is for the first byte of a key that may be more than plain text.
+	startsUnusualKey
 	// isShortEscape is for what may follow a backslash in JSON, and needs no more after it.
 	isShortEscape
 )
 
 var byteClass = func() (class [256]uint8) {
 	for bit, members := range map[uint8]string{
-		endsFlowPlain: " \t\r\n:,?[]{}",
-		isIndicator:   " \t\r\n-.?:,[]{}#&*!|>'\"%@`",
-		isShortEscape: `"\/bfnrt`,
+		endsFlowPlain:    " \t\r\n:,?[]{}",
+		isIndicator:      " \t\r\n-.?:,[]{}#&*!|>'\"%@`",
+		startsUnusualKey: "&!*'\"<",
+		isShortEscape:    `"\/bfnrt`,
 	} {
 		for _, c := range []byte(members) {
 			class[c] |= bit
@@ -61,7 +64,7 @@ func (s *scanner) endOfFlowPlain() int {
 func (s *scanner) blockPlainEnd() int {
 	src, end := s.src, s.pos
 	for ; ; end++ {
-		end = toSpecial(bytesOf(src), end, ':', '#')
+		end = toSpecial(src, end)
 		c := s.at(end)
 		if c == '\t' {
 			s.inDoubt = true
@@ -104,7 +107,7 @@ func (s *scanner) blockPlain(parent int) bool {
 	start, line := s.pos, s.line
 	for {
 		// Nearly every line ends in a visible character, with nothing special before it.
-		end := toSpecial(bytesOf(s.src), s.pos, ':', '#')
+		end := toSpecial(s.src, s.pos)
 		if end == len(s.src) || s.src[end] != '\n' || s.src[end-1] == ' ' {
 			end = s.blockPlainEnd()
 		}

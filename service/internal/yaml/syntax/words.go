@@ -17,7 +17,8 @@ func bytesOf(text string) []byte {
 	return unsafe.Slice(unsafe.StringData(text), len(text)) //nolint:gosec // The bytes are only read.
 }
 
-func wordAt(text string, i int) uint64 { return binary.LittleEndian.Uint64(bytesOf(text)[i : i+8]) }
+// wordAt returns the eight bytes at i. The compiler makes no copy of them.
+func wordAt(text string, i int) uint64 { return binary.LittleEndian.Uint64([]byte(text[i : i+8])) }
 
 // endOfSpaces returns the end of the run of spaces at i.
 func endOfSpaces(text string, i int) int {
@@ -32,6 +33,18 @@ func endOfSpaces(text string, i int) int {
 	return i
 }
 
+// toWordEnd moves towards the first colon, space or control character from i on. It may stop
+// short of it at a byte that is not ASCII, and within the last eight bytes.
+func toWordEnd(text string, i int) int {
+	for ; i+8 <= len(text); i += 8 {
+		word := wordAt(text, i)
+		if found := ((word - '!'*ones) | ((word ^ ':'*ones) - ones)) & highs; found != 0 {
+			return i + bits.TrailingZeros64(found)>>3
+		}
+	}
+	return i
+}
+
 // endOfBlanks returns the end of the run of spaces and tabs at i.
 func endOfBlanks(text string, i int) int {
 	for i < len(text) && (text[i] == ' ' || text[i] == '\t') {
@@ -40,16 +53,24 @@ func endOfBlanks(text string, i int) int {
 	return i
 }
 
-// specials marks the bytes of word that are a, b, control characters or not ASCII.
-func specials(word uint64, a, b byte) uint64 {
-	return (word | (word - ' '*ones) | ((word ^ uint64(a)*ones) - ones) | ((word ^ uint64(b)*ones) - ones)) & highs
+// toSpecial moves towards the first colon, #, control character or byte beyond ASCII from i on.
+// It stops short of it only within the last eight bytes.
+func toSpecial(text string, i int) int {
+	for ; i+8 <= len(text); i += 8 {
+		word := wordAt(text, i)
+		if found := (word | (word - ' '*ones) | ((word ^ ':'*ones) - ones) | ((word ^ '#'*ones) - ones)) & highs; found != 0 {
+			return i + bits.TrailingZeros64(found)>>3
+		}
+	}
+	return i
 }
 
-// toSpecial moves towards the first byte from i on that specials marks. It stops short of it only within the last eight bytes.
-// It is small enough to be inlined, which makes a and b constants.
-func toSpecial(data []byte, i int, a, b byte) int {
+// toSpecialInJSON is toSpecial for a quote and a backslash, in place of the colon and the #.
+func toSpecialInJSON(data []byte, i int) int {
 	for ; i+8 <= len(data); i += 8 {
-		if found := specials(binary.LittleEndian.Uint64(data[i:]), a, b); found != 0 {
+		// Flipping one bit puts the quote directly above the control characters. A byte beyond ASCII passes one test or the other.
+		word := binary.LittleEndian.Uint64(data[i : i+8 : i+8])
+		if found := (((word ^ ('"'^' ')*ones) - '!'*ones) | ((word ^ '\\'*ones) - ones)) & highs; found != 0 {
 			return i + bits.TrailingZeros64(found)>>3
 		}
 	}
@@ -58,9 +79,6 @@ func toSpecial(data []byte, i int, a, b byte) int {
 
 // block is as many bytes as the searches below look at between two branches.
 const block = 32
-
-// zeroBytes has the high bit of each byte of word that is zero, and no other bit.
-func zeroBytes(word uint64) uint64 { return ^((word&^highs + 0x7F*ones) | word) & highs }
 
 // NextOutdented returns the start of the first line after the offset from that is not indented by more than column, or the end.
 func NextOutdented(text string, from, column int) int {
@@ -79,14 +97,17 @@ func NextOutdented(text string, from, column int) int {
 	}
 }
 
-// skipBlocksOfIndented moves over the blocks in which a space follows every line feed.
+// skipBlocksOfIndented moves over the blocks of ASCII in which a space follows every line feed.
 func skipBlocksOfIndented(text string, from int) int {
 	outdents := func(pair *[9]byte) uint64 {
-		return zeroBytes(binary.LittleEndian.Uint64(pair[:8])^'\n'*ones) &^ zeroBytes(binary.LittleEndian.Uint64(pair[1:])^' '*ones)
+		word, next := binary.LittleEndian.Uint64(pair[:8]), binary.LittleEndian.Uint64(pair[1:])
+		feeds := (word ^ '\n'*ones) - ones
+		notSpaces := next | ((next ^ ' '*ones) + 0x7F*ones)
+		return feeds & notSpaces
 	}
 	for data := bytesOf(text); from+block < len(data); from += block {
-		b := (*[block + 1]byte)(data[from:])
-		if outdents((*[9]byte)(b[0:]))|outdents((*[9]byte)(b[8:]))|outdents((*[9]byte)(b[16:]))|outdents((*[9]byte)(b[24:])) != 0 {
+		b := (*[block + 1]byte)(data[from : from+block+1])
+		if (outdents((*[9]byte)(b[0:]))|outdents((*[9]byte)(b[8:]))|outdents((*[9]byte)(b[16:]))|outdents((*[9]byte)(b[24:])))&highs != 0 {
 			break
 		}
 	}
@@ -103,7 +124,7 @@ func skipPlainASCII(text string, from int) int {
 		return word | (word + ones) | notFeed&^visible
 	}
 	for data := bytesOf(text); from+block <= len(data); from += block {
-		b := (*[block]byte)(data[from:])
+		b := (*[block]byte)(data[from : from+block])
 		if (others(b[0:])|others(b[8:])|others(b[16:])|others(b[24:]))&highs != 0 {
 			break
 		}
