@@ -65,6 +65,25 @@ func (w walker) eachValue(m *yaml.Node, change keyedRewriter) (*yaml.Node, error
 	return w.overlay(m, tree.Map(changed...))
 }
 
+// under rewrites the value of one key of a mapping.
+func (w walker) under(m *yaml.Node, key string, change rewriter) (*yaml.Node, error) {
+	old := tree.Get(m, key)
+	value, err := change(old)
+	if err != nil || value == old {
+		return m, err
+	}
+	return w.overlay(m, tree.Map(tree.F(key, value)))
+}
+
+// revise returns a string with another text, in the layout that it has.
+func (w walker) revise(old *yaml.Node, text string) (*yaml.Node, error) {
+	if text == tree.Spelling(old) {
+		return old, nil
+	}
+	revised := tree.Revision(text)
+	return revised, w.Charge(w.Weigh(revised))
+}
+
 // everyMapping rewrites each mapping in n, the inner ones first. A mapping in a list is told the key of that list.
 func (w walker) everyMapping(key string, n *yaml.Node, change keyedRewriter) (*yaml.Node, error) {
 	if tree.IsList(n) {
