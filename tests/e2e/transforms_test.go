@@ -50,6 +50,7 @@ func listedDifferences() []listedDifference {
 		{false, regexp.MustCompile(`^\d+ (ClusterIssuer|VirtualService|Gateway|HTTPRoute|ServiceEntry) \.metadata\.namespace$`)},
 		{true, regexp.MustCompile(`^\d+ Role \.rules\.\d+\.resourceNames\.\d+$`)},
 		{true, regexp.MustCompile(`^\d+ (HelmRelease|Kustomization|HTTPRoute) \.spec\.(chartRef|dependsOn\.\d+|parentRefs\.\d+)\.name$`)},
+		{true, regexp.MustCompile(` \.metadata\.annotations\.cert-manager\.io/inject-ca-from(-secret)?$`)},
 	}
 }
 
@@ -87,18 +88,38 @@ func differingPlaces(a, b map[string]string) []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(all)), func(place string) bool { return a[place] == b[place] })
 }
 
+// serviceZone is in the host names of Services, which only krmd follows. One string may have several lines of them.
+const serviceZone = ".svc"
+
+// withoutHosts returns the scalars with the host names of Services blanked out.
+func withoutHosts(scalars map[string]string) map[string]string {
+	host := regexp.MustCompile(`[\w.$(){}-]*\.svc\b`)
+	for place, value := range scalars {
+		if strings.Contains(value, serviceZone) {
+			scalars[place] = host.ReplaceAllString(value, "HOST")
+		}
+	}
+	return scalars
+}
+
 // checkLines wants one added line for each changed scalar, beside new parents, and a successor for each removed line.
 func checkLines(sh *shell, diff string, changedScalars int) {
 	parent := regexp.MustCompile(`^> *(metadata|labels):\s*$`)
 	written := regexp.MustCompile(`(: |- )\[?["']?(moved|blue-[\w.:-]+|core|mirror\.example/app:9\.10)["']?`)
 	var removed, added []string
+	hostLines := map[byte]int{}
 	for line := range strings.Lines(diff) {
 		switch {
+		case strings.Contains(line, serviceZone):
+			hostLines[line[0]]++
 		case line[0] == '<':
 			removed = append(removed, line[1:])
 		case line[0] == '>' && !parent.MatchString(line):
 			added = append(added, line[1:])
 		}
+	}
+	if hostLines['<'] != hostLines['>'] {
+		sh.Errorf("%d lines with host names became %d:\n%s", hostLines['<'], hostLines['>'], diff)
 	}
 	if len(added) != changedScalars {
 		sh.Errorf("%d lines were written for %d changed values:\n%s", len(added), changedScalars, diff)
@@ -134,7 +155,7 @@ func TestTransformsOnRealBundlesAgreeWithKustomize(t *testing.T) {
 			sh.write("pipeline.yaml", strings.Replace(transformsForKrmd, "IMAGE", image, 1))
 			sh.write("kustomization.yaml", strings.Replace(transformsForKustomize, "IMAGE", image, 1))
 			warnings := sh.run(`krmctl run -f pipeline.yaml --allow DUPLICATE bundle.yaml 2>&1 > ours.yaml`)
-			input, ours := scalarsOf(sh, `cat bundle.yaml`), scalarsOf(sh, `cat ours.yaml`)
+			input, ours := withoutHosts(scalarsOf(sh, `cat bundle.yaml`)), withoutHosts(scalarsOf(sh, `cat ours.yaml`))
 			changed := differingPlaces(input, ours)
 			checkLines(sh, sh.run(`diff bundle.yaml ours.yaml || true`), len(changed))
 
@@ -145,7 +166,7 @@ func TestTransformsOnRealBundlesAgreeWithKustomize(t *testing.T) {
 				}
 				return
 			}
-			theirs := scalarsOf(sh, `cat theirs.yaml`)
+			theirs := withoutHosts(scalarsOf(sh, `cat theirs.yaml`))
 			compared++
 			agreed += len(slices.DeleteFunc(changed, func(place string) bool { return ours[place] != theirs[place] }))
 			for _, place := range differingPlaces(ours, theirs) {

@@ -7,10 +7,15 @@ import (
 
 func setImage(spec *krmdv1.SetImage) (action, error) {
 	change, err := transform.SetImage(spec)
+	// It has the same faults, which are reported once.
+	plainChange, _ := transform.SetPlainImage(spec)
 	apply := func(v *visit) (bool, error) {
 		// An earlier edit may have added containers that the text does not have yet.
 		if v.root == nil && !transform.MayHaveImages(v.cursor.MayContain) {
 			return false, nil
+		}
+		if v.list.IsPlain() {
+			return v.run(plainChange)
 		}
 		return v.run(change)
 	}

@@ -18,6 +18,8 @@ type former struct {
 	namespaces map[string]string
 	// byKind holds what becomes of the namespace of all the resources of a kind in it. Its addresses have no name.
 	byKind map[address]outcome
+	// unplaced holds the kinds and names of the resources of an unknown kind that have no namespace.
+	unplaced map[address]bool
 	// left holds the namespaces that moved resources named.
 	left map[string]bool
 	// words holds what a text must have one of to refer to a changed resource, or nil if those are too many to look for.
@@ -30,7 +32,7 @@ const mostWords = 16
 func (p *Plan) formerNames() former {
 	f := former{
 		kinds: map[string][]groupKind{}, renamed: map[string]bool{}, namespaces: map[string]string{},
-		byKind: map[address]outcome{}, left: map[string]bool{},
+		byKind: map[address]outcome{}, unplaced: map[address]bool{}, left: map[string]bool{},
 	}
 	words := map[string]bool{}
 	for i, r := range p.resources {
@@ -48,12 +50,19 @@ func (p *Plan) formerNames() former {
 			f.left[r.Namespace], words[r.Namespace] = true, true
 		}
 	}
+	if p.destination != "" {
+		// The account of this name moves without being in the list.
+		words["default"] = true
+	}
 	listed := map[address]bool{}
 	for i, r := range p.resources {
 		kind := kindOf(r.ID)
 		named := address{kind: kind, name: r.Name}
 		if kinds, isChanged := f.kinds[r.Name]; isChanged && !listed[named] {
 			f.kinds[r.Name], listed[named] = append(kinds, kind), true
+		}
+		if !r.isPlaced() {
+			f.unplaced[named] = true
 		}
 		at, moved := address{kind: kind, namespace: r.Namespace}, change{namespace: p.changes[i].namespace}
 		known, found := f.byKind[at]

@@ -16,10 +16,8 @@ import (
 const ContainersWord = "ontainers"
 
 // MayHaveImages reports whether SetImage might find anything in a resource. mayContain reports whether its text might have a word.
-func MayHaveImages(mayContain func(word string) bool) bool { return mayContain(ContainersWord) }
-
-func isContainerList(key string) bool {
-	return key == "containers" || key == "initContainers" || key == "ephemeralContainers"
+func MayHaveImages(mayContain func(word string) bool) bool {
+	return mayContain(ContainersWord) || mayContain("image") || mayContain("repository")
 }
 
 // imageChange is a checked SetImage.
@@ -47,19 +45,24 @@ func newImageChange(spec *krmdv1.SetImage) imageChange {
 
 // SetImage returns the action that changes an image. It counts each container that has the image as a place reached.
 func SetImage(spec *krmdv1.SetImage) (edit.Action, error) {
+	return setImage(spec, func(*yaml.Node) bool { return false })
+}
+
+// SetPlainImage is SetImage for documents of any sort. It takes those that are no resources for Helm values.
+func SetPlainImage(spec *krmdv1.SetImage) (edit.Action, error) {
+	return setImage(spec, func(root *yaml.Node) bool {
+		return tree.Get(root, yaml.APIVersionField) == nil || tree.Get(root, yaml.KindField) == nil
+	})
+}
+
+func setImage(spec *krmdv1.SetImage, isValues func(root *yaml.Node) bool) (edit.Action, error) {
 	if err := cmp.Or(checkImageChoice(spec), checkNewImage(spec)); err != nil {
 		return nil, err
 	}
 	c := newImageChange(spec)
 	return rewriting(func(w walker, root *yaml.Node) (*yaml.Node, error) {
-		inContainer := func(container *yaml.Node) (*yaml.Node, error) { return c.inContainer(w, container) }
-		inField := func(key string, value *yaml.Node) (*yaml.Node, error) {
-			if !isContainerList(key) {
-				return value, nil
-			}
-			return w.eachElement(value, inContainer)
-		}
-		return w.everyMapping("", root, func(_ string, m *yaml.Node) (*yaml.Node, error) { return w.eachValue(m, inField) })
+		finder := imageFinder{w, c, tree.Text(tree.Get(root, yaml.KindField)), isValues(root)}
+		return finder.in(position{}, root, false)
 	}), nil
 }
 
@@ -101,22 +104,6 @@ func checkNewImage(spec *krmdv1.SetImage) error {
 		return fault.Request("the digest %q must be an algorithm and its hash, such as sha256: and 64 hexadecimal digits", digest)
 	}
 	return nil
-}
-
-func (c imageChange) inContainer(w walker, container *yaml.Node) (*yaml.Node, error) {
-	if c.container != "" && tree.Spelling(tree.Get(container, "name")) != c.container {
-		return container, nil
-	}
-	old := tree.Get(container, "image")
-	if !tree.IsUnset(old) && tree.TypeOf(old) != tree.StringType {
-		return container, nil
-	}
-	changed, matches := c.apply(parseImage(tree.Text(old)))
-	if !matches {
-		return container, nil
-	}
-	w.Reached++
-	return w.write(container, entry("image", changed.String()))
 }
 
 // apply returns what becomes of an image, and whether it is one of those to change.

@@ -30,6 +30,8 @@ func currentKind(group, kind string) groupKind {
 	return groupKind{"apps", kind}
 }
 
+func helmRelease() groupKind { return groupKind{"helm.toolkit.fluxcd.io", "HelmRelease"} }
+
 func (k groupKind) isNamespace() bool { return k == groupKind{"", "Namespace"} }
 
 func (k groupKind) isDefinition() bool {

@@ -4,7 +4,7 @@ import "strings"
 
 // This file says where one resource names another. A path is keys with spaces between them, since keys may
 // have dots, and it runs through lists without naming them.
-// No two rows may lead to the same place, or a name would get its prefix twice.
+// A row for a kind takes precedence over one that holds in any kind, so no name is changed twice.
 
 // reference is a place that holds the name of another resource.
 type reference struct {
@@ -13,6 +13,10 @@ type reference struct {
 	to string
 	// typed is whether the keys kind, and apiVersion, apiGroup or group, beside the name take precedence over to.
 	typed bool
+	// typePrefix stands before the keys kind and group, as it does in annotations.
+	typePrefix string
+	// among, if set, says which kinds a reference may name that does not give its target's group.
+	among func(candidate groupKind, given string) bool
 	// namespaceKey is the key beside the name that may hold a namespace, if there is one.
 	namespaceKey string
 	// needsNamespace is whether a move writes that key even where it was left out.
@@ -24,9 +28,14 @@ type reference struct {
 type form uint8
 
 const (
-	bareName      form = iota // the name alone
-	qualifiedName             // a name or namespace/name
-	ruleNames                 // the resourceNames of a rule of RBAC
+	bareName         form = iota // the name alone
+	qualifiedName                // a name or namespace/name
+	ruleNames                    // the resourceNames of a rule of RBAC
+	namespaceNames               // the name of a namespace, or a list of them
+	grantedNamespace             // the namespace from which a ReferenceGrant lets a kind refer
+	dnsNames                     // the hosts of a certificate
+	dependencies                 // group/namespaces/namespace/kind/name or group/kind/name, with commas between them
+	opaque                       // no reference, nor any inside of it
 )
 
 // local is a reference that cannot leave its namespace.
@@ -39,6 +48,12 @@ func remote(path, to string) reference { return local(path, to).namespaceIn("nam
 func annotation(key, to string) reference {
 	return reference{path: "metadata annotations " + key, to: to, form: qualifiedName}
 }
+
+// namespaceAt is a reference to a namespace.
+func namespaceAt(path string) reference { return reference{path: path, form: namespaceNames} }
+
+// closed is a place whose content only looks like references, or is about the resources of another list.
+func closed(path string) reference { return reference{path: path, form: opaque} }
 
 func (r reference) namespaceIn(key string) reference {
 	r.namespaceKey = key
@@ -66,7 +81,58 @@ const (
 	fluxSourceGroup = "source.toolkit.fluxcd.io"
 	gatewayGroup    = "gateway.networking.k8s.io"
 	gatewayClass    = "GatewayClass." + gatewayGroup
+	certManager     = "cert-manager.io"
+	issuer          = "Issuer." + certManager
+	namespaceLabel  = "kubernetes.io/metadata.name"
 )
+
+// referenceUnder returns the reference that a key holds wherever it stands.
+func referenceUnder(key string) (reference, bool) {
+	switch key {
+	case namespaceLabel, "io.kubernetes.pod.namespace", "k8s:io.kubernetes.pod.namespace":
+		return reference{form: namespaceNames}, true
+	case "config.kubernetes.io/depends-on":
+		return reference{form: dependencies}, true
+	case "cert-manager.io/inject-ca-from":
+		return reference{to: "Certificate." + certManager, form: qualifiedName}, true
+	case "cert-manager.io/inject-ca-from-secret":
+		return reference{to: secret, form: qualifiedName}, true
+	case "cert-manager.io/issuer":
+		return reference{to: issuer, typed: true, typePrefix: "cert-manager.io/issuer-"}, true
+	case "cert-manager.io/cluster-issuer":
+		return reference{to: "Cluster" + issuer}, true
+	}
+	return reference{}, false
+}
+
+// customaryTarget returns the kind that a key such as passwordSecretRef names by custom in a group's resources, or "".
+func customaryTarget(key, group string) string {
+	stem := strings.TrimSuffix(strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(key), "s"), "ref"), "key")
+	switch {
+	case strings.HasSuffix(stem, "secret"):
+		return secret
+	case strings.HasSuffix(stem, "configmap"):
+		return configMap
+	case stem == "issuer":
+		return issuer
+	case stem == "scaletarget":
+		return "Deployment.apps"
+	case stem == "secretstore":
+		return "SecretStore.external-secrets.io"
+	case stem == "serviceaccount" && (group == certManager || group == "external-secrets.io"):
+		return serviceAccount
+	}
+	return ""
+}
+
+// ofGivenKind is for a mapping that has a kind, which may be of any group.
+func ofGivenKind(candidate groupKind, given string) bool { return candidate.kind == given }
+
+// holdsParameters is for a paramRef, whose kind only its policy gives. That is a ConfigMap or a custom kind in practice.
+func holdsParameters(candidate groupKind, _ string) bool {
+	isCustom := strings.Contains(candidate.group, ".") && !strings.HasSuffix(candidate.group, ".k8s.io")
+	return isCustom || candidate == parseKind(configMap)
+}
 
 // podReferences returns the references of a pod spec.
 func podReferences() []reference {
@@ -96,6 +162,11 @@ func podReferences() []reference {
 			local(list+" envFrom configMapRef name", configMap),
 			local(list+" envFrom secretRef name", secret))
 	}
+	for _, affinity := range []string{"affinity podAffinity", "affinity podAntiAffinity"} {
+		all = append(all,
+			namespaceAt(affinity+" requiredDuringSchedulingIgnoredDuringExecution namespaces"),
+			namespaceAt(affinity+" preferredDuringSchedulingIgnoredDuringExecution podAffinityTerm namespaces"))
+	}
 	return append(all, claimReferences("volumes ephemeral volumeClaimTemplate spec")...)
 }
 
@@ -119,6 +190,10 @@ func referencesOf(kind groupKind) []reference {
 		return append(fluxReferences(kind.kind), fluxCredentials()...)
 	case gatewayGroup:
 		return gatewayReferences()
+	case certManager:
+		return certManagerReferences()
+	case "monitoring.coreos.com":
+		return []reference{namespaceAt("spec namespaceSelector matchNames")}
 	}
 	switch kind.kind + "." + kind.group {
 	case "StatefulSet.apps":
@@ -146,15 +221,39 @@ func referencesOf(kind groupKind) []reference {
 	case "MutatingWebhookConfiguration.admissionregistration.k8s.io", "ValidatingWebhookConfiguration.admissionregistration.k8s.io":
 		return []reference{remote("webhooks clientConfig service name", service).withNeededNamespace()}
 	case "ValidatingAdmissionPolicyBinding.admissionregistration.k8s.io":
-		return []reference{local("spec policyName", "ValidatingAdmissionPolicy."+kind.group)}
+		return bindingReferences("ValidatingAdmissionPolicy." + kind.group)
 	case "MutatingAdmissionPolicyBinding.admissionregistration.k8s.io":
-		return []reference{local("spec policyName", "MutatingAdmissionPolicy."+kind.group)}
+		return bindingReferences("MutatingAdmissionPolicy." + kind.group)
 	case "APIService.apiregistration.k8s.io":
 		return []reference{remote("spec service name", service).withNeededNamespace()}
 	case "CustomResourceDefinition.apiextensions.k8s.io":
-		return []reference{remote("spec conversion webhook clientConfig service name", service).withNeededNamespace()}
+		return []reference{
+			remote("spec conversion webhook clientConfig service name", service).withNeededNamespace(),
+			remote("spec conversion webhookClientConfig service name", service).withNeededNamespace(),
+			closed("spec versions"),
+			closed("spec validation"),
+		}
 	}
 	return nil
+}
+
+func bindingReferences(policy string) []reference {
+	return []reference{
+		local("spec policyName", policy),
+		{path: "spec paramRef name", namespaceKey: "namespace", among: holdsParameters},
+	}
+}
+
+// certManagerReferences leaves out issuerRef and the many keys that end in SecretRef, which customaryTarget knows.
+func certManagerReferences() []reference {
+	return []reference{
+		local("spec secretName", secret),
+		local("spec ca secretName", secret),
+		local("spec venafi tpp credentialsRef name", secret),
+		remote("spec acme solvers http01 gatewayHTTPRoute parentRefs name", "Gateway."+gatewayGroup).withKind(),
+		local("spec acme solvers http01 ingress ingressClassName", "IngressClass.networking.k8s.io"),
+		{path: "spec dnsNames", form: dnsNames},
+	}
 }
 
 func coreReferences(kind string) []reference {
@@ -215,6 +314,8 @@ func gatewayReferences() []reference {
 		remote("spec parentRefs name", "Gateway."+gatewayGroup).withKind(),
 		remote("spec rules backendRefs name", service).withKind(),
 		remote("spec rules filters requestMirror backendRef name", service).withKind(),
+		local("spec to name", service).withKind(),
+		{path: "spec from namespace", to: "HTTPRoute." + gatewayGroup, typed: true, form: grantedNamespace},
 	}
 }
 
@@ -241,6 +342,10 @@ func fluxReferences(kind string) []reference {
 			local("spec decryption secretRef name", secret),
 			local("spec decryption serviceAccountName", serviceAccount),
 			remote("spec healthChecks name", "Deployment.apps").withKind(),
+			namespaceAt("spec targetNamespace"),
+			closed("spec patches"),
+			closed("spec patchesStrategicMerge"),
+			closed("spec patchesJson6902"),
 		}
 	case "HelmRelease":
 		return []reference{
@@ -249,6 +354,9 @@ func fluxReferences(kind string) []reference {
 			remote("spec chart spec sourceRef name", "HelmRepository."+fluxSourceGroup).withKind(),
 			local("spec chart spec verify secretRef name", secret),
 			local("spec valuesFrom name", configMap).withKind(),
+			namespaceAt("spec targetNamespace"),
+			namespaceAt("spec storageNamespace"),
+			closed("spec postRenderers"),
 		}
 	case "GitRepository":
 		return []reference{local("spec include repository name", "GitRepository."+fluxSourceGroup)}

@@ -2,6 +2,7 @@ package transform
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/krmd/krmd/proto/apierror"
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
@@ -31,11 +32,34 @@ func Rename(spec *krmdv1.RenameStep) (Planner, error) {
 
 func (r renaming) apply(name string) string { return cmp.Or(r.name, r.prefix+name+r.suffix) }
 
-// isFor leaves out what takes no prefix or suffix. The name of a definition or an APIService follows from its spec.
 func (r renaming) isFor(resource Resource) bool {
-	kind := kindOf(resource.ID)
-	isFixed := kind.isNamespace() || kind.isDefinition() || kind == groupKind{"apiregistration.k8s.io", "APIService"}
-	return resource.Selected && (r.name != "" || resource.Name != "" && !isFixed)
+	return resource.Selected && (r.name != "" || resource.Name != "" && !hasTiedName(resource))
+}
+
+// hasTiedName reports whether Kubernetes ties a resource's name to something else, so that it takes no prefix or suffix.
+func hasTiedName(r Resource) bool {
+	switch kindOf(r.ID) {
+	case groupKind{"", "Namespace"},
+		groupKind{"apiextensions.k8s.io", "CustomResourceDefinition"}, // its plural and group
+		groupKind{"apiregistration.k8s.io", "APIService"},             // its version and group
+		groupKind{"internal.apiserver.k8s.io", "StorageVersion"},      // a group and a resource
+		groupKind{"storage.k8s.io", "CSIDriver"},                      // what the driver calls itself
+		groupKind{"storage.k8s.io", "CSINode"},                        // its node
+		groupKind{"", "Node"},                                         // what the kubelet calls itself
+		groupKind{"networking.k8s.io", "IPAddress"}:                   // the address
+		return true
+	case groupKind{"certificates.k8s.io", "ClusterTrustBundle"}:
+		// It begins with its signer's name, if it has one.
+		return strings.Contains(r.Name, ":")
+	case groupKind{"", "ServiceAccount"}:
+		// Pods that name no account get this one.
+		return r.Name == "default"
+	case groupKind{"", "ConfigMap"}:
+		return r.Name == "kube-root-ca.crt"
+	case groupKind{"", "Secret"}:
+		return r.Namespace == "kube-system" && strings.HasPrefix(r.Name, "bootstrap-token-")
+	}
+	return false
 }
 
 func (r renaming) plan(b *budget.Budget, resources []Resource, blame func(int, error) error) (*Plan, error) {
