@@ -20,6 +20,7 @@ func plantedSpellings() []string {
 		"{hunter2}", "{hunter1: hunter2}", "[hunter2]", "[{hunter2}]", "!hunter1 {hunter2}", "&hunter1 [hunter2]", "{} # hunter2",
 		"#hunter2", "hunter1 #hunter2", "x # hunter2", "hunter1\n    hunter2", "\n    hunter1: hunter2", "\n    - hunter2",
 		"| # hunter1\n    hunter2", ">-\n    hunter1\n\n    hunter2", "&hunter1 |\n    hunter2", "|\n    a: hunter2",
+		"|\n    # hunter1\n    a: true # hunter2", "'a: true # hunter2'", "true # 90210", "'hunter2 # x'",
 	}
 }
 
@@ -54,6 +55,9 @@ func carryingSteps() []string {
 		copyTo("stringData.p", "Other", "spec.file[yaml].x"),
 		copyTo("stringData.p", "Other", "spec.x[base64]"),
 		copyTo("stringData.p[base64]", "Other", "spec.x"),
+		copyTo("stringData.p[yaml]", "Other", "spec.x"),
+		copyTo("stringData.p[yaml].a", "Other", "spec.x"),
+		copyTo("stringData.p[yaml].a", "Other", "spec.x[base64][yaml].a"),
 		copyTo("stringData", "Other", "spec.x"),
 		copyTo("stringData.p", "Secret", "other"),
 		copyTo("stringData.p", "Other", "spec.x") + ", " + remove,

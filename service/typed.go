@@ -2,6 +2,7 @@ package service
 
 import (
 	"context"
+	"strings"
 
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/reflect/protoreflect"
@@ -88,6 +89,11 @@ func readPatch(c *pipeline.Call, src syntax.Source) (*krmdv1.Value, error) {
 	case !tree.IsMap(document.Root):
 		return nil, fault.At(document.Root.Line, apierror.InvalidRequest, "the patch is %s; it must be a mapping", tree.TypeOf(document.Root))
 	}
+	if header := headerOf(&document); len(header) > 0 {
+		src.Text = src.Text[:header[0].Start()] + src.Text[header[len(header)-1].End():]
+		src.Line += strings.Count(document.Text, "\n") - strings.Count(src.Text, "\n")
+		return readPatch(c, src)
+	}
 	if err := c.Budget.CountAliased(document.Aliased); err != nil {
 		return nil, err
 	}
@@ -97,4 +103,18 @@ func readPatch(c *pipeline.Call, src syntax.Source) (*krmdv1.Value, error) {
 		return nil, err
 	}
 	return patch, c.KeepTyped(patch.ProtoReflect(), document.Root, &reader)
+}
+
+// headerOf returns the comments that are about a patch as a whole, such as a licence. They are those
+// above its apiVersion or kind, and those that a blank line sets off from any other first key.
+func headerOf(patch *source.Value) []syntax.Comment {
+	if !syntax.IsBlock(patch.Root) || !patch.Layout.IsKnown() {
+		return nil
+	}
+	head := patch.Layout.Head(patch.Root.Content[1])
+	all := patch.Layout.CommentsBefore(head)
+	if key := patch.Root.Content[0].Value; key == yaml.APIVersionField || key == yaml.KindField {
+		return all
+	}
+	return all[:len(all)-min(len(all), len(patch.Layout.CommentsAbove(head)))]
 }

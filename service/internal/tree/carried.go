@@ -2,6 +2,7 @@ package tree
 
 import (
 	"cmp"
+	"slices"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 )
@@ -11,6 +12,9 @@ import (
 
 // NoComment in a node's HeadComment or LineComment removes the comment that its entry has.
 const NoComment = " "
+
+// StaleComment is NoComment for only what the entry has to itself. On a line that it shares, the comments may be about another entry.
+const StaleComment = "  "
 
 // ExcerptKind is the kind of a node that stands for text from elsewhere: another place, resource or file. It is like an
 // alias: Alias is its data, and so all that reads a tree sees through it. Value is the text, in a form that the writer knows.
@@ -46,6 +50,55 @@ func Commented(n *yaml.Node, above, onLine string) *yaml.Node {
 	commented.Style &^= BorrowedStyle
 	commented.HeadComment, commented.LineComment = cmp.Or(above, commented.HeadComment), cmp.Or(onLine, commented.LineComment)
 	return &commented
+}
+
+// withoutOldComments returns n so that none of the comments stay which its text has, at any depth. Those that it carries do.
+func withoutOldComments(n *yaml.Node) *yaml.Node {
+	if Origin(n) < 0 || n.LineComment == StaleComment {
+		return n
+	}
+	bare := Commented(n, cmp.Or(Carrier(n).HeadComment, StaleComment), cmp.Or(Carrier(n).LineComment, StaleComment))
+	bare.Content = slices.Clone(bare.Content)
+	for i, child := range bare.Content {
+		if isKey := bare.Kind == yaml.MappingNode && i%2 == 0; !isKey {
+			bare.Content[i] = withoutOldComments(child)
+		}
+	}
+	return bare
+}
+
+// hasGivenComments reports whether a request has given comments with n or with any of its entries.
+func hasGivenComments(n *yaml.Node) bool {
+	if n.Style&BorrowedStyle != 0 || Origin(n) >= 0 {
+		return false
+	}
+	return n.HeadComment != "" || n.LineComment != "" || slices.ContainsFunc(n.Content, hasGivenComments)
+}
+
+// withGivenComments returns old with the comments that a request has given with an equal value.
+func withGivenComments(old, value *yaml.Node) *yaml.Node {
+	if !hasGivenComments(value) {
+		return old
+	}
+	if IsMap(old) {
+		old = Overlay(old, value, func(_ string, own, given *yaml.Node) *yaml.Node { return withGivenComments(own, given) })
+	}
+	if IsList(old) {
+		elements := slices.Clone(Elements(old))
+		for i, given := range Elements(value) {
+			elements[i] = withGivenComments(elements[i], given)
+		}
+		old = WithContentIfChanged(old, elements)
+	}
+	return withCommentsOf(value, old)
+}
+
+// withCommentsOf returns n with the comments that a request has given for the entry of value itself.
+func withCommentsOf(value, n *yaml.Node) *yaml.Node {
+	if value.Style&BorrowedStyle != 0 || value.HeadComment == "" && value.LineComment == "" {
+		return n
+	}
+	return Commented(n, value.HeadComment, value.LineComment)
 }
 
 // inheritComments gives a node that is not yet in a tree the comments of the one that it replaces, where it has none.

@@ -11,7 +11,8 @@ import (
 
 // Replace returns value fitted into the place of old, which may be nil. All
 // that is equal in the two stays old's own node, so that its text is kept; if
-// they are equal throughout, the result is old. Keys take value's order.
+// they are equal throughout, the result is old, unless a request has given value
+// comments. Keys take value's order.
 //
 // Once the call is cancelled it stops looking for what is equal, since no text will be written.
 func Replace(b *budget.Budget, old, value *yaml.Node) *yaml.Node {
@@ -29,8 +30,6 @@ type fitter struct {
 	keepOrder bool
 	// hasher remembers each collection. Without it, each level would compare all below it again.
 	hasher Hasher
-	// inStranger is set inside an element that only takes the place of another. The comments of what changes there were about the other.
-	inStranger bool
 }
 
 func (f *fitter) start(old, value *yaml.Node) *yaml.Node {
@@ -38,7 +37,7 @@ func (f *fitter) start(old, value *yaml.Node) *yaml.Node {
 	case old == nil:
 		return value
 	case Equal(old, value):
-		return old
+		return withGivenComments(old, value)
 	case IsScalar(old) || IsScalar(value):
 		return InPlaceOf(old, value)
 	}
@@ -51,7 +50,7 @@ func (f *fitter) fit(old, value *yaml.Node) *yaml.Node {
 	case old == nil || f.budget.Err() != nil:
 		return value
 	case f.hasher.Hash(old) == f.hasher.Hash(value) && Equal(old, value):
-		return old
+		return withGivenComments(old, value)
 	}
 	return f.fitUnequal(old, value)
 }
@@ -59,18 +58,11 @@ func (f *fitter) fit(old, value *yaml.Node) *yaml.Node {
 func (f *fitter) fitUnequal(old, value *yaml.Node) *yaml.Node {
 	switch {
 	case IsMap(old) && IsMap(value):
-		return WithContent(old, f.fitPairs(old, value))
+		return withCommentsOf(value, WithContent(old, f.fitPairs(old, value)))
 	case IsList(old) && IsList(value):
-		return WithContent(old, f.fitElements(Elements(old), Elements(value)))
-	}
-	if f.inStranger {
-		return withoutOldComments(InPlaceOf(old, value))
+		return withCommentsOf(value, WithContent(old, f.fitElements(Elements(old), Elements(value))))
 	}
 	return InPlaceOf(old, value)
-}
-
-func withoutOldComments(n *yaml.Node) *yaml.Node {
-	return Commented(n, cmp.Or(Carrier(n).HeadComment, NoComment), cmp.Or(Carrier(n).LineComment, NoComment))
 }
 
 func (f *fitter) fitPairs(old, value *yaml.Node) []*yaml.Node {
@@ -102,7 +94,7 @@ func (f *fitter) fitPairs(old, value *yaml.Node) []*yaml.Node {
 // those of the same name or image. One that merely follows the same neighbour keeps its layout, but not its comments.
 func (f *fitter) fitElements(before, wanted []*yaml.Node) []*yaml.Node {
 	position := make(map[*yaml.Node]int, len(before))
-	named := map[string]*yaml.Node{}
+	named := map[string][]*yaml.Node{}
 	bag := newBag(f.hasher)
 	for i, n := range before {
 		if f.budget.Err() != nil {
@@ -111,7 +103,7 @@ func (f *fitter) fitElements(before, wanted []*yaml.Node) []*yaml.Node {
 		position[n] = i
 		bag.Add(n)
 		if name := subjectOf(n); name != "" {
-			named[name] = n
+			named[name] = append(named[name], n)
 		}
 	}
 	twins := make([]*yaml.Node, len(wanted))
@@ -128,7 +120,12 @@ func (f *fitter) fitElements(before, wanted []*yaml.Node) []*yaml.Node {
 		pair(i, bag.take(n))
 	}
 	for i, n := range wanted {
-		pair(i, named[subjectOf(n)])
+		// Several elements of one subject pair in their order.
+		subject := subjectOf(n)
+		for twins[i] == nil && len(named[subject]) > 0 {
+			pair(i, named[subject][0])
+			named[subject] = named[subject][1:]
+		}
 	}
 	elements := make([]*yaml.Node, len(wanted))
 	next := 0
@@ -140,20 +137,12 @@ func (f *fitter) fitElements(before, wanted []*yaml.Node) []*yaml.Node {
 		if twins[i] != nil {
 			next = position[twins[i]] + 1
 		}
-		elements[i] = f.fitElement(twins[i], n, isStranger)
+		elements[i] = f.fit(twins[i], n)
+		if isStranger && twins[i] != nil {
+			elements[i] = withoutOldComments(elements[i])
+		}
 	}
 	return elements
-}
-
-func (f *fitter) fitElement(twin, n *yaml.Node, isStranger bool) *yaml.Node {
-	if twin == nil || !isStranger {
-		return f.fit(twin, n)
-	}
-	wasInStranger := f.inStranger
-	f.inStranger = true
-	element := f.fit(twin, n)
-	f.inStranger = wasInStranger
-	return Commented(element, cmp.Or(Carrier(n).HeadComment, NoComment), "")
 }
 
 // subjectOf returns what an element is about, however else it changes: its name, or an image without its tag and digest.
@@ -161,7 +150,7 @@ func subjectOf(n *yaml.Node) string {
 	if name := nameOf(n); name != "" {
 		return name
 	}
-	image, _, _ := strings.Cut(cmp.Or(Text(n), Text(Get(n, "image"))), "@")
+	image, _, _ := strings.Cut(cmp.Or(Text(n), Text(Get(n, "image")), Text(Get(n, "repository"))), "@")
 	if tag := strings.LastIndexByte(image, ':'); tag > strings.LastIndexByte(image, '/') {
 		return image[:tag]
 	}

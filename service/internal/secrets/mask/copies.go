@@ -11,6 +11,8 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/krmd/krmd/service/internal/tree"
+	"github.com/krmd/krmd/service/internal/yaml/source"
+	"github.com/krmd/krmd/service/internal/yaml/syntax"
 )
 
 // An edit can copy a Secret's value to a place where nothing marks it as one. So the
@@ -193,23 +195,26 @@ func (m *Masker) stringsInside(text string) ([]string, error) {
 	return all, nil
 }
 
-// open returns what a text decodes to from base64, or else the strings of the document that it holds.
+// open returns what a text decodes to from base64, or else the strings and comments of the document that it holds.
 func (m *Masker) open(text string) ([]string, error) {
 	decoded, err := base64.StdEncoding.DecodeString(text)
 	if err == nil && len(decoded) > 0 && utf8.Valid(decoded) {
 		return []string{string(decoded)}, m.budget.Reserve(bytesPerString + len(decoded))
 	}
-	if !strings.ContainsAny(text, ":[\n") {
+	if !strings.ContainsAny(text, ":[\n#'\"") {
 		return nil, m.budget.Err()
 	}
 	m.opener.Reset()
-	root, err := m.opener.ParseValue(text)
-	if err != nil {
+	document, err := source.OpenHeld(m.opener, text, 1, false)
+	if err != nil || document.Root == nil {
 		// No path can read into a text that does not parse.
 		return nil, m.budget.Err()
 	}
 	var held []string
-	for n, isKey := range nodes(root) {
+	for _, c := range document.Layout.Comments(0, len(document.Text)) {
+		held = append(held, spellingsOf(&document.Layout, c)...)
+	}
+	for n, isKey := range nodes(document.Root) {
 		if !isKey {
 			held = append(held, stringsOf(n)...)
 		}
@@ -239,6 +244,15 @@ func stringsOf(n *yaml.Node) []string {
 		all = append(all, n.Tag)
 	}
 	return slices.DeleteFunc(all, func(text string) bool { return text == "" })
+}
+
+// spellingsOf is stringsOf for a comment. With its #, even a short one is long enough to be found in a line.
+func spellingsOf(layout *syntax.Layout, c syntax.Comment) []string {
+	words := strings.TrimSpace(layout.Words(c))
+	if words == "" {
+		return nil
+	}
+	return []string{words, layout.Lines([]syntax.Comment{c})}
 }
 
 // nodes iterates over the nodes of a tree, and says which are keys. It follows no alias.

@@ -71,10 +71,11 @@ func (f *finder) hideCommentsAfter(n *yaml.Node) {
 func (f *finder) hideComments(comments []syntax.Comment) {
 	f.hidesComments = true
 	for _, c := range comments {
-		words := f.layout.Words(c)
-		f.hide(c.End()-len(words), c.End())
-		if words = strings.TrimSpace(words); words != "" && f.masker.phase != showing && f.err == nil {
-			f.err = f.masker.remember(words, true)
+		f.hide(c.End()-len(f.layout.Words(c)), c.End())
+		for _, text := range spellingsOf(f.layout, c) {
+			if f.masker.phase != showing && f.err == nil {
+				f.err = f.masker.remember(text, true)
+			}
 		}
 	}
 }

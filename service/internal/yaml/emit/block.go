@@ -164,7 +164,7 @@ func (w *writer) blockMember(e syntax.Entry, m member, column int, wasInline boo
 	from, indicator := e.Head, w.Indicator(e.Value)
 	if m.value != e.Value {
 		w.note(m.value)
-		w.takeEOLFrom(e.End)
+		w.takeEOLFrom(w.firstLineEnd(e))
 	}
 	if e.Key != nil {
 		from = w.renameKey(from, e.Key, m.key, false)
@@ -187,6 +187,14 @@ func (w *writer) blockMember(e syntax.Entry, m member, column int, wasInline boo
 		w.copy(from, indicator)
 		w.changeInBlock(e, tree.Resolve(m.value), column, indicator)
 	}
+}
+
+// firstLineEnd returns the end of the line on which a new value of an entry would begin.
+func (w *writer) firstLineEnd(e syntax.Entry) int {
+	if syntax.IsBlock(e.Value) {
+		return syntax.NextLine(w.Text, e.Head)
+	}
+	return syntax.NextLine(w.Text, w.Start(e.Value))
 }
 
 // changeInBlock writes an entry from its indicator on, with a changed value.

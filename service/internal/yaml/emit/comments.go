@@ -31,8 +31,18 @@ type commenter struct {
 	*syntax.Layout
 	w       *writer
 	patches []patch
-	// onLine holds the index of the patch that ends a line, by the start of that line.
-	onLine map[int]int
+	// lineStarts spares each entry of a long line the search for its ends.
+	lineStarts []int
+	// onLine holds the new comments of lines, by the offsets of their line breaks.
+	onLine map[int]*lineComments
+	// lastAbove holds the comments that were last set above a line, by its start.
+	lastAbove map[int]string
+}
+
+// lineComments is what is to end a line, on which several entries may stand.
+type lineComments struct {
+	dropsOld bool
+	added    []string
 }
 
 // withComments returns a text that says what root says, with the comments that root's nodes carry. It passes an earlier error on.
@@ -49,10 +59,18 @@ func (w *writer) withComments(text string, root *yaml.Node, err error) (string, 
 	case err != nil:
 		return "", err
 	}
-	c := commenter{Layout: &parsed.Layout, w: w, onLine: map[int]int{}}
+	c := commenter{Layout: &parsed.Layout, w: w, onLine: map[int]*lineComments{}, lastAbove: map[int]string{}}
+	at := 0
+	for line := range strings.Lines(text) {
+		c.lineStarts = append(c.lineStarts, at)
+		at += len(line)
+	}
 	c.visit(parsed.Root, root, true)
 	if w.stopped() {
 		return "", w.err
+	}
+	for end, comments := range c.onLine {
+		c.patches = append(c.patches, c.ending(end, comments))
 	}
 	slices.SortStableFunc(c.patches, func(a, b patch) int { return cmp.Or(a.from-b.from, a.to-b.to) })
 	out := newWriter(w.budget, Original{})
@@ -73,15 +91,24 @@ func (c *commenter) visit(written, meant *yaml.Node, isRoot bool) {
 	}
 	carrier, wasCopied := tree.Carrier(meant), c.w.copied[meant]
 	givesWay := carrier.Style&tree.BorrowedStyle != 0 && tree.Origin(meant) >= 0
+	above, onLine := carrier.HeadComment, carrier.LineComment
 	// The comments above a text that is edited are its header, and no value replaces them.
-	if isHeader := isRoot && c.w.Root != nil; carrier.HeadComment != "" && !isHeader {
-		c.setAbove(written, carrier.HeadComment, isRoot, givesWay, tree.Origin(meant) < 0)
+	if isRoot && c.w.Root != nil {
+		above = ""
+	}
+	isNew := tree.Origin(meant) < 0
+	if !wasCopied && !syntax.IsBlankLine(onLine) && c.leavesLineToEntry(written, meant) {
+		// Two comments on one line would spoil a marker such as Flux's.
+		above, onLine = strings.TrimSpace(above+"\n"+onLine), ""
+	}
+	if above != "" {
+		c.setAbove(c.headOf(written, isRoot), above, givesWay, isNew)
 	}
 	if wasCopied {
 		return
 	}
-	if carrier.LineComment != "" {
-		c.setOnLine(written, carrier.LineComment, givesWay)
+	if onLine != "" {
+		c.setOnLine(written, onLine, givesWay, isNew)
 	}
 	c.visitEntries(written, meant)
 	if carrier.FootComment != "" && !givesWay {
@@ -114,58 +141,115 @@ func (c *commenter) headOf(value *yaml.Node, isRoot bool) int {
 	return c.Head(value)
 }
 
-// eolAt returns the line break of the line that holds an offset, or else the text's first.
-func (c *commenter) eolAt(at int) string {
-	return cmp.Or(LineEnding(c.Text[syntax.LineStart(c.Text, at):]), LineEnding(c.Text), "\n")
+// leavesLineToEntry reports whether a new block collection shares its first line with an entry that brings a comment.
+func (c *commenter) leavesLineToEntry(written, meant *yaml.Node) bool {
+	if tree.Origin(meant) >= 0 {
+		return false
+	}
+	for syntax.IsBlock(written) && c.CommentLine(written) != c.Indicator(written) {
+		first := len(written.Content)/syntax.EntryCount(written) - 1
+		if first >= len(tree.Children(meant)) {
+			return false
+		}
+		written, meant = written.Content[first], tree.Children(meant)[first]
+		if !syntax.IsBlankLine(tree.Carrier(meant).LineComment) {
+			return true
+		}
+	}
+	return false
 }
 
-// linesOf returns comments as lines that are indented like the line of an offset.
+// lineAt returns the start of the line that holds an offset, and the offset of its line break.
+func (c *commenter) lineAt(at int) (start, end int) {
+	next, _ := slices.BinarySearch(c.lineStarts, at+1)
+	start, end = c.lineStarts[next-1], len(c.Text)
+	if next < len(c.lineStarts) {
+		end = c.lineStarts[next]
+	}
+	return start, start + len(strings.TrimSuffix(strings.TrimSuffix(c.Text[start:end], "\n"), "\r"))
+}
+
+// linesOf returns comments as lines that are indented like the line of an offset, and end as it does.
 func (c *commenter) linesOf(comments string, at int) string {
-	if comments == tree.NoComment {
+	if syntax.IsBlankLine(comments) {
 		return ""
 	}
-	indent, _ := splitIndent(c.Text[syntax.LineStart(c.Text, at):at])
-	eol := c.eolAt(at)
+	start, end := c.lineAt(at)
+	indent, _ := splitIndent(c.Text[start:at])
+	eol := LineEnding(c.Text[end:])
+	if eol == "" {
+		eol = cmp.Or(LineEnding(c.Text), "\n")
+	}
 	return indent + strings.ReplaceAll(comments, "\n", eol+indent) + eol
 }
 
-// setAbove replaces the comments directly above an entry. Those above a new entry are another's, and stay.
-func (c *commenter) setAbove(value *yaml.Node, comments string, isRoot, givesWay, isNew bool) {
-	head := c.headOf(value, isRoot)
-	line := syntax.LineStart(c.Text, head)
+// setAbove replaces the comments directly above the entry at head. Those above a new entry are another's, and stay.
+func (c *commenter) setAbove(head int, comments string, givesWay, isNew bool) {
+	line, _ := c.lineAt(head)
+	if indent, _ := splitIndent(c.Text[line:head]); comments == tree.StaleComment && line+len(indent) < head {
+		return
+	}
+	// Inside brackets a line may begin in a wrapped string, which must not take the comment in.
+	for start, _, inside := c.TokenAround(line); inside; start, _, inside = c.TokenAround(line) {
+		head = start
+		line, _ = c.lineAt(head)
+	}
+	if !isNew && c.lastAbove[line] == comments {
+		return
+	}
+	c.lastAbove[line] = comments
 	from := line
 	if old := c.CommentsAbove(head); len(old) > 0 && !isNew {
 		if givesWay || c.Lines(old) == comments {
 			return
 		}
-		from = syntax.LineStart(c.Text, old[0].Start())
+		from, _ = c.lineAt(old[0].Start())
 	}
 	c.patches = append(c.patches, patch{from, line, c.linesOf(comments, head)})
 }
 
-func (c *commenter) setOnLine(value *yaml.Node, comment string, givesWay bool) {
+// setOnLine replaces the comment on an entry's line. On the line of a new entry that is another's, and stays.
+func (c *commenter) setOnLine(value *yaml.Node, comment string, givesWay, isNew bool) {
 	at := c.CommentLine(value)
-	line := syntax.LineStart(c.Text, at)
-	old, hasOld := c.CommentOnLine(at)
-	if hasOld && givesWay || !hasOld && comment == tree.NoComment {
-		return
-	}
-	if earlier, isTaken := c.onLine[line]; isTaken && c.patches[earlier].text != "" {
-		// Several entries stand on this line.
-		if comment != tree.NoComment {
-			c.patches[earlier].text += " " + comment
+	if comment == tree.StaleComment {
+		own, found := c.OwnComment(value)
+		if !found {
+			return
 		}
+		at = own.Start()
+	}
+	_, end := c.lineAt(at)
+	// Inside brackets a line may end in a wrapped string, which must not take the comment in.
+	for start, after, inside := c.TokenAround(end); inside && start > at; start, after, inside = c.TokenAround(end) {
+		at = after
+		_, end = c.lineAt(at)
+	}
+	line := c.onLine[end]
+	if line == nil {
+		line = &lineComments{}
+		c.onLine[end] = line
+	}
+	if givesWay && !line.dropsOld && c.HasComment(at, end) {
 		return
 	}
-	rest, _ := cutLine(c.Text[at:])
-	end := at + len(rest)
-	p := patch{end, end, " " + comment}
-	switch {
-	case comment == tree.NoComment:
-		p = patch{end - len(c.Padded(old)), end, ""}
-	case hasOld:
-		p = patch{old.Start(), end, comment}
+	line.dropsOld = line.dropsOld || !isNew
+	isRepeat := !isNew && len(line.added) > 0 && line.added[len(line.added)-1] == comment
+	if !syntax.IsBlankLine(comment) && !isRepeat {
+		line.added = append(line.added, comment)
 	}
-	c.onLine[line] = len(c.patches)
-	c.patches = append(c.patches, p)
+}
+
+// ending returns the change to the line whose break is at end.
+func (c *commenter) ending(end int, line *lineComments) patch {
+	start, _ := c.lineAt(end)
+	old, added := c.Comments(start, end), strings.Join(line.added, " ")
+	switch replaces := line.dropsOld && len(old) > 0; {
+	case replaces && added == "":
+		return patch{end - len(c.Padded(old[0])), end, ""}
+	case replaces:
+		return patch{old[0].Start(), end, added}
+	case added == "":
+		return patch{end, end, ""}
+	}
+	return patch{end, end, " " + added}
 }

@@ -161,27 +161,7 @@ func (r *Reader) copyComments(fresh, value *yaml.Node) {
 		head = layout.Start(parsed)
 	}
 	fresh.HeadComment = cmp.Or(fresh.HeadComment, layout.Lines(layout.CommentsBefore(head)))
-	if c, found := ownLineComment(layout, parsed); found {
+	if c, found := layout.OwnComment(parsed); found {
 		fresh.LineComment = cmp.Or(fresh.LineComment, layout.Lines([]syntax.Comment{c}))
 	}
-}
-
-func ownLineComment(layout *syntax.Layout, n *yaml.Node) (c syntax.Comment, found bool) {
-	at := layout.CommentLine(n)
-	switch afterBracket := layout.Body(n) + len("["); {
-	case syntax.IsBlock(n) && at != layout.Indicator(n):
-		// The line is that of its first entry, or of the document's top.
-		return c, false
-	case syntax.IsBlock(n), syntax.IsBlockScalar(n), endsLine(layout, at):
-		return layout.CommentOnLine(at)
-	case syntax.IsCollection(n) && endsLine(layout, afterBracket):
-		return layout.CommentOnLine(afterBracket)
-	}
-	return c, false
-}
-
-// endsLine reports whether a comment follows an offset with no more than a comma between.
-func endsLine(layout *syntax.Layout, at int) bool {
-	c, found := layout.CommentOnLine(at)
-	return found && strings.Trim(layout.Text[at:c.Start()], ", \t") == ""
 }

@@ -153,8 +153,36 @@ func (l *Layout) CommentLine(value *yaml.Node) int {
 
 // CommentsAbove returns the comments on the lines directly above that of an offset, but for any that are indented further than the offset.
 func (l *Layout) CommentsAbove(at int) []Comment {
-	line := LineStart(l.Text, at)
+	// The search starts from the last comment, since the way back to the start of a line can be long.
+	before := l.Comments(0, at)
+	if len(before) == 0 {
+		return nil
+	}
+	line := NextLine(l.Text, before[len(before)-1].End())
+	if line > at || strings.Contains(l.Text[line:at], "\n") {
+		return nil
+	}
 	return l.Comments(l.leadOf(0, line, at-line), line)
+}
+
+// OwnComment returns the comment on an entry's line, unless another entry of that line has a better claim to it.
+func (l *Layout) OwnComment(value *yaml.Node) (c Comment, found bool) {
+	at := l.CommentLine(value)
+	switch afterBracket := l.Body(value) + len("["); {
+	case IsBlock(value) && at != l.Indicator(value):
+		// The line is that of its first entry, or of the document's top.
+		return c, false
+	case IsBlock(value), IsBlockScalar(value), l.endsLine(at):
+		return l.CommentOnLine(at)
+	case IsCollection(value) && l.endsLine(afterBracket):
+		return l.CommentOnLine(afterBracket)
+	}
+	return c, false
+}
+
+// endsLine reports whether a comment follows an offset with no more than a comma between.
+func (l *Layout) endsLine(at int) bool {
+	return l.HasComment(at, len(l.Text)-len(strings.TrimLeft(l.Text[at:], ", \t"))+1)
 }
 
 // CommentsBefore returns the comments that have lines of their own between a token and the one before it.

@@ -137,6 +137,17 @@ func (l *Layout) CommentsAfter(end int) []Comment {
 	return l.Comments(end, int(l.extents.at(next).start))
 }
 
+// TokenAround returns where the key or value stands that has an offset inside it and holds no other, such as a wrapped string.
+func (l *Layout) TokenAround(at int) (start, end int, found bool) {
+	next := sort.Search(l.extents.rows, func(i int) bool { return int(l.extents.at(i).body) >= at })
+	if next == 0 {
+		return 0, 0, false
+	}
+	row := l.extents.at(next - 1)
+	holdsNext := next < l.extents.rows && l.extents.at(next).body < row.end
+	return int(row.body), int(row.end), at < int(row.end) && !holdsNext
+}
+
 // CommentOnLine returns the comment that ends the line of an offset, if it begins there or later.
 func (l *Layout) CommentOnLine(at int) (c Comment, found bool) {
 	rest := l.Comments(at, len(l.Text))
