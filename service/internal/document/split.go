@@ -1,6 +1,7 @@
 package document
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/krmd/krmd/service/internal/kube/krm"
@@ -117,6 +118,10 @@ lines:
 				if err := reserve(batch); err != nil {
 					return nil, err
 				}
+			}
+			if len(c.spans) == cap(c.spans) {
+				// Left to itself, append would grow a long list in many small steps.
+				c.spans = slices.Grow(c.spans, len(c.spans))
 			}
 			current = c.withDeeperLines(at, len(current))
 			c.spans = append(c.spans, syntax.Span{Start: at, End: at + len(current), Line: line})

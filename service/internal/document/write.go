@@ -199,12 +199,38 @@ func (d *doc) withAdjacentItems() (text string, done bool) {
 	return strings.Join(append(parts, d.Text[end:]), ""), true
 }
 
+// withEvenlySeparatedItems is the short way for a JSON list with the same text between all its items, as programs write them.
+func (d *doc) withEvenlySeparatedItems() (text string, done bool) {
+	spans, items := d.list.spans, d.list.items
+	if !d.JSON || len(items) == 0 || len(spans) < 2 {
+		return "", false
+	}
+	separator := d.Text[spans[0].End:spans[1].Start]
+	for i := 2; i < len(spans); i++ {
+		if d.Text[spans[i-1].End:spans[i].Start] != separator {
+			return "", false
+		}
+	}
+	parts := append(make([]string, 0, 2*len(items)+1), d.Text[:spans[0].Start])
+	for _, r := range items {
+		if r.foreign {
+			return "", false
+		}
+		parts = append(parts, r.src.Text, separator)
+	}
+	parts[len(parts)-1] = d.Text[spans[len(spans)-1].End:]
+	return strings.Join(parts, ""), true
+}
+
 // writeItems writes a list whose items have spans.
 func (l *List) writeItems(f *file, d *doc) (string, error) {
 	if text, done := d.withChangedItems("", ""); done {
 		return text, nil
 	}
 	if text, done := d.withAdjacentItems(); done {
+		return text, nil
+	}
+	if text, done := d.withEvenlySeparatedItems(); done {
 		return text, nil
 	}
 	return l.spliceItems(f, d.Source, d.list.at, d.list.spans, func(old []*yaml.Node) ([]*yaml.Node, error) {

@@ -309,10 +309,9 @@ func (b *builder) enter(kind yaml.Kind, style yaml.Style, line, body int) int {
 
 // leave closes a block collection, which ends where its last entry does.
 func (b *builder) leave(at int) {
-	if b.leaveSkipped() {
-		return
+	if !b.leaveSkipped() {
+		b.finish(at, b.extentOf(b.last()).end)
 	}
-	b.finish(at, b.extentOf(b.last()).end)
 }
 
 // leaveAt closes a collection that ends at an offset.

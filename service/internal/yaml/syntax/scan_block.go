@@ -57,17 +57,6 @@ func (s *scanner) endOfScalarOnLine(endOfPlain func() int) int {
 // key reads a key that findKey has found, and its colon.
 func (s *scanner) key(end, colon int) {
 	head := s.pos
-	if byteClass[s.src[head]]&startsUnusualKey != 0 {
-		s.unusualKey(end)
-	} else if s.building() {
-		text := s.src[head:end]
-		s.add(yaml.ScalarNode, 0, tree.PlainTag(text), text, s.line, head, end)
-	}
-	s.pos = colon + 1
-	s.beginEntry(head, colon+1)
-}
-
-func (s *scanner) unusualKey(end int) {
 	s.keyProperties()
 	switch {
 	case s.src[s.pos] == '*':
@@ -78,6 +67,8 @@ func (s *scanner) unusualKey(end int) {
 	if s.src[s.pos:end] == "<<" {
 		s.noteMergeKey()
 	}
+	s.pos = colon + 1
+	s.beginEntry(head, s.pos)
 }
 
 func (s *scanner) keyProperties() {
@@ -95,12 +86,7 @@ func (s *scanner) blockMapping(end, colon int) bool {
 	for s.withinLimits() {
 		var read bool
 		if colon > 0 {
-			s.key(end, colon)
-			if s.at(s.pos) == '\n' {
-				read = s.nodeBelow(column, true, s.pos)
-			} else {
-				read = s.wordValue(column) || s.blockValue(column, true)
-			}
+			read = s.entry(column, end, colon)
 		} else {
 			read = s.explicitEntry(column)
 		}
@@ -114,6 +100,52 @@ func (s *scanner) blockMapping(end, colon int) bool {
 		end, colon = s.findKey()
 	}
 	return false
+}
+
+// entry reads a key that findKey has found, and its value. It is key and blockValue, with
+// a short way for the commonest line: a plain key and a one-word value, with no comment or deeper line directly below.
+func (s *scanner) entry(column, keyEnd, colon int) bool {
+	if head := s.pos; byteClass[s.src[head]]&startsUnusualKey != 0 {
+		s.key(keyEnd, colon)
+	} else {
+		if s.building() {
+			text := s.src[head:keyEnd]
+			s.add(yaml.ScalarNode, 0, tree.PlainTag(text), text, s.line, head, keyEnd)
+		}
+		s.pos = colon + 1
+		s.beginEntry(head, colon+1)
+	}
+	src, start := s.src, s.pos+1
+	if start >= len(src) {
+		return s.blockValue(column, true)
+	}
+	if src[start-1] == '\n' {
+		return s.nodeBelow(column, true, s.pos)
+	}
+	if src[start-1] != ' ' || byteClass[src[start]]&isIndicator != 0 {
+		return s.blockValue(column, true)
+	}
+	end := toWordEnd(src, start)
+	for end < len(src) && src[end] > ' ' && src[end] != ':' {
+		end++
+	}
+	if end >= len(src) || src[end] != '\n' {
+		return s.blockValue(column, true)
+	}
+	next := endOfSpaces(src, end+1)
+	indent := next - (end + 1)
+	if next == len(src) {
+		indent = -1
+	} else if indent > column || src[next] <= '#' {
+		return s.blockValue(column, true)
+	}
+	line := s.line
+	s.line, s.lineStart, s.pos, s.indent, s.commented = line+1, end+1, next, indent, false
+	if s.building() {
+		text := src[start:end]
+		s.add(yaml.ScalarNode, 0, tree.PlainTag(text), text, line, start, end)
+	}
+	return true
 }
 
 // explicitEntry reads "? key", and ": value" if that follows.
@@ -166,31 +198,6 @@ func (s *scanner) blockSequence() bool {
 			return true
 		}
 	}
-}
-
-// wordValue reads the commonest value of a key: one word that ends its line, with the next entry directly below.
-// It leaves any other value to blockValue.
-func (s *scanner) wordValue(column int) bool {
-	src, start := s.src, s.pos+1
-	if start >= len(src) || src[start-1] != ' ' || byteClass[src[start]]&isIndicator != 0 {
-		return false
-	}
-	end := toWordEnd(src, start)
-	if end >= len(src) || src[end] != '\n' {
-		return false
-	}
-	next := endOfSpaces(src, end+1)
-	indent := next - (end + 1)
-	if indent > column || next >= len(src) || src[next] <= '#' {
-		return false
-	}
-	line := s.line
-	s.line, s.lineStart, s.pos, s.indent, s.commented = line+1, end+1, next, indent, false
-	if s.building() {
-		text := src[start:end]
-		s.add(yaml.ScalarNode, 0, tree.PlainTag(text), text, line, start, end)
-	}
-	return true
 }
 
 // blockValue reads what follows a key's colon or an element's dash.
