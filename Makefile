@@ -61,7 +61,7 @@ breaking: ## Check that docs/changelog.md names each break of the protos and the
 
 tools: ## Install what e2e and bench need into .tools/, with micromamba and Go
 	micromamba create --yes --quiet --prefix $(CURDIR)/.tools --channel conda-forge \
-		nushell=0.101.0 go-yq kustomize grpcurl jq kubernetes-client kubernetes-server etcd go-sops age kubernetes-helm=4
+		nushell=0.101.0 go-yq kustomize grpcurl jq kubernetes-client kubernetes-server etcd go-sops age flux kubernetes-helm=4
 	CGO_ENABLED=0 go build -modfile=.ci/kpt/go.mod -o .tools/bin/kpt github.com/GoogleContainerTools/kpt
 	go -C tests/e2e/testdata/generated-client tool oapi-codegen -version
 

@@ -72,11 +72,11 @@ func (s *Service) run(ctx context.Context, req *krmdv1.RunRequest, compile func(
 		if err != nil {
 			return nil, err
 		}
-		response := &krmdv1.RunResponse{SkippedFiles: skippedFiles(c.Log)}
-		response.Outcomes, err = step.Run(list)
+		outcomes, err := c.RunOn(list, step)
 		if err != nil {
 			return nil, err
 		}
+		response := &krmdv1.RunResponse{Outcomes: outcomes, SkippedFiles: skippedFiles(c.Log)}
 		output := fault.List
 		if list.InFolder() || c.HostWritesFiles {
 			output = fault.Files

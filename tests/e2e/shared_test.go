@@ -18,9 +18,14 @@ func TestConformance(t *testing.T) {
 
 func TestConformanceOfCommands(t *testing.T) {
 	needShared(t)
-	for _, suite := range []string{"safe", "comments"} {
+	for _, suite := range []string{"safe", "comments", "repository"} {
 		t.Log(newShell(t).run(`python3 "$SHARED/conformance/commands" krmctl ` + suite))
 	}
+}
+
+func TestRealKustomizeTreesBuildAsAsked(t *testing.T) {
+	needShared(t)
+	t.Log(newShell(t).run(`python3 "$SHARED/conformance/builds" krmctl`))
 }
 
 func TestSyntaxErrorsNameTheLineOfTheSlip(t *testing.T) {

@@ -181,7 +181,7 @@ func (w *walker) roleOf(name string, entry fs.DirEntry) (kind role, hasRole bool
 	switch {
 	case isLink && isDir(w.userPath(name)):
 		w.skips.add(w.userPath(name), "it is a link to a folder")
-	case !service.HasManifestExtension(name):
+	case !service.HasManifestExtension(name) && !isKustomization(name):
 	case w.isInTemplates(name):
 		w.skips.add(w.userPath(name), "it is a template of a Helm chart")
 	case !entry.Type().IsRegular():

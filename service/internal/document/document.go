@@ -40,7 +40,7 @@ type List struct {
 	// skipped holds the optional files that were passed over.
 	skipped []Input
 	// tracksLines is whether a changed resource remembers the lines that it had in the input.
-	tracksLines bool
+	tracksLines, alwaysTracksLines bool
 }
 
 func newList(b *budget.Budget, log *fault.Log) *List {
@@ -52,7 +52,10 @@ func (l *List) InFolder() bool { return l.folder }
 
 // TrackLines says whether resources that are changed now will be visited again.
 // If so they remember their lines in the input, which costs a little time.
-func (l *List) TrackLines(track bool) { l.tracksLines = track }
+func (l *List) TrackLines(track bool) { l.tracksLines = track || l.alwaysTracksLines }
+
+// KeepTrackingLines is for a caller that will visit the resources after all steps.
+func (l *List) KeepTrackingLines() { l.tracksLines, l.alwaysTracksLines = true, true }
 
 // file is one text: a YAML stream, or a JSON object or array.
 type file struct {
@@ -78,6 +81,8 @@ type file struct {
 	// prefersList is set for a file of a folder. If it is JSON and outgrows its one
 	// object, it becomes a v1 List, since neither kubectl nor kustomize reads an array.
 	prefersList bool
+	// isOptional is whether it was only found in a folder.
+	isOptional bool
 	// skipped is set for an optional file that holds something other than resources.
 	skipped bool
 	// impliedType is what the file's name says of a document with no header, or nil.

@@ -178,7 +178,7 @@ func (m *mover) putIn(name string) error {
 	case f == nil:
 		f = &file{name: name, wasEmpty: true}
 		l.files = append(l.files, f)
-	case f.skipped:
+	case f.skipped, !l.plain && (f.plain || f.holdsKustomization()):
 		refusal := fault.Request("%s is not a file of Kubernetes resources, so nothing can be added to it", name)
 		return fault.InFile(resources[0].Blame(resources[0].ID, refusal), name)
 	}
@@ -189,6 +189,10 @@ func (m *mover) putIn(name string) error {
 	f.prefersList = true
 	slices.SortStableFunc(resources, byIndex)
 	return l.add(f, resources)
+}
+
+func (f *file) holdsKustomization() bool {
+	return krm.ImpliedByName(f.name) != nil && slices.ContainsFunc(f.resources(nil), func(r *Resource) bool { return r.Group() == krm.KustomizeGroup })
 }
 
 // becomeEmptyJSON gives a file without content a place for one JSON value.

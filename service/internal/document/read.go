@@ -37,7 +37,7 @@ func Read(b *budget.Budget, log *fault.Log, in Input) (*List, error) {
 // readFile reads one text. toEdit is false for a text that only supplies resources, whose header then goes with the first of them.
 func (l *List) readFile(in Input, toEdit bool) (*file, error) {
 	l.plain = in.Plain
-	f := &file{name: in.Name, input: in.Text, plain: in.Plain}
+	f := &file{name: in.Name, input: in.Text, plain: in.Plain, isOptional: in.Optional}
 	if !in.Optional && !in.Plain {
 		f.impliedType = krm.ImpliedByName(in.Name)
 	}

@@ -59,6 +59,9 @@ func isJSONName(name string) bool { return strings.EqualFold(path.Ext(name), ".j
 // IsPlain reports whether the items are any documents, to which no rule of Kubernetes applies.
 func (l *List) IsPlain() bool { return l.plain }
 
+// IsPlain is that of the list for one item. A folder of resources can hold such files too, as it does JSON Patches.
+func (r *Resource) IsPlain() bool { return r.from.plain }
+
 // IsPlaceholder reports whether the item stands for a plain text without content, into which nothing has been written yet.
 func (r *Resource) IsPlaceholder() bool { return r.placeholder && !r.changed }
 

@@ -3,6 +3,7 @@ package fault
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -64,10 +65,27 @@ func (l *Log) Skip(file, cause string) {
 	l.Add(Finding{Code: SkippedFile, Message: file + " was skipped: " + cause, File: file})
 }
 
+// Unskip takes back that some files were passed over.
+func (l *Log) Unskip(files map[string]bool) {
+	if len(files) == 0 {
+		return
+	}
+	skips := l.skips
+	l.listed = slices.DeleteFunc(l.listed, func(f Finding) bool { return f.Code == SkippedFile })
+	maps.DeleteFunc(l.seen, func(key findingKey, _ bool) bool { return key.code == SkippedFile })
+	l.skips, l.counts[SkippedFile] = nil, 0
+	for _, skip := range skips {
+		if !files[skip.File] {
+			l.Skip(skip.File, skip.Cause)
+		}
+	}
+}
+
 // Skips returns every file that was passed over, of which Findings lists only the first few.
 func (l *Log) Skips() []Skip { return l.skips }
 
 type findingKey struct {
+	code          Code
 	warning, file string
 	line          int
 }
@@ -76,7 +94,7 @@ type findingKey struct {
 func (l *Log) Add(f Finding) {
 	f.Step = cmp.Or(f.Step, l.Step)
 	f.Message, f.Resource, f.Path = shortened(f.Message), shortened(f.Resource), shortened(f.Path)
-	key := findingKey{f.Warning(), f.File, f.Line}
+	key := findingKey{f.Code, f.Warning(), f.File, f.Line}
 	if l.seen[key] {
 		return
 	}

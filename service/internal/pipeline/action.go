@@ -18,6 +18,8 @@ type action struct {
 	// prepare, if set, is called with the list as the actions before this one have left it. It may set the fields of its action,
 	// for which it is given a copy. Such an action cannot share a pass with those before it.
 	prepare func(*document.List, *action) error
+	// preparesIf, if set, says for which lists prepare is needed.
+	preparesIf func(*document.List) bool
 	// accepts, if set, narrows picks to the kinds that the action knows.
 	accepts func(krm.ID) bool
 	// only, if set, holds the resources that the action is for.
@@ -36,6 +38,11 @@ type action struct {
 	// inText is whether apply depends on how the text spells its scalars, so that the steps before it have to be written first.
 	inText bool
 	extent extent
+	reach  reach
+}
+
+func (a *action) needsToSee(list *document.List) bool {
+	return a.prepare != nil && (a.preparesIf == nil || a.preparesIf(list))
 }
 
 // keepToMetadata reports whether actions and their selectors need no other part of a resource.
@@ -69,10 +76,13 @@ func (a *action) applyTo(v *visit) error {
 			return cmp.Or(err, v.env.Budget.Err())
 		}
 	}
+	if v.call.repository.isWatched && !v.reaches(a) {
+		return nil
+	}
 	if isDoubtful(a.picks, v.id.Kind) {
 		v.sheet.groups(v.action).note(v.cursor, v.id)
 	}
-	v.edit, v.env.IfPresent, v.env.FollowAliases, v.env.Reached = a.edit, a.ifPresent, a.followAliases, 0
+	v.edit, v.env.IfPresent, v.env.FollowAliases, v.env.Reached = a.edit, a.ifPresent || v.isInPatch, a.followAliases, 0
 	v.mayChangeID = v.mayChangeID || !a.extent.keepsIdentity()
 	v.env.FitType, v.env.Unsearched = a.fitType, unsearched(a.picks, v.id)
 	reported := len(v.env.Findings)

@@ -48,12 +48,15 @@ func (c *Call) filter(list *document.List, picks *selector.Selector, keep bool) 
 		remove[cursor.Index], undecided[cursor.Index] = verdict.Matches != keep, verdict.Undecided
 		return cursor.Blame(cursor.ID, err)
 	})
+	if err == nil {
+		err = c.spareMachinery(list, picks, keep, remove)
+	}
 	if err != nil {
 		return nil, err
 	}
 	total, removed := 0, 0
 	for i, r := range resources {
-		if !r.IsPlaceholder() {
+		if !r.IsPlaceholder() && (remove[i] || c.isWhole(r)) {
 			total++
 		}
 		if remove[i] {

@@ -28,7 +28,7 @@ func (c *Call) copy(spec *krmdv1.CopyStep) (Step, error) {
 			return nil, fault.In(err, "from")
 		}
 		upsert := onTree(edit.Along(to.path, keypath.Create, edit.Upsert(c.Budget, value), tree.Weigh(value, c.Budget.ResultBytes)))
-		upsert.picks = to.picks
+		upsert.picks, upsert.reach = to.picks, alsoPatches
 		t, err := c.applyOne(list, upsert)
 		c.checkStars(to.path, nil)
 		if !t.reached(0) {

@@ -23,6 +23,7 @@ func (c *Call) ApplyDefaults(spec DefaultsSpec) (Step, error) {
 	picks, err := c.selector(spec.GetSelector())
 	defaults := onTree(profile.Apply)
 	defaults.accepts, defaults.picks, defaults.extent = profile.Accepts, picks, allButKind
+	defaults.reach = wholeResources
 	conclude := func(t *tally) ([]*krmdv1.Outcome, error) {
 		if t.failure == nil && t.matched(0) == 0 {
 			c.Log.Addf(fault.NoMatch, "the profile %s applies to none of the selected resources", spec.GetProfile())

@@ -52,7 +52,7 @@ func (c *Call) reportGroups(g groups) {
 	for _, first := range g {
 		if first.own.resource != nil && first.other.resource != nil {
 			c.Log.Add(first.own.locate(fault.Findingf(fault.Ambiguous,
-				"the kind %s selects both this file of kustomize and resources of %s; give the selector a group", first.own.id.Kind, first.other.id.GroupName())))
+				"the kind %s selects both this file of kustomize and resources of %s; give the selector a group (--group in krmctl)", first.own.id.Kind, first.other.id.GroupName())))
 		}
 	}
 }

@@ -19,11 +19,12 @@ type editing struct {
 	conclude func(*tally) ([]*krmdv1.Outcome, error)
 	// leads is whether the step must be the first of its pass.
 	leads bool
-	// isAlone is whether an action has to see the whole list first, so that the step shares no pass.
-	isAlone bool
 }
 
-func (e *editing) canJoin() bool { return e != nil && !e.isAlone }
+// canJoin is false if an action has to see the whole list first.
+func (e *editing) canJoin(list *document.List) bool {
+	return e != nil && !slices.ContainsFunc(e.actions, func(a action) bool { return a.needsToSee(list) })
+}
 
 // maxJoinedSteps bounds the tallies of a pass, and the old trees that a visit keeps in memory.
 const maxJoinedSteps = 32
@@ -37,8 +38,7 @@ func (c *Call) editingStep(conclude func(*tally) ([]*krmdv1.Outcome, error), act
 		}
 		return conclude(t)
 	}
-	isAlone := slices.ContainsFunc(actions, func(a action) bool { return a.prepare != nil })
-	return c.guarded(Step{Run: run, editing: &editing{actions: actions, conclude: conclude, isAlone: isAlone}, admissible: true})
+	return c.guarded(Step{Run: run, editing: &editing{actions: actions, conclude: conclude}, admissible: true})
 }
 
 // inTotal is the conclusion of a step that has nothing to add to its counts.
@@ -92,7 +92,7 @@ func (c *Call) runTogether(list *document.List, steps []Step, first int) ([]*krm
 // A step is the last of them if what it does to one resource can matter to the next step's work on another.
 func joinable(list *document.List, steps []Step) int {
 	count := 0
-	for count < min(len(steps), maxJoinedSteps) && steps[count].editing.canJoin() && (count == 0 || !steps[count].editing.leads) {
+	for count < min(len(steps), maxJoinedSteps) && steps[count].editing.canJoin(list) && (count == 0 || !steps[count].editing.leads) {
 		count++
 	}
 	// Resources that share anchors are held as trees, so a pass neither parses nor writes them.

@@ -69,7 +69,7 @@ func (c *Call) applyAll(list *document.List, actions []action) (*tally, error) {
 	first := 0
 	for i, a := range actions {
 		isLast := i == len(actions)-1
-		endsPass := isLast || shared && a.followAliases || actions[i+1].prepare != nil
+		endsPass := isLast || shared && a.followAliases || actions[i+1].needsToSee(list)
 		if !endsPass {
 			continue
 		}
@@ -98,7 +98,7 @@ func (c *Call) applyOne(list *document.List, a action) (*tally, error) {
 // prepare lets the first action of the pass see the list. A step may run again on another list, so its own actions stay as they are.
 func (p *pass) prepare() error {
 	s := &p.stages[0]
-	if s.actions[0].prepare == nil {
+	if !s.actions[0].needsToSee(p.list) {
 		return nil
 	}
 	s.actions = slices.Clone(s.actions)

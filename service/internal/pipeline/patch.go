@@ -50,6 +50,10 @@ func (c *Call) edit(spec *krmdv1.Edit) (action, error) {
 	}
 	a.ifPresent, a.followAliases, a.fitType = spec.GetIfPresent(), spec.GetFollowAliases(), spec.GetFitType()
 	a.path, err = edit.PathOf(spec)
+	a.reach = wholeResources
+	if a.path.Len() > 0 && spec.GetInsert() == nil && spec.GetSetDefault() == nil || spec.GetSetLabels() != nil {
+		a.reach = alsoPatches
+	}
 	// An expression can read the whole resource, wherever it writes.
 	if a.path.IsBelow(yaml.MetadataField) && spec.GetCustom() == nil {
 		a.inMetadata = true
@@ -113,7 +117,7 @@ func (c *Call) action(spec *krmdv1.Edit) (action, error) {
 	case *krmdv1.Edit_SetFilename:
 		return c.setFilename(given.SetFilename)
 	case *krmdv1.Edit_SetImage:
-		return setImage(given.SetImage)
+		return c.setImage(given.SetImage)
 	case *krmdv1.Edit_SetLabels:
 		return c.setLabels(given.SetLabels)
 	case *krmdv1.Edit_FluxPatch:

@@ -4,6 +4,7 @@ package pipeline
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	"google.golang.org/protobuf/proto"
 
@@ -47,7 +48,10 @@ type Call struct {
 	// lastSelector is the one that was compiled last.
 	lastSelector compiledSelector
 	// arrivals holds the resources that a step has added, renamed or moved.
-	arrivals map[*document.Resource]arrival
+	arrivals   map[*document.Resource]arrival
+	repository repository
+	// editedByName holds the files of kustomize to which an edit has applied because the caller named them. Visits add to it at once.
+	editedByName sync.Map
 }
 
 func (c *Call) count(actions int) error {

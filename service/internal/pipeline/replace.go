@@ -57,6 +57,7 @@ func (c *Call) replaceIn(list, addition *document.List) ([]*krmdv1.Outcome, erro
 		return nil, err
 	}
 	for old, successor := range successors {
+		c.repository.noteSuccessor(old, successor)
 		// It takes over the old one's place, and so makes no new duplicate.
 		c.arrivals[successor] = arrival{from: new(homeOf(list, old.ID, old.File()))}
 	}

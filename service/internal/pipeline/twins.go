@@ -67,6 +67,9 @@ func (c *Call) reportDuplicates(list *document.List) {
 	}
 	firsts := make(map[home]*document.Resource, list.Len())
 	for r := range list.All() {
+		if !c.isWhole(r) {
+			continue
+		}
 		now := homeOf(list, r.ID, list.FileOf(r))
 		first := firsts[now]
 		if first == nil || r.Name == "" {

@@ -9,6 +9,7 @@ import (
 	"github.com/krmd/krmd/service/internal/fault"
 	"github.com/krmd/krmd/service/internal/kube/flux"
 	"github.com/krmd/krmd/service/internal/kube/krm"
+	"github.com/krmd/krmd/service/internal/kube/kustomize"
 	"github.com/krmd/krmd/service/internal/tree"
 	"github.com/krmd/krmd/service/internal/yaml/edit"
 )
@@ -42,6 +43,8 @@ type runningStep struct {
 	formerRoot *yaml.Node
 	// mayChangeID is whether an action so far could change the identity. Until then it is not read again.
 	mayChangeID bool
+	// isInPatch is whether the running action is meant for whole resources, and may change only the values that this patch file has.
+	isInPatch bool
 	// action is the index of the running action in its tally.
 	action int
 	// edit is the index of the running edit, or nil if the step has no edits.
@@ -100,10 +103,13 @@ func (v *visit) run(action edit.Action) (changed bool, err error) {
 		v.env.Type = kind.Type
 	}
 	after, err := v.env.Run(action, before)
+	if err == nil && v.isInPatch {
+		after = kustomize.OnlyWhereItHas(before, after)
+	}
 	if err != nil || after == before {
 		return false, err
 	}
-	if v.mayChangeID && !v.list.IsPlain() {
+	if v.mayChangeID && !v.cursor.IsPlain() {
 		if err := krm.CheckShape(after); err != nil {
 			return false, err
 		}
@@ -130,7 +136,7 @@ func (v *visit) run(action edit.Action) (changed bool, err error) {
 func (v *visit) endStep() error {
 	v.countFluxMoves()
 	if v.formerRoot != nil && v.formerRoot != v.root {
-		if v.mayChangeID && !v.list.IsPlain() {
+		if v.mayChangeID && !v.cursor.IsPlain() {
 			krm.Review(&v.env, v.formerRoot, v.root)
 		}
 		if err := v.checkWritten(); err != nil {

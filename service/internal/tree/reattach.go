@@ -12,19 +12,24 @@ import (
 func Reattach(root *yaml.Node) *yaml.Node {
 	targets := map[*yaml.Node]bool{}
 	AliasTargets(root, targets)
-	r := reattacher{anchored: map[int]*yaml.Node{}, holders: map[int]*yaml.Node{}}
+	r := reattacher{anchored: map[anchoredAs]*yaml.Node{}, holders: map[int]*yaml.Node{}}
 	for target := range targets {
-		r.anchored[Origin(target)] = target
+		r.anchored[anchoredAs{Origin(target), target.Kind}] = target
 	}
 	return r.visit(root)
 }
 
 // reattacher knows an anchor by its origin, which each node that takes its place inherits.
 type reattacher struct {
-	// anchored holds a node that has had each anchor.
-	anchored map[int]*yaml.Node
+	// anchored holds a node that has had each anchor. Some aliases may point at its old value, and some at a new one of another kind.
+	anchored map[anchoredAs]*yaml.Node
 	// holders holds the nodes that have them now, for the anchors that the walk has left behind.
 	holders map[int]*yaml.Node
+}
+
+type anchoredAs struct {
+	origin int
+	kind   yaml.Kind
 }
 
 func (r reattacher) visit(n *yaml.Node) *yaml.Node {
@@ -38,8 +43,8 @@ func (r reattacher) visit(n *yaml.Node) *yaml.Node {
 	if n.Kind == yaml.MappingNode && hasMerge(n.Content) {
 		result = r.followMerges(result)
 	}
-	anchored := r.anchored[Origin(n)]
-	if anchored == nil || anchored.Kind != n.Kind || r.holders[Origin(n)] != nil {
+	anchored := r.anchored[anchoredAs{Origin(n), n.Kind}]
+	if anchored == nil || r.holders[Origin(n)] != nil {
 		return result
 	}
 	if result.Anchor == "" {
@@ -79,7 +84,7 @@ func (r reattacher) redirect(n *yaml.Node) *yaml.Node {
 	if n.Alias == nil {
 		return n
 	}
-	if holder := r.holders[Origin(n.Alias)]; holder != nil && holder != n.Alias {
+	if holder := r.holders[Origin(n.Alias)]; holder != nil && holder != n.Alias && TypeOf(holder) == TypeOf(n) {
 		return pointedAt(n, holder)
 	}
 	return n

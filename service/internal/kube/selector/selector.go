@@ -4,6 +4,7 @@ package selector
 import (
 	"errors"
 	"path"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/labels"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -108,6 +109,24 @@ func fits(want, have string) bool { return want == "" || want == have }
 // NamesKind reports whether the selector, which may be nil, asks for a kind by its name.
 func (s *Selector) NamesKind(kind string) bool {
 	return s != nil && (s.id.Kind == kind || s.kinds[kind])
+}
+
+// NamesKindOrGroup reports whether the selector, which may be nil, asks for any kind or group.
+func (s *Selector) NamesKindOrGroup() bool {
+	return s != nil && (s.id.Kind != "" || s.kinds != nil || s.group != "" || s.id.APIVersion != "")
+}
+
+// NamesFiles reports whether the selector, which may be nil, goes by the names of files.
+func (s *Selector) NamesFiles() bool { return s != nil && s.file != nil }
+
+// NamesOneFile is NamesFiles for a glob that spells out the last part of the name.
+func (s *Selector) NamesOneFile() bool {
+	return s.NamesFiles() && !strings.ContainsAny(path.Base(s.file.pattern), "*?[")
+}
+
+// IsEmpty reports whether the selector, which may be nil, asks for nothing.
+func (s *Selector) IsEmpty() bool {
+	return s == nil || s.id == krm.ID{} && !s.NamesKindOrGroup() && s.NeedsOnlyID()
 }
 
 // NeedsOnlyID reports whether MatchesID always settles the matter.
@@ -224,7 +243,7 @@ func (s *Selector) judgeTree(subject Subject) (Verdict, error) {
 	if err != nil {
 		return Verdict{}, err
 	}
-	if s.labels != nil && !s.labels.Matches(stringsOf(tree.Get(root, yaml.MetadataField, yaml.LabelsField))) {
+	if s.labels != nil && !s.labels.Matches(Strings(root, yaml.LabelsField)) {
 		return Verdict{}, nil
 	}
 	if len(s.annotations) > 0 && !s.matchesAnnotations(subject.File(), root) {
@@ -241,7 +260,7 @@ func (s *Selector) judgeTree(subject Subject) (Verdict, error) {
 }
 
 func (s *Selector) matchesAnnotations(file string, root *yaml.Node) bool {
-	annotations := stringsOf(krm.Annotations(root))
+	annotations := Strings(root, yaml.AnnotationsField)
 	if file != "" {
 		// A file counts as the annotation that kpt would have set, so that one pipeline serves a folder and a ResourceList.
 		annotations[krm.PathAnnotation], annotations[krm.InternalPrefix+krm.PathAnnotation] = file, file
@@ -254,10 +273,10 @@ func (s *Selector) matchesAnnotations(file string, root *yaml.Node) bool {
 	return true
 }
 
-// stringsOf returns a mapping's values as they are spelled.
-func stringsOf(m *yaml.Node) labels.Set {
+// Strings returns the labels or the annotations of a resource, as they are spelled.
+func Strings(root *yaml.Node, field string) labels.Set {
 	set := labels.Set{}
-	for key, value := range tree.Fields(m) {
+	for key, value := range tree.Fields(tree.Get(root, yaml.MetadataField, field)) {
 		set[key] = tree.Spelling(value)
 	}
 	return set

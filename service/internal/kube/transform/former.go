@@ -66,7 +66,7 @@ func (p *Plan) formerNames() former {
 		}
 		at, moved := address{kind: kind, namespace: r.Namespace}, change{namespace: p.changes[i].namespace}
 		known, found := f.byKind[at]
-		f.byKind[at] = outcome{moved, known.ambiguous || found && known.change != moved}
+		f.byKind[at] = outcome{change: moved, ambiguous: known.ambiguous || found && known.change != moved}
 	}
 	if len(words) <= mostWords {
 		f.words = slices.AppendSeq([]string{}, maps.Keys(words))

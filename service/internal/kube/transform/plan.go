@@ -15,6 +15,9 @@ type Resource struct {
 	File     string
 	Scope    schema.Scope
 	Selected bool
+	// seats is nil unless the list has kustomizations. isBuilt is whether one of those builds the resource.
+	seats   []Seat
+	isBuilt bool
 }
 
 // home returns the namespace in which the resource is found by references.
@@ -36,6 +39,7 @@ const (
 type address struct {
 	kind                    groupKind
 	namespace, name, folder string
+	build                   int
 }
 
 // change is what happens to a resource. A field that stays as it is is empty.
@@ -46,6 +50,8 @@ type outcome struct {
 	change
 	// ambiguous is whether there are several, to which different things happen.
 	ambiguous bool
+	// endsIn is the namespace that a build will give it.
+	endsIn string
 }
 
 // BytesPerResource is the memory that a plan takes for each resource of its list.
@@ -59,6 +65,8 @@ type Plan struct {
 	resources []Resource
 	changes   []change
 	outcomes  map[address]outcome
+	// onlyCandidates holds the resources that have no namespace, and no namesake of their kind. A chart's have none until it is installed.
+	onlyCandidates map[address]change
 	// vacated holds the namespaces that resources leave, and in which none stays. They go to destination.
 	vacated     map[string]bool
 	destination string
@@ -79,27 +87,33 @@ func newPlan(resources []Resource) *Plan {
 func (p *Plan) index(b *budget.Budget) error {
 	p.inPods, p.inKinds, p.ruleKinds = newPlaces(podReferences()), map[groupKind]*place{}, ruleKinds()
 	p.outcomes = make(map[address]outcome, 2*len(p.resources))
-	p.inhabited = map[string]bool{}
+	p.inhabited, p.onlyCandidates = map[string]bool{}, map[address]change{}
 	p.former = p.formerNames()
 	for i, r := range p.resources {
 		kind := kindOf(r.ID)
 		if err := cmp.Or(p.learn(b, kind), b.Err()); err != nil {
 			return err
 		}
-		p.record(address{kind, r.home(), r.Name, ""}, p.changes[i])
+		p.record(address{kind: kind, namespace: r.home(), name: r.Name}, outcome{change: p.changes[i]})
 		if r.isNamespaced() && r.Namespace != "" && p.changes[i].namespace == "" {
 			p.inhabited[r.Namespace] = true
 		}
 		if r.Scope != schema.Cluster {
-			p.record(address{kind, anyNamespace, r.Name, ""}, p.changes[i])
+			anywhere, alone := address{kind: kind, namespace: anyNamespace, name: r.Name}, address{kind: kind, name: r.Name}
+			if _, hasNamesake := p.outcomes[anywhere]; hasNamesake {
+				delete(p.onlyCandidates, alone)
+			} else if r.Namespace == "" {
+				p.onlyCandidates[alone] = p.changes[i]
+			}
+			p.record(anywhere, outcome{change: p.changes[i]})
 		}
 	}
 	for i, r := range p.resources {
 		for _, namespace := range []string{r.home(), anyNamespace} {
-			at := address{kindOf(r.ID), namespace, r.Name, ""}
+			at := address{kind: kindOf(r.ID), namespace: namespace, name: r.Name}
 			if r.File != "" && p.outcomes[at].ambiguous {
 				at.folder = path.Dir(r.File)
-				p.record(at, p.changes[i])
+				p.record(at, outcome{change: p.changes[i]})
 			}
 		}
 	}
@@ -117,9 +131,10 @@ func (p *Plan) learn(b *budget.Budget, kind groupKind) error {
 	return b.Reserve(len(references) * bytesPerReference)
 }
 
-func (p *Plan) record(at address, c change) {
+func (p *Plan) record(at address, o outcome) {
 	known, found := p.outcomes[at]
-	p.outcomes[at] = outcome{c, known.ambiguous || found && known.change != c}
+	o.ambiguous = known.ambiguous || found && known.change != o.change
+	p.outcomes[at] = o
 }
 
 // target is a resource that a reference has found.
@@ -134,14 +149,29 @@ func (p *Plan) find(from Resource, kind groupKind, namespace, name string) (targ
 	if name == "" {
 		return target{}, false
 	}
+	found, exists := target{}, false
+	if !from.isBuilt {
+		found, exists = p.findInFiles(from, kind, namespace, name)
+	}
+	if !exists {
+		found, exists = p.findFromSeats(from.seats, kind, namespace, name)
+	}
+	if c, isOnly := p.onlyCandidates[address{kind: kind, name: name}]; !exists && isOnly && namespace != "" {
+		return target{outcome{change: c}, namespace}, true
+	}
+	return found, exists
+}
+
+// findInFiles is find for the names that the files themselves have.
+func (p *Plan) findInFiles(from Resource, kind groupKind, namespace, name string) (target, bool) {
 	home := cmp.Or(namespace, from.home())
 	if home == clusterWide {
 		home = anyNamespace
 	}
 	for _, home := range [...]string{clusterWide, home} {
-		found, exists := p.outcomes[address{kind, home, name, ""}]
+		found, exists := p.outcomes[address{kind: kind, namespace: home, name: name}]
 		if found.ambiguous {
-			if nearby, exists := p.outcomes[address{kind, home, name, path.Dir(from.File)}]; exists {
+			if nearby, exists := p.outcomes[address{kind: kind, namespace: home, name: name, folder: path.Dir(from.File)}]; exists {
 				found = nearby
 			}
 		}

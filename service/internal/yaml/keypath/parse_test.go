@@ -1,6 +1,7 @@
 package keypath
 
 import (
+	"cmp"
 	"reflect"
 	"slices"
 	"strconv"
@@ -99,7 +100,7 @@ func FuzzParse(f *testing.F) {
 			}
 			return
 		}
-		again, err := Parse(canonical(path))
+		again, err := Parse(cmp.Or(canonical(path), "$"))
 		same := func(a, b member) bool { a.end = b.end; return reflect.DeepEqual(a, b) }
 		if err != nil || !slices.EqualFunc(path.members, again.members, same) {
 			t.Fatalf("%q is %+v, and respelled %+v (%v)", text, path, again, err)

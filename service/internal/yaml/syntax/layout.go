@@ -45,7 +45,7 @@ type page [32]extent
 const pageBytes = len(page{})*28 + 40
 
 func (t *table) at(row int) *extent {
-	i := uint(t.first + row) //nolint:gosec // Neither is negative.
+	i := uint(t.first + row)
 	return &t.pages[i/uint(len(page{}))][i%uint(len(page{}))]
 }
 

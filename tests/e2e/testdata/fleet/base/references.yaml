@@ -1,0 +1,4 @@
+nameReference:
+- kind: Service
+  fieldSpecs:
+  - {kind: Probe, path: spec/backend}
