@@ -69,7 +69,8 @@ func (c *Call) applyAll(list *document.List, actions []action) (*tally, error) {
 	first := 0
 	for i, a := range actions {
 		isLast := i == len(actions)-1
-		endsPass := isLast || shared && a.followAliases || actions[i+1].needsToSee(list)
+		rest := actions[i+1:]
+		endsPass := isLast || shared && a.followAliases || len(rest) > 0 && rest[0].needsToSee(list)
 		if !endsPass {
 			continue
 		}

@@ -90,7 +90,7 @@ func (r *Relisting) Action(key int) edit.Action {
 	if d.Role != Kustomization {
 		return nil
 	}
-	return func(env *edit.Env, root *yaml.Node) (*yaml.Node, error) {
+	return func(_ *edit.Env, root *yaml.Node) (*yaml.Node, error) {
 		l := lister{Relisting: r, document: d, isListed: map[string]bool{}}
 		for _, p := range d.paths {
 			l.isListed[p.name] = true

@@ -260,8 +260,8 @@ func put(m *yaml.Node, value string, keys ...string) *yaml.Node {
 	if value == "" || text(m, keys...) == value {
 		return m
 	}
-	if len(keys) == 1 {
-		return tree.Put(m, keys[0], tree.String(value))
+	if len(keys) > 0 {
+		return tree.Put(m, keys[0], put(tree.Get(m, keys[0]), value, keys[1:]...))
 	}
-	return tree.Put(m, keys[0], put(tree.Get(m, keys[0]), value, keys[1:]...))
+	return tree.String(value)
 }
