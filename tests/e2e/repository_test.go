@@ -33,9 +33,9 @@ func TestLawAnEditChangesWhatKustomizeAndFluxBuildOnlyAsAsked(t *testing.T) {
 			sh := newShell(t)
 			sh.set("UNDO", c.undo)
 			sh.set("GONE", c.gone)
-			sh.run(`cp -R "$ROOT/tests/e2e/testdata/fleet" .; (` + buildFleet + `) > before`)
+			sh.run(`cp -R "$ROOT/docs/examples/fleet" .; (` + buildFleet + `) > before`)
 			sh.run(`krmctl ` + c.edit + ` --in-place fleet; (` + buildFleet + `) > after`)
-			if sh.run(`diff -r "$ROOT/tests/e2e/testdata/fleet" fleet || true`) == "" {
+			if sh.run(`diff -r "$ROOT/docs/examples/fleet" fleet || true`) == "" {
 				t.Fatal("no file has changed")
 			}
 			const alike = `sed -E 's/-[a-z0-9]{10}"/"/g' $f | sed "$UNDO" | sort > $f.alike`

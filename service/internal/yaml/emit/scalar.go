@@ -112,6 +112,9 @@ func (w *writer) doubleQuoted(text string) {
 	w.write(`"`)
 	clean := 0
 	for i, r := range text {
+		if r > '"' && r <= '~' && r != '\\' {
+			continue
+		}
 		if w.err != nil {
 			return
 		}

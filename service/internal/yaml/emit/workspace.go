@@ -15,6 +15,7 @@ type Workspace struct {
 	sources      slab.Slab[int]
 	kept         slab.Slab[bool]
 	out          []byte
+	writer       writer
 }
 
 // longestReused is the size of the largest output that is worth a copy, to keep its buffer and to waste no room.

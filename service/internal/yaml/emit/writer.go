@@ -40,12 +40,13 @@ type writer struct {
 }
 
 func newWriter(b *budget.Budget, original Original) *writer {
-	w := &writer{Original: original, budget: b}
+	if original.Workspace == nil {
+		original.Workspace = &Workspace{}
+	}
+	w := &original.Workspace.writer
+	*w = writer{Original: original, budget: b}
 	if w.Layout == nil {
 		w.Layout = &syntax.Layout{}
-	}
-	if w.Workspace == nil {
-		w.Workspace = &Workspace{}
 	}
 	if original.Aliased {
 		w.anchors = map[string]*yaml.Node{}
