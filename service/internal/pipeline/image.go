@@ -23,7 +23,7 @@ func (c *Call) setImage(spec *krmdv1.SetImage) (action, error) {
 		return v.run(change)
 	}
 	prepare := func(list *document.List, a *action) (err error) {
-		inLayers := kustomize.ImageChange{InResource: change, Entries: transform.NewImageEntries(spec)}
+		inLayers := kustomize.ImageChange{InResource: change, Entries: transform.NewImageEntries(spec), Image: spec.GetName(), Container: spec.GetContainer()}
 		inLayers.Model, err = c.readModel(list, bothFiles)
 		if err == nil && (!a.picks.IsEmpty() || spec.GetContainer() != "") {
 			err = c.findImageUses(list, a.picks, spec.GetContainer(), &inLayers)

@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -27,6 +28,8 @@ type repository struct {
 	isWatched bool
 	// roles holds those of the resources that are not whole.
 	roles map[*document.Resource]kustomize.Role
+	// homes holds the folder that the paths in each file of plugins start from.
+	homes map[string]string
 }
 
 func (r *repository) keyOf(resource *document.Resource, file string) int {
@@ -115,6 +118,9 @@ func (c *Call) readModel(list *document.List, files knownBy) (*kustomize.Model, 
 		if err := c.readDocuments(list, files, upTo, roles, read); err != nil {
 			return nil, err
 		}
+		if upTo == kustomize.Kustomization {
+			c.repository.homes = kustomize.PlacePlugins(slices.Collect(maps.Values(read)))
+		}
 		plain := map[string]bool{}
 		for _, d := range read {
 			d.Named(func(name string, role kustomize.Role) {
@@ -168,6 +174,9 @@ func (c *Call) readDocuments(list *document.List, files knownBy, wanted kustomiz
 		kind, err := kinds.Lookup(r.APIVersion, r.Kind)
 		if err := cmp.Or(err, c.Budget.Reserve(bytesPerDocument)); err != nil {
 			return r.Blame(r.ID, err)
+		}
+		if d.Role == kustomize.Plugin {
+			d.Home = cmp.Or(c.repository.homes[d.FormerFile], c.repository.homes[file])
 		}
 		d.ClusterScoped = kind.Scope == schema.Cluster
 		read[r] = new(d)

@@ -33,9 +33,9 @@ func Compare(before, after *Model, isEdited func(key int) bool, report Report) e
 		}
 	}
 	for _, d := range after.documents {
-		if old := before.byKey[d.Key]; old != nil && len(old.links) == len(d.links) && !isEdited(d.Key) && after.budget.Err() == nil {
-			for i := range d.links {
-				c.link(old, d, i)
+		if old := before.byKey[d.Key]; old != nil && !isEdited(d.Key) && after.budget.Err() == nil {
+			for _, pair := range pairLinks(old.links, d.links) {
+				c.link(old, d, pair)
 			}
 		}
 	}
@@ -90,19 +90,45 @@ func byUse(all []hits) map[use]hits {
 	return uses
 }
 
+// linkPair holds the indexes of one link before and after a call.
+type linkPair struct{ then, now int }
+
+// pairLinks finds the links that a document has kept. Entries come and go with the files that they name, and the others keep their order.
+func pairLinks(then, now []link) (pairs []linkPair) {
+	fileOf := func(links []link, i int) string {
+		if len(then) == len(now) {
+			return ""
+		}
+		if next := i + 1; next < len(links) && links[next].hasTarget && links[next].target == i {
+			return links[next].file
+		}
+		return links[i].file
+	}
+	waiting := map[string][]int{}
+	for i := range then {
+		waiting[fileOf(then, i)] = append(waiting[fileOf(then, i)], i)
+	}
+	for i := range now {
+		if file := fileOf(now, i); len(waiting[file]) > 0 {
+			pairs, waiting[file] = append(pairs, linkPair{waiting[file][0], i}), waiting[file][1:]
+		}
+	}
+	return pairs
+}
+
 // link reports the first way in which a link would select something else.
-func (c comparison) link(old, d *Document, index int) {
-	l, at := d.links[index], part{d.Key, index}
-	now := byUse(c.after.hits[at])
+func (c comparison) link(old, d *Document, pair linkPair) {
+	l := d.links[pair.now]
+	now := byUse(c.after.hits[part{d.Key, pair.now}])
 	var first *fault.Finding
-	for key, then := range byUse(c.before.hits[at]) {
+	for key, then := range byUse(c.before.hits[part{d.Key, pair.then}]) {
 		// In a loose link only a name can be wrong.
 		isBroad := then.build == nil && l.name == "" && l.namespace == ""
 		if _, isUsed := now[key]; !isUsed || then.isOptional || isBroad {
 			continue
 		}
 		// The order of a map must not decide the message.
-		if finding := c.hits(old.links[index], l, then, now[key]); finding != nil && (first == nil || finding.Message < first.Message) {
+		if finding := c.hits(old.links[pair.then], l, then, now[key]); finding != nil && (first == nil || finding.Message < first.Message) {
 			first = finding
 		}
 	}
@@ -141,7 +167,10 @@ func (c comparison) hits(old, l link, then, now hits) *fault.Finding {
 			return new(fault.Findingf(fault.BrokenReference, "this line would now select %s too; narrow it first", h.member.ID))
 		}
 	}
-	if l.isPersonal && l.name != "" && then.build != nil && len(then.members) > 0 && len(now.members) == 0 {
+	if l.isSingle && then.build != nil && len(then.members) == 1 && len(now.members) > 1 {
+		return new(fault.Findingf(fault.BrokenReference, "this line has to select only %s, and would select another too; narrow it first", then.members[0].member.ID))
+	}
+	if (l.isSingle || l.isPersonal && l.name != "") && then.build != nil && len(then.members) > 0 && len(now.members) == 0 {
 		return new(fault.Findingf(fault.BrokenReference, "this line is for %s, which would be gone; take it out first", then.members[0].member.ID))
 	}
 	return nil

@@ -51,8 +51,10 @@ type Document struct {
 	krm.ID
 	// File is the file that it is bound for. FormerFile is the one that the kustomizations may still know it by.
 	File, FormerFile string
-	Role             Role
-	ClusterScoped    bool
+	// Home is the folder that its paths start from, if that is not its own.
+	Home          string
+	Role          Role
+	ClusterScoped bool
 	// Labels and Annotations are needed only if some document's NeedsLabels is true.
 	Labels, Annotations map[string]string
 
@@ -107,17 +109,17 @@ func (d *Document) Read(env *edit.Env, root *yaml.Node) error {
 	case d.Role == Kustomization:
 		d.readPaths(root)
 		d.layer = layer{prefix: text(root, "namePrefix"), suffix: text(root, "nameSuffix")}
-		d.layer.hasCharts = len(tree.Elements(tree.Get(root, "helmCharts"))) > 0
+		d.layer.hasCharts = len(tree.Elements(get(root, "helmCharts"))) > 0
 	case d.Role == Plugin && d.APIVersion == builtin:
 		d.layer = layer{prefix: text(root, "prefix"), suffix: text(root, "suffix")}
 	case d.Role == Configuration:
 		d.readReferences(root)
 	case IsFlux(d.ID):
-		d.readFluxPaths(tree.Get(root, "spec"))
+		d.readFluxPaths(get(root, "spec"))
 		d.layer = layer{prefix: text(root, "spec", "namePrefix"), suffix: text(root, "spec", "nameSuffix")}
 	}
-	if keys := d.namespaceKeys(); keys != nil && tree.Get(root, keys...) != nil {
-		d.layer.namespace, d.layer.namespaceLine = text(root, keys...), tree.Get(root, keys...).Line
+	if keys := d.namespaceKeys(); keys != nil && get(root, keys...) != nil {
+		d.layer.namespace, d.layer.namespaceLine = text(root, keys...), get(root, keys...).Line
 	}
 	for _, l := range d.links {
 		if l.file != "" {
@@ -178,27 +180,27 @@ func (d *Document) readPaths(root *yaml.Node) {
 	}
 	for _, list := range pathLists() {
 		first := len(d.paths)
-		for _, element := range tree.Elements(tree.Get(root, list.key)) {
+		for _, element := range tree.Elements(get(root, list.key)) {
 			add(element, list.role)
 		}
 		for i := range d.paths[first:] {
 			d.paths[first+i].isComponent = list.key == "components"
 		}
 	}
-	add(tree.Get(root, "openapi", "path"), Configuration)
-	for _, generator := range slices.Concat(tree.Elements(tree.Get(root, "configMapGenerator")), tree.Elements(tree.Get(root, "secretGenerator"))) {
-		for _, file := range tree.Elements(tree.Get(generator, "files")) {
+	add(get(root, "openapi", "path"), Configuration)
+	for _, generator := range slices.Concat(tree.Elements(get(root, "configMapGenerator")), tree.Elements(get(root, "secretGenerator"))) {
+		for _, file := range tree.Elements(get(generator, "files")) {
 			add(file, Data)
 		}
 	}
-	for _, chart := range tree.Elements(tree.Get(root, "helmCharts")) {
-		add(tree.Get(chart, "valuesFile"), Data)
+	for _, chart := range tree.Elements(get(root, "helmCharts")) {
+		add(get(chart, "valuesFile"), Data)
 	}
 }
 
 func (d *Document) readReferences(root *yaml.Node) {
-	for _, target := range tree.Elements(tree.Get(root, "nameReference")) {
-		for _, place := range tree.Elements(tree.Get(target, "fieldSpecs")) {
+	for _, target := range tree.Elements(get(root, "nameReference")) {
+		for _, place := range tree.Elements(get(target, "fieldSpecs")) {
 			// A slash separates keys, unless a backslash stands before it.
 			path := strings.NewReplacer(`\/`, "/", "/", " ", "[]", "").Replace(text(place, "path"))
 			d.references = append(d.references, transform.ConfiguredReference{In: text(place, "kind"), To: text(target, "kind"), Keys: strings.Fields(path)})
@@ -212,20 +214,30 @@ func (d *Document) readFluxPaths(spec *yaml.Node) {
 	if folder == "." {
 		return
 	}
-	d.paths = append(d.paths, namedPath{name: folder, line: tree.Get(spec, "path").Line})
-	for _, component := range tree.Elements(tree.Get(spec, "components")) {
+	d.paths = append(d.paths, namedPath{name: folder, line: get(spec, "path").Line})
+	for _, component := range tree.Elements(get(spec, "components")) {
 		d.paths = append(d.paths, namedPath{name: path.Join(folder, tree.Text(component)), isComponent: true, line: component.Line})
 	}
 }
 
 // resolve returns the path within the folder of one that the document names. A URL comes to a path that no file has.
-func (d *Document) resolve(name string) string { return path.Join(path.Dir(d.File), name) }
+func (d *Document) resolve(name string) string {
+	return path.Join(cmp.Or(d.Home, path.Dir(d.File)), name)
+}
 
 // text returns a scalar as it is spelled, and "" for anything else.
 func text(n *yaml.Node, keys ...string) string {
-	n = tree.Get(n, keys...)
+	n = get(n, keys...)
 	if tree.IsUnset(n) {
 		return ""
 	}
 	return tree.Spelling(n)
+}
+
+// get is tree.Get for keys in any case, which is how kustomize reads them.
+func get(n *yaml.Node, keys ...string) *yaml.Node {
+	for _, key := range keys {
+		n = tree.Get(n, transform.KeyInAnyCase(n, key))
+	}
+	return n
 }

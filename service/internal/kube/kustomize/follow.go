@@ -175,6 +175,10 @@ func (r *Renaming) seatOf(m *member, build int) transform.Seat {
 // reportOverrides reports the patches that would undo the change.
 func (r *Renaming) reportOverrides(d *Document, report Report) {
 	for i, l := range d.links {
+		if r.model.isNaming[part{d.Key, i}] && !r.keepsInStep(part{d.Key, i}) {
+			l.sets.name = l.name
+		}
+		l.sets = name{cmp.Or(l.sets.name, l.tests.name), cmp.Or(l.sets.namespace, l.tests.namespace)}
 		if l.sets == (name{}) {
 			continue
 		}
@@ -183,9 +187,16 @@ func (r *Renaming) reportOverrides(d *Document, report Report) {
 			return l.sets.name != "" && isRenamed || l.sets.namespace != "" && r.move.takes(l.sets.namespace) && (r.move.IsForAll || r.isSelected(key))
 		}
 		if some, _ := r.model.targetsAre(part{d.Key, i}, isUndone); some {
-			report(d.Key, fault.Findingf(fault.BrokenReference, "this patch sets the name or namespace that is to change; change it here instead").At("", l.line))
+			report(d.Key, fault.Findingf(fault.BrokenReference, "this patch sets or tests the name or namespace that is to change; change it here instead").At("", l.line))
 		}
 	}
+}
+
+// keepsInStep reports whether the header of a patch gets a new name too.
+func (r *Renaming) keepsInStep(patch part) bool {
+	l := r.model.byKey[patch.key].links[patch.item]
+	next := r.follow(l, r.model.hits[patch]).name
+	return next != "" && next != l.name
 }
 
 // Action returns what is to be done to the document of a key, beside what the plan does to a whole resource, or nil.

@@ -2,6 +2,7 @@ package kustomize
 
 import (
 	"slices"
+	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
@@ -13,6 +14,24 @@ import (
 
 // imageEntry is an element of images.
 type imageEntry struct{ name, newName string }
+
+// container is one that a patch gives an image.
+type container struct{ name, image string }
+
+// patchedContainers are those that a patch writes in one build, which is nil if it is not known.
+type patchedContainers struct {
+	build      *build
+	containers []container
+}
+
+func (m *Model) noteContainers(containers []container, targets []hit, b *build) {
+	if len(containers) == 0 || !m.reserve(len(targets)*bytesPerMember/4) {
+		return
+	}
+	for _, h := range targets {
+		m.patchedIn[h.member.part] = append(m.patchedIn[h.member.part], patchedContainers{b, containers})
+	}
+}
 
 // eachImageList rewrites the document's lists of images.
 func (d *Document) eachImageList(root *yaml.Node, change rewriter) (*yaml.Node, error) {
@@ -45,6 +64,8 @@ type ImageChange struct {
 	// InResource is the edit's action on a whole resource.
 	InResource edit.Action
 	Entries    transform.ImageEntries
+	// Image and Container are the names that the edit asks for. Either may be empty.
+	Image, Container string
 	// Uses holds the images of each document by its key, and IsSelected the documents that the edit is for. Both are nil if it is for all containers.
 	Uses       map[int][]ImageUse
 	IsSelected map[int]bool
@@ -75,21 +96,38 @@ func (c ImageChange) inPatch(env *edit.Env, at part, patch *yaml.Node) (*yaml.No
 	if !some && !c.IsSelected[at.key] {
 		return patch, nil
 	}
+	line := c.Model.byKey[at.key].links[at.item].line
+	if c.Container != "" && slices.ContainsFunc(tree.Elements(patch), c.setsImageByPosition) {
+		env.Report(fault.Findingf(fault.BrokenReference,
+			"this patch sets the image of a container that it does not name, and may override the edit; name no container, or change the patch").At("", line))
+	}
 	target := c.Model.byKey[at.key].ID
 	if first := c.Model.firstTarget(at); first != nil {
 		target = first.ID
 	}
 	changed, err := asPartOf(target, c.InResource, env, patch)
 	if changed != patch && !all && !c.IsSelected[at.key] {
-		env.Report(fault.Findingf(fault.BrokenReference, "this patch sets the image for resources that are not selected too; select them all").At("", patch.Line))
+		env.Report(fault.Findingf(fault.BrokenReference, "this patch sets the image for resources that are not selected too; select them all").At("", line))
 	}
 	return changed, err
+}
+
+// setsImageByPosition reports whether an operation of a JSON Patch writes the edit's image, and no container's name with it.
+func (c ImageChange) setsImageByPosition(operation *yaml.Node) bool {
+	return strings.HasSuffix(text(operation, "path"), "/image") && c.Entries.IsFor(text(operation, "value"))
 }
 
 func (c ImageChange) inEntry(env *edit.Env, d *Document, entry *yaml.Node) []*yaml.Node {
 	b := c.Model.builds[d.Key]
 	place := transform.EntryPlace{IsLowest: b != nil && len(b.layers) == 1, HasUnseen: b != nil && b.isOpen || d.Role == Whole && b == nil}
 	entries, matches := c.Entries.Rewrite(entry, place)
+	pattern := text(entry, "name")
+	if !matches && c.Image != "" && !isLiteral(pattern) && (patterns{}).fits(selection{rule: byTarget}, pattern, c.Image) {
+		if some, _ := c.usersAreSelected(d, c.Image); some && c.Entries.IsOverriddenBy(entry) {
+			env.Report(fault.Findingf(fault.BrokenReference,
+				"this entry's name is a pattern, and it would override the new image; give each image an entry of its own").At("", entry.Line))
+		}
+	}
 	if !matches {
 		return entries
 	}
@@ -118,7 +156,7 @@ func (c ImageChange) usersAreSelected(d *Document, image string) (some, all bool
 	all = true
 	for _, s := range scopes {
 		for _, m := range s.members {
-			for _, use := range c.Uses[m.part.key] {
+			for _, use := range c.usesIn(m, c.Model.builds[d.Key]) {
 				if slices.Contains(names, use.Name) {
 					some, all = some || use.IsSelected, all && use.IsSelected
 				}
@@ -126,6 +164,21 @@ func (c ImageChange) usersAreSelected(d *Document, image string) (some, all bool
 		}
 	}
 	return some, all
+}
+
+// usesIn returns the images of a resource, with those that the patches of a build give it. b may be nil.
+func (c ImageChange) usesIn(m *member, b *build) []ImageUse {
+	uses := slices.Clip(c.Uses[m.part.key])
+	for _, patched := range c.Model.patchedIn[m.part] {
+		if b != nil && patched.build != nil && !b.layers[patched.build.top.Key] {
+			continue
+		}
+		for _, one := range patched.containers {
+			isSelected := c.IsSelected[m.part.key] && (c.Container == "" || c.Container == one.name)
+			uses = append(uses, ImageUse{Name: one.image, IsSelected: isSelected})
+		}
+	}
+	return uses
 }
 
 // formerNames returns the name of an image, and those that a kustomization below the document turns into it.

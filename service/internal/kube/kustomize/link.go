@@ -17,6 +17,8 @@ type link struct {
 	line  int
 	// isPersonal is whether it is meant for the very resources that it names, and so is a fault without them.
 	isPersonal bool
+	// isSingle is whether kustomize fails unless it selects exactly one resource.
+	isSingle bool
 
 	// file, if set, is a file whose links count here. The link selects nothing itself.
 	file     string
@@ -27,6 +29,11 @@ type link struct {
 	// isPatch is whether it is the header of a patch. deletes and sets are what that patch does to identities.
 	isPatch, deletes bool
 	sets             name
+	// tests is the name and namespace that the patch insists on, and containers are those that it gives an image.
+	tests      name
+	containers []container
+	// allowsNameChange is whether the name in the header of a patch with a target becomes that of the resource.
+	allowsNameChange bool
 }
 
 // selection is what a link asks of a resource. An empty field asks nothing, unless the rule says otherwise.

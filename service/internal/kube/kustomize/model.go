@@ -29,6 +29,10 @@ type Model struct {
 	hits, patched map[part][]hits
 	// seen holds the members that each kustomization and transformer works on.
 	seen map[int][]*scope
+	// isNaming holds the patches whose header gives their target its name.
+	isNaming map[part]bool
+	// patchedIn holds the containers that patches give to each resource.
+	patchedIn map[part][]patchedContainers
 
 	patterns patterns
 	err      error
@@ -62,6 +66,7 @@ func NewModel(b *budget.Budget, documents []*Document) (*Model, error) {
 	m := &Model{
 		budget: b, documents: documents, byKey: map[int]*Document{}, byFile: map[string][]*Document{}, byFolder: map[string]*Document{},
 		builds: map[int]*build{}, hits: map[part][]hits{}, patched: map[part][]hits{}, seen: map[int][]*scope{}, patterns: patterns{},
+		isNaming: map[part]bool{}, patchedIn: map[part][]patchedContainers{},
 	}
 	for _, d := range documents {
 		m.byKey[d.Key] = d
@@ -122,6 +127,10 @@ func (m *Model) apply(d *Document, b *build, within []*Document) {
 		}
 	}
 	m.generate(d, b)
+	plugins := m.pluginsOf(d, map[*Document]bool{d: true})
+	for _, plugin := range plugins {
+		m.generate(plugin, b)
+	}
 	for _, p := range d.paths {
 		if component := m.byFolder[p.name]; p.isComponent && component != nil {
 			m.apply(component, b, append(within, d))
@@ -130,14 +139,29 @@ func (m *Model) apply(d *Document, b *build, within []*Document) {
 		}
 	}
 	m.transform(d, b)
+	for _, plugin := range plugins {
+		b.layers[plugin.Key] = true
+		m.transform(plugin, b)
+	}
+}
+
+// pluginsOf returns the configurations of kustomize's own plugins that a kustomization lists, in files or in folders.
+func (m *Model) pluginsOf(d *Document, isVisited map[*Document]bool) (plugins []*Document) {
 	for _, p := range d.paths {
+		if p.role != Plugin {
+			continue
+		}
+		if folder := m.byFolder[p.name]; folder != nil && !isVisited[folder] {
+			isVisited[folder] = true
+			plugins = append(plugins, m.pluginsOf(folder, isVisited)...)
+		}
 		for _, plugin := range m.byFile[p.name] {
-			if p.role == Plugin && plugin.APIVersion == builtin {
-				b.layers[plugin.Key] = true
-				m.transform(plugin, b)
+			if plugin.APIVersion == builtin {
+				plugins = append(plugins, plugin)
 			}
 		}
 	}
+	return plugins
 }
 
 // include adds the resources of a file or a folder to a build. added holds those that the same kustomization has added already.
@@ -246,7 +270,11 @@ func (m *Model) follow(at part, l, use link, targets []hit, s *scope, b *build) 
 	if !use.hasTarget {
 		targets = found
 	}
+	if use.hasTarget && use.allowsNameChange && l.name != "" {
+		l.sets.name, m.isNaming[at] = l.name, true
+	}
 	m.patched[at] = append(m.patched[at], hits{build: b, members: targets})
+	m.noteContainers(l.containers, targets, b)
 	if b == nil || !l.deletes && l.sets == (name{}) {
 		return found
 	}

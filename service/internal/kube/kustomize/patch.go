@@ -11,18 +11,23 @@ import (
 	"github.com/krmd/krmd/service/internal/yaml/edit"
 )
 
-// namesSetBy returns the name and the namespace that a JSON Patch writes.
-func namesSetBy(patch *yaml.Node) (n name) {
+// namesIn returns the name and the namespace that a JSON Patch writes, and those that it tests.
+func namesIn(patch *yaml.Node) (sets, tests name) {
 	for _, operation := range tree.Elements(patch) {
-		switch pointer := text(operation, "path"); {
-		case text(operation, "op") == "test":
-		case pointer == "/metadata/name":
+		n := &sets
+		if text(operation, "op") == "test" {
+			n = &tests
+		}
+		switch text(operation, "path") {
+		case "/metadata":
+			*n = name{text(operation, "value", yaml.NameField), text(operation, "value", yaml.NamespaceField)}
+		case "/metadata/name":
 			n.name = text(operation, "value")
-		case pointer == "/metadata/namespace":
+		case "/metadata/namespace":
 			n.namespace = text(operation, "value")
 		}
 	}
-	return n
+	return sets, tests
 }
 
 // asPartOf applies to a patch an action that is made for whole resources. target is one of those that the patch is for.

@@ -8,6 +8,7 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"github.com/krmd/krmd/service/internal/kube/transform"
 	"github.com/krmd/krmd/service/internal/tree"
 	"github.com/krmd/krmd/service/internal/yaml/edit"
 )
@@ -156,14 +157,14 @@ func (l lister) inPath(element *yaml.Node) ([]*yaml.Node, error) {
 // inEntry is inPath for a mapping that has a path. One with a target may share its file with another.
 func (l lister) inEntry(entry *yaml.Node) ([]*yaml.Node, error) {
 	var entries []*yaml.Node
-	for _, name := range l.inPlaceOf(text(entry, "path"), tree.Get(entry, "target") != nil) {
+	for _, name := range l.inPlaceOf(text(entry, "path"), get(entry, "target") != nil) {
 		entries, entry = append(entries, put(entry, name, "path")), tree.Expand(entry)
 	}
 	return entries, l.after.budget.Err()
 }
 
 func (l lister) addArrivals(root *yaml.Node) (*yaml.Node, error) {
-	files, list := l.arrivals[l.document.Key], tree.Get(root, "resources")
+	files, list := l.arrivals[l.document.Key], get(root, "resources")
 	if len(files) == 0 {
 		return root, nil
 	}
@@ -174,8 +175,9 @@ func (l lister) addArrivals(root *yaml.Node) (*yaml.Node, error) {
 	for _, file := range files {
 		elements, l.isListed[file] = append(elements, tree.String(l.spell(file, like))), true
 	}
+	key := transform.KeyInAnyCase(root, "resources")
 	if !tree.IsList(list) {
-		return tree.Put(root, "resources", tree.List(elements...)), nil
+		return tree.Put(root, key, tree.List(elements...)), nil
 	}
-	return tree.Put(root, "resources", tree.WithContent(list, elements)), nil
+	return tree.Put(root, key, tree.WithContent(list, elements)), nil
 }

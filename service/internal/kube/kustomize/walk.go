@@ -10,6 +10,7 @@ import (
 	"github.com/krmd/krmd/proto/apierror"
 	"github.com/krmd/krmd/service/internal/fault"
 	"github.com/krmd/krmd/service/internal/kube/krm"
+	"github.com/krmd/krmd/service/internal/kube/transform"
 	"github.com/krmd/krmd/service/internal/tree"
 	"github.com/krmd/krmd/service/internal/yaml/edit"
 	"github.com/krmd/krmd/service/internal/yaml/keypath"
@@ -43,7 +44,7 @@ func (w *walker) walk(root *yaml.Node) (*yaml.Node, error) {
 	case d.Role == Replacements:
 		return w.inReplacement(root)
 	case d.Role == Plugin && d.APIVersion == builtin:
-		return inTurn(w.inPatchEntry(late), under("replacements", eachElement(w.inReplacement)), under("replica", w.inReplicas))(root)
+		return w.inPlugin(root)
 	case d.Role == Whole && IsFlux(d.ID):
 		return under("spec", under("patches", eachElement(w.inPatchEntry(early))))(root)
 	}
@@ -59,8 +60,35 @@ func (w *walker) inKustomization(root *yaml.Node) (*yaml.Node, error) {
 		under("patchesJson6902", eachElement(w.inPatchEntry(late))),
 		under("replicas", eachElement(w.inReplicas)),
 		under("replacements", eachElement(w.inReplacement)),
-		under("vars", eachElement(under("objref", w.inSelector(link{selection: selection{rule: byAnyName}, isPersonal: true})))),
+		under("vars", eachElement(under("objref", w.inSelector(link{selection: selection{rule: byAnyName}, isSingle: true})))),
+		under("generators", eachElement(w.inPathOrPlugin)),
+		under("transformers", eachElement(w.inPathOrPlugin)),
 	)(root)
+}
+
+// inPlugin visits the configuration of one of kustomize's own generators and transformers.
+func (w *walker) inPlugin(root *yaml.Node) (*yaml.Node, error) {
+	if text(root, yaml.APIVersionField) != builtin {
+		return root, nil
+	}
+	switch kind := text(root, yaml.KindField); kind {
+	case "ConfigMapGenerator", "SecretGenerator":
+		return under(yaml.MetadataField, func(metadata *yaml.Node) (*yaml.Node, error) {
+			return w.visit(generatorLink(strings.TrimSuffix(kind, "Generator"), text(root, "behavior"), metadata), metadata)
+		})(root)
+	case "PatchStrategicMergeTransformer":
+		inline := func(patches *yaml.Node) (*yaml.Node, error) { return w.inString(patches, link{stage: early}) }
+		return inTurn(under("paths", eachElement(w.inPathOrPatch)), under("patches", inline))(root)
+	}
+	return inTurn(w.inPatchEntry(late), under("replacements", eachElement(w.inReplacement)), under("replica", w.inReplicas))(root)
+}
+
+// inPathOrPlugin visits an element of generators or transformers, which may be a configuration itself.
+func (w *walker) inPathOrPlugin(element *yaml.Node) (*yaml.Node, error) {
+	if !strings.Contains(tree.Text(element), builtin) {
+		return element, nil
+	}
+	return w.inDocuments(element, w.inPlugin)
 }
 
 func (w *walker) visit(l link, holder *yaml.Node) (*yaml.Node, error) {
@@ -75,7 +103,7 @@ func (w *walker) visit(l link, holder *yaml.Node) (*yaml.Node, error) {
 func (w *walker) inSelector(l link) rewriter {
 	return func(selector *yaml.Node) (*yaml.Node, error) {
 		l := l
-		l.line = cmp.Or(tree.Get(selector, yaml.NameField), selector).Line
+		l.line = cmp.Or(get(selector, yaml.NameField), selector).Line
 		l.selection = selection{
 			rule: l.rule, group: text(selector, "group"), version: text(selector, "version"), kind: text(selector, yaml.KindField),
 			name: text(selector, yaml.NameField), namespace: text(selector, yaml.NamespaceField),
@@ -87,13 +115,18 @@ func (w *walker) inSelector(l link) rewriter {
 
 func (w *walker) inGenerator(kind string) rewriter {
 	return func(generator *yaml.Node) (*yaml.Node, error) {
-		l := link{selection: selection{rule: byIdentity, kind: kind, version: "v1"}, stage: generating, isPersonal: true}
-		l.name, l.namespace, l.line = text(generator, yaml.NameField), text(generator, yaml.NamespaceField), generator.Line
-		if behavior := text(generator, "behavior"); behavior != "merge" && behavior != "replace" {
-			l.rule = creates
-		}
-		return w.visit(l, generator)
+		return w.visit(generatorLink(kind, text(generator, "behavior"), generator), generator)
 	}
+}
+
+// generatorLink returns that of a generator whose name and namespace are in holder.
+func generatorLink(kind, behavior string, holder *yaml.Node) link {
+	l := link{selection: selection{rule: byIdentity, kind: kind, version: "v1"}, stage: generating, isPersonal: true}
+	l.name, l.namespace, l.line = text(holder, yaml.NameField), text(holder, yaml.NamespaceField), holder.Line
+	if behavior != "merge" && behavior != "replace" {
+		l.rule = creates
+	}
+	return l
 }
 
 func (w *walker) inReplicas(entry *yaml.Node) (*yaml.Node, error) {
@@ -101,12 +134,12 @@ func (w *walker) inReplicas(entry *yaml.Node) (*yaml.Node, error) {
 }
 
 func (w *walker) inReplacement(entry *yaml.Node) (*yaml.Node, error) {
-	if err := w.inFile(tree.Get(entry, "path"), link{fileRole: Replacements}); err != nil {
+	if err := w.inFile(get(entry, "path"), link{fileRole: Replacements}); err != nil {
 		return nil, err
 	}
 	selector := w.inSelector(link{selection: selection{rule: byAnyPattern}})
 	return inTurn(
-		under("source", w.inSelector(link{selection: selection{rule: byAnyName}, isPersonal: true})),
+		under("source", w.inSelector(link{selection: selection{rule: byAnyName}, isSingle: true})),
 		under("targets", eachElement(inTurn(under("select", selector), under("reject", eachElement(selector))))),
 	)(entry)
 }
@@ -129,7 +162,8 @@ func (w *walker) inPatchEntry(at stage) rewriter {
 			return nil, err
 		}
 		applied := link{stage: at, hasTarget: w.visited > first, target: first, fileRole: Patch}
-		if err := w.inFile(tree.Get(entry, "path"), applied); err != nil {
+		applied.allowsNameChange = tree.IsTrue(get(entry, "options", "allowNameChange"))
+		if err := w.inFile(get(entry, "path"), applied); err != nil {
 			return nil, err
 		}
 		inline := func(patch *yaml.Node) (*yaml.Node, error) { return w.inString(patch, applied) }
@@ -148,14 +182,20 @@ func (w *walker) inPathOrPatch(element *yaml.Node) (*yaml.Node, error) {
 
 // inString visits the patches that a string holds.
 func (w *walker) inString(n *yaml.Node, applied link) (*yaml.Node, error) {
+	applied.line = n.Line
+	return w.inDocuments(n, func(patch *yaml.Node) (*yaml.Node, error) { return w.inPatch(patch, applied) })
+}
+
+// inDocuments rewrites the documents that a string holds.
+func (w *walker) inDocuments(n *yaml.Node, change rewriter) (*yaml.Node, error) {
 	inPiece := func(piece *yaml.Node) (*yaml.Node, error) {
 		isRead := false
-		result, err := w.env.Inside(keypath.Holder{Node: piece, Format: keypath.YAML}, func(patch *yaml.Node) (*yaml.Node, error) {
-			isRead, applied.line = true, n.Line
-			return w.inPatch(patch, applied)
+		result, err := w.env.Inside(keypath.Holder{Node: piece, Format: keypath.YAML}, func(root *yaml.Node) (*yaml.Node, error) {
+			isRead = true
+			return change(root)
 		})
 		if !isRead && fault.Is(err, apierror.InvalidDocument) {
-			// kustomize cannot build with this patch either, so there is nothing to keep right.
+			// kustomize cannot build with this text either, so there is nothing to keep right.
 			return piece, nil
 		}
 		return result, err
@@ -183,9 +223,11 @@ func (w *walker) inPatch(patch *yaml.Node, l link) (*yaml.Node, error) {
 	if patch == nil {
 		return nil, nil
 	}
-	id, metadata := krm.HeaderOf(patch).ID, tree.Get(patch, yaml.MetadataField)
-	l.isPatch, l.isPersonal, l.deletes, l.sets = true, true, text(patch, "$patch") == "delete", namesSetBy(patch)
-	l.line = cmp.Or(cmp.Or(tree.Get(metadata, yaml.NameField), patch).Line, l.line)
+	id, metadata := krm.HeaderOf(patch).ID, get(patch, yaml.MetadataField)
+	l.isPatch, l.isPersonal, l.deletes = true, true, text(patch, "$patch") == "delete"
+	l.sets, l.tests = namesIn(patch)
+	transform.EachContainer(patch, func(name, image string) { l.containers = append(l.containers, container{name, image}) })
+	l.line = cmp.Or(cmp.Or(get(metadata, yaml.NameField), patch).Line, l.line)
 	if id.Name != "" {
 		l.selection = selection{rule: byIdentity, group: id.Group(), kind: id.Kind, name: id.Name, namespace: id.Namespace}
 	}
@@ -203,6 +245,7 @@ func (w *walker) inPatch(patch *yaml.Node, l link) (*yaml.Node, error) {
 // under rewrites the value of a key, if a mapping has one.
 func under(key string, change rewriter) rewriter {
 	return func(m *yaml.Node) (*yaml.Node, error) {
+		key := transform.KeyInAnyCase(m, key)
 		old := tree.Get(m, key)
 		if tree.IsUnset(old) {
 			return m, nil
@@ -261,7 +304,8 @@ func put(m *yaml.Node, value string, keys ...string) *yaml.Node {
 		return m
 	}
 	if len(keys) > 0 {
-		return tree.Put(m, keys[0], put(tree.Get(m, keys[0]), value, keys[1:]...))
+		key := transform.KeyInAnyCase(m, keys[0])
+		return tree.Put(m, key, put(tree.Get(m, key), value, keys[1:]...))
 	}
 	return tree.String(value)
 }

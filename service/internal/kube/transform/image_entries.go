@@ -2,6 +2,7 @@ package transform
 
 import (
 	"cmp"
+	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
@@ -25,7 +26,7 @@ type EntryPlace struct {
 
 // Rewrite returns what is to stand in the place of an entry, and whether that is about the edit's image.
 func (e ImageEntries) Rewrite(entry *yaml.Node, place EntryPlace) (entries []*yaml.Node, matches bool) {
-	field := func(key string) string { return scalarText(tree.Get(entry, key)) }
+	field := func(key string) string { return scalarText(tree.Get(entry, KeyInAnyCase(entry, key))) }
 	name, newName := field("name"), field("newName")
 	// in is the image as the entry finds it, and out as the entry leaves it.
 	in, matchesIn := e.change.apply(image{name: name})
@@ -49,15 +50,27 @@ func (e ImageEntries) Rewrite(entry *yaml.Node, place EntryPlace) (entries []*ya
 	}
 	// The unseen resources keep the old name, and those that the edit reaches get the new one.
 	forReached := withText(tree.Expand(result), "name", in.name)
-	return []*yaml.Node{withText(result, "newName", cmp.Or(scalarText(tree.Get(result, "newName")), in.name)), forReached}, true
+	return []*yaml.Node{withText(result, "newName", cmp.Or(scalarText(tree.Get(result, KeyInAnyCase(result, "newName"))), in.name)), forReached}, true
+}
+
+// IsFor reports whether the edit is for an image, whichever container has it.
+func (e ImageEntries) IsFor(written string) bool {
+	_, matches := e.change.apply(parseImage(written))
+	return matches
+}
+
+// IsOverriddenBy reports whether an entry that applies to the edit's image would have a say in what the edit changes.
+func (e ImageEntries) IsOverriddenBy(entry *yaml.Node) bool {
+	has := func(key string) bool { return !tree.IsUnset(tree.Get(entry, KeyInAnyCase(entry, key))) }
+	return e.change.to.name != "" || has("newTag") || has("digest") || has("tagSuffix")
 }
 
 func (e ImageEntries) withVersion(entry *yaml.Node) *yaml.Node {
 	to := e.change.to
 	if to.tag != "" {
-		entry = tree.Put(withText(entry, "newTag", to.tag), "tagSuffix", nil)
+		entry = tree.Put(withText(entry, "newTag", to.tag), KeyInAnyCase(entry, "tagSuffix"), nil)
 		if to.digest == "" {
-			entry = tree.Put(entry, "digest", nil)
+			entry = tree.Put(entry, KeyInAnyCase(entry, "digest"), nil)
 		}
 	}
 	if to.digest != "" {
@@ -67,10 +80,24 @@ func (e ImageEntries) withVersion(entry *yaml.Node) *yaml.Node {
 }
 
 func withText(m *yaml.Node, key, text string) *yaml.Node {
+	key = KeyInAnyCase(m, key)
 	if tree.Text(tree.Get(m, key)) == text {
 		return m
 	}
 	return tree.Put(m, key, tree.String(text))
+}
+
+// KeyInAnyCase returns a key as a mapping spells it. kustomize takes newtag for newTag, and so with all its fields.
+func KeyInAnyCase(m *yaml.Node, key string) string {
+	if !tree.IsMap(m) || tree.Get(m, key) != nil {
+		return key
+	}
+	for written := range tree.Fields(m) {
+		if strings.EqualFold(written, key) {
+			return written
+		}
+	}
+	return key
 }
 
 // EachContainer calls visit with the name of each container in a tree, and that of its image.
