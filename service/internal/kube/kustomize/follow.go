@@ -213,7 +213,13 @@ func (r *Renaming) Action(key int) edit.Action {
 			if l.rule != creates {
 				next = r.follow(l, r.model.hits[part{key, index}])
 			}
-			return put(put(holder, next.name, yaml.NameField), next.namespace, yaml.NamespaceField), nil
+			followed := put(put(holder, next.name, yaml.NameField), next.namespace, yaml.NamespaceField)
+			if l.isUnmasked && followed != holder {
+				env.Report(fault.Findingf(fault.BrokenReference,
+					"this generator has to follow, and a diff would show its literals; give it the new name or namespace yourself first").At("", l.line))
+				return holder, nil
+			}
+			return followed, nil
 		}
 		w.patch = func(index int, patch *yaml.Node) (*yaml.Node, error) { return r.inPatch(env, part{key, index}, patch) }
 		root, err := w.walk(root)

@@ -54,7 +54,7 @@ func (w *walker) walk(root *yaml.Node) (*yaml.Node, error) {
 func (w *walker) inKustomization(root *yaml.Node) (*yaml.Node, error) {
 	return inTurn(
 		under("configMapGenerator", eachElement(w.inGenerator("ConfigMap"))),
-		under("secretGenerator", eachElement(w.inGenerator("Secret"))),
+		exactlyUnder("secretGenerator", eachElement(w.inGenerator("Secret"))),
 		under("patchesStrategicMerge", eachElement(w.inPathOrPatch)),
 		under("patches", eachElement(w.inPatchEntry(early))),
 		under("patchesJson6902", eachElement(w.inPatchEntry(late))),
@@ -74,7 +74,9 @@ func (w *walker) inPlugin(root *yaml.Node) (*yaml.Node, error) {
 	switch kind := text(root, yaml.KindField); kind {
 	case "ConfigMapGenerator", "SecretGenerator":
 		return under(yaml.MetadataField, func(metadata *yaml.Node) (*yaml.Node, error) {
-			return w.visit(generatorLink(strings.TrimSuffix(kind, "Generator"), text(root, "behavior"), metadata), metadata)
+			l := generatorLink(strings.TrimSuffix(kind, "Generator"), text(root, "behavior"), metadata)
+			l.isUnmasked = l.kind == "Secret" && get(root, "literals") != nil
+			return w.visit(l, metadata)
 		})(root)
 	case "PatchStrategicMergeTransformer":
 		inline := func(patches *yaml.Node) (*yaml.Node, error) { return w.inString(patches, link{stage: early}) }
@@ -244,8 +246,12 @@ func (w *walker) inPatch(patch *yaml.Node, l link) (*yaml.Node, error) {
 
 // under rewrites the value of a key, if a mapping has one.
 func under(key string, change rewriter) rewriter {
+	return func(m *yaml.Node) (*yaml.Node, error) { return exactlyUnder(transform.KeyInAnyCase(m, key), change)(m) }
+}
+
+// exactlyUnder is under for one spelling of the key. A diff hides the literals of secretGenerator in no other.
+func exactlyUnder(key string, change rewriter) rewriter {
 	return func(m *yaml.Node) (*yaml.Node, error) {
-		key := transform.KeyInAnyCase(m, key)
 		old := tree.Get(m, key)
 		if tree.IsUnset(old) {
 			return m, nil
