@@ -6,6 +6,7 @@ import (
 	"github.com/krmd/krmd/service/internal/kube/kustomize"
 	"github.com/krmd/krmd/service/internal/kube/selector"
 	"github.com/krmd/krmd/service/internal/kube/transform"
+	"github.com/krmd/krmd/service/internal/yaml/edit"
 )
 
 func (c *Call) setImage(spec *krmdv1.SetImage) (action, error) {
@@ -29,6 +30,11 @@ func (c *Call) setImage(spec *krmdv1.SetImage) (action, error) {
 			err = c.findImageUses(list, a.picks, spec.GetContainer(), &inLayers)
 		}
 		isSelected := func(key int) bool { return inLayers.IsSelected == nil || inLayers.IsSelected[key] }
+		if err == nil && inLayers.Model.OverwritesImages() {
+			var holders map[int]bool
+			holders, err = c.findReached(list, change)
+			inLayers.HasImage = func(key int) bool { return holders[key] && isSelected(key) }
+		}
 		a.only = map[*document.Resource]bool{}
 		for r := range list.All() {
 			key := c.repository.keys[r]
@@ -48,6 +54,20 @@ func (c *Call) setImage(spec *krmdv1.SetImage) (action, error) {
 		return err
 	}
 	return action{accepts: transform.MayHavePods, apply: inResource, extent: content, prepare: prepare, preparesIf: c.hasLayers}, err
+}
+
+// findReached returns the keys of the resources in which an action would find something.
+func (c *Call) findReached(list *document.List, action edit.Action) (map[int]bool, error) {
+	reached := map[int]bool{}
+	return reached, list.EachInOrder(func(cursor *document.Cursor) error {
+		trial := edit.Env{Budget: c.Budget, Memory: cursor.Memory()}
+		root, err := cursor.Root()
+		if err == nil && c.isWhole(cursor.Resource) {
+			_, err = trial.Run(action, root)
+		}
+		reached[c.repository.keys[cursor.Resource]] = trial.Reached > 0
+		return cursor.Blame(cursor.ID, err)
+	})
 }
 
 // findImageUses tells a change which containers there are, and which of them an edit is for.

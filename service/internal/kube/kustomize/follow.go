@@ -175,6 +175,13 @@ func (r *Renaming) seatOf(m *member, build int) transform.Seat {
 // reportOverrides reports the patches that would undo the change.
 func (r *Renaming) reportOverrides(d *Document, report Report) {
 	for i, l := range d.links {
+		isOverwritten := func(key int) bool {
+			next := r.changes[part{key, wholeDocument}]
+			return l.overwrites.name && next.name != "" || l.overwrites.namespace && next.namespace != ""
+		}
+		if some, _ := r.model.targetsAre(part{d.Key, i}, isOverwritten); some {
+			report(d.Key, fault.Findingf(fault.BrokenReference, "this replacement writes the name or namespace that is to change; change its source instead").At("", l.line))
+		}
 		if r.model.isNaming[part{d.Key, i}] && !r.keepsInStep(part{d.Key, i}) {
 			l.sets.name = l.name
 		}
@@ -213,13 +220,7 @@ func (r *Renaming) Action(key int) edit.Action {
 			if l.rule != creates {
 				next = r.follow(l, r.model.hits[part{key, index}])
 			}
-			followed := put(put(holder, next.name, yaml.NameField), next.namespace, yaml.NamespaceField)
-			if l.isUnmasked && followed != holder {
-				env.Report(fault.Findingf(fault.BrokenReference,
-					"this generator has to follow, and a diff would show its literals; give it the new name or namespace yourself first").At("", l.line))
-				return holder, nil
-			}
-			return followed, nil
+			return put(put(holder, next.name, yaml.NameField), next.namespace, yaml.NamespaceField), nil
 		}
 		w.patch = func(index int, patch *yaml.Node) (*yaml.Node, error) { return r.inPatch(env, part{key, index}, patch) }
 		root, err := w.walk(root)

@@ -64,11 +64,20 @@ type ImageChange struct {
 	// InResource is the edit's action on a whole resource.
 	InResource edit.Action
 	Entries    transform.ImageEntries
+	// HasImage reports whether the edit finds its image in the document of a key.
+	HasImage func(key int) bool
 	// Image and Container are the names that the edit asks for. Either may be empty.
 	Image, Container string
 	// Uses holds the images of each document by its key, and IsSelected the documents that the edit is for. Both are nil if it is for all containers.
 	Uses       map[int][]ImageUse
 	IsSelected map[int]bool
+}
+
+// OverwritesImages reports whether some replacement writes an image. Only then is HasImage called.
+func (m *Model) OverwritesImages() bool {
+	return slices.ContainsFunc(m.documents, func(d *Document) bool {
+		return slices.ContainsFunc(d.links, func(l link) bool { return l.overwrites.image })
+	})
 }
 
 // Action returns what is to be done to the document of a key, beside what the edit does to a whole resource, or nil.
@@ -80,6 +89,11 @@ func (c ImageChange) Action(key int) edit.Action {
 	return func(env *edit.Env, root *yaml.Node) (*yaml.Node, error) {
 		w := walker{env: env, document: d}
 		w.patch = func(index int, patch *yaml.Node) (*yaml.Node, error) { return c.inPatch(env, part{key, index}, patch) }
+		for i, l := range d.links {
+			if some, _ := c.Model.targetsAre(part{key, i}, func(target int) bool { return l.overwrites.image && c.HasImage(target) }); some {
+				env.Report(fault.Findingf(fault.BrokenReference, "this replacement writes an image of a resource whose image is to change; change its source instead").At("", l.line))
+			}
+		}
 		root, err := w.walk(root)
 		if err != nil {
 			return nil, err

@@ -19,8 +19,9 @@ type link struct {
 	isPersonal bool
 	// isSingle is whether kustomize fails unless it selects exactly one resource.
 	isSingle bool
-	// isUnmasked is whether it stands beside secret literals that a diff does not know to hide. It is then never rewritten.
-	isUnmasked bool
+	// hasFields is whether a replacement reads or writes fields of what it selects.
+	hasFields  bool
+	overwrites overwrites
 
 	// file, if set, is a file whose links count here. The link selects nothing itself.
 	file     string

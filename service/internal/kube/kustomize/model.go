@@ -264,6 +264,9 @@ func (m *Model) followAll(d *Document, at stage, s *scope, b *build) {
 func (m *Model) follow(at part, l, use link, targets []hit, s *scope, b *build) []hit {
 	found := m.find(l.selection, s)
 	m.hits[at] = append(m.hits[at], hits{b, found, use.hasTarget})
+	if l.hasFields {
+		m.patched[at] = append(m.patched[at], hits{build: b, members: found})
+	}
 	if !l.isPatch {
 		return found
 	}

@@ -54,7 +54,7 @@ func (w *walker) walk(root *yaml.Node) (*yaml.Node, error) {
 func (w *walker) inKustomization(root *yaml.Node) (*yaml.Node, error) {
 	return inTurn(
 		under("configMapGenerator", eachElement(w.inGenerator("ConfigMap"))),
-		exactlyUnder("secretGenerator", eachElement(w.inGenerator("Secret"))),
+		under("secretGenerator", eachElement(w.inGenerator("Secret"))),
 		under("patchesStrategicMerge", eachElement(w.inPathOrPatch)),
 		under("patches", eachElement(w.inPatchEntry(early))),
 		under("patchesJson6902", eachElement(w.inPatchEntry(late))),
@@ -75,7 +75,6 @@ func (w *walker) inPlugin(root *yaml.Node) (*yaml.Node, error) {
 	case "ConfigMapGenerator", "SecretGenerator":
 		return under(yaml.MetadataField, func(metadata *yaml.Node) (*yaml.Node, error) {
 			l := generatorLink(strings.TrimSuffix(kind, "Generator"), text(root, "behavior"), metadata)
-			l.isUnmasked = l.kind == "Secret" && get(root, "literals") != nil
 			return w.visit(l, metadata)
 		})(root)
 	case "PatchStrategicMergeTransformer":
@@ -133,17 +132,6 @@ func generatorLink(kind, behavior string, holder *yaml.Node) link {
 
 func (w *walker) inReplicas(entry *yaml.Node) (*yaml.Node, error) {
 	return w.inSelector(link{selection: selection{rule: byWorkloadName}, isPersonal: true})(entry)
-}
-
-func (w *walker) inReplacement(entry *yaml.Node) (*yaml.Node, error) {
-	if err := w.inFile(get(entry, "path"), link{fileRole: Replacements}); err != nil {
-		return nil, err
-	}
-	selector := w.inSelector(link{selection: selection{rule: byAnyPattern}})
-	return inTurn(
-		under("source", w.inSelector(link{selection: selection{rule: byAnyName}, isSingle: true})),
-		under("targets", eachElement(inTurn(under("select", selector), under("reject", eachElement(selector))))),
-	)(entry)
 }
 
 // inFile visits the name of a file whose own links count as if they stood here.
@@ -246,12 +234,8 @@ func (w *walker) inPatch(patch *yaml.Node, l link) (*yaml.Node, error) {
 
 // under rewrites the value of a key, if a mapping has one.
 func under(key string, change rewriter) rewriter {
-	return func(m *yaml.Node) (*yaml.Node, error) { return exactlyUnder(transform.KeyInAnyCase(m, key), change)(m) }
-}
-
-// exactlyUnder is under for one spelling of the key. A diff hides the literals of secretGenerator in no other.
-func exactlyUnder(key string, change rewriter) rewriter {
 	return func(m *yaml.Node) (*yaml.Node, error) {
+		key := transform.KeyInAnyCase(m, key)
 		old := tree.Get(m, key)
 		if tree.IsUnset(old) {
 			return m, nil

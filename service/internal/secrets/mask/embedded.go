@@ -64,7 +64,7 @@ func mayHoldValues(text string, r role) bool {
 	switch {
 	case !strings.Contains(text, ":"):
 		return false
-	case r == secret, hasKey(text, "stringData"), strings.Contains(text, "/stringData"), strings.Contains(text, "secretGenerator"):
+	case r == secret, hasKey(text, "stringData"), strings.Contains(text, "/stringData"), strings.Contains(strings.ToLower(text), "secretgenerator"):
 		return true
 	case !hasKey(text, "data") && !strings.Contains(text, "/data"):
 		return false

@@ -24,7 +24,7 @@ const (
 	secretList
 	secretMetadata
 	secretAnnotations
-	// secretGenerator is an entry of kustomize's secretGenerator.
+	// secretGenerator is an entry of kustomize's secretGenerator, or the configuration of that generator. kustomize reads their keys in any case.
 	secretGenerator
 	// secretValues is the data or stringData of a Secret. Its keys are shown.
 	secretValues
@@ -38,7 +38,7 @@ func roleOfField(parent role, key string) role {
 	case parent == secret && key == "data",
 		parent == secret && key == "stringData",
 		parent == unaimedPatch && key == "stringData",
-		parent == secretGenerator && key == "literals":
+		parent == secretGenerator && strings.EqualFold(key, "literals"):
 		return secretValues
 	case parent == confidential, parent == secretValues,
 		parent == secretAnnotations && key == "kubectl.kubernetes.io/last-applied-configuration":
@@ -49,7 +49,7 @@ func roleOfField(parent role, key string) role {
 		return secretAnnotations
 	case parent == secretList && key == "items":
 		return secret
-	case key == "secretGenerator":
+	case strings.EqualFold(key, "secretGenerator"):
 		return secretGenerator
 	}
 	return ordinary
@@ -179,6 +179,8 @@ func (f *finder) visitMapping(n *yaml.Node, r role) {
 		r = secret
 	case strings.EqualFold(kind, "SecretList"):
 		r = secretList
+	case kind == "SecretGenerator":
+		r = secretGenerator
 	}
 	// A reference to a Secret has its kind too, but no values.
 	if r == secret && !f.inSecret && (tree.Get(n, "data") != nil || tree.Get(n, "stringData") != nil) {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/krmd/krmd/proto/apierror"
 	"github.com/krmd/krmd/service/internal/fault"
+	"github.com/krmd/krmd/service/internal/tree"
 )
 
 func quoted(text string) string {
@@ -30,11 +31,18 @@ func canonical(p Path) string {
 		} else if m.field != nil {
 			field = m.key
 		}
+		value := quoted(m.value)
+		if m.created != nil {
+			field = "+" + field
+		}
+		if m.created != nil && tree.TypeOf(m.created) != tree.StringType {
+			value = m.value
+		}
 		text.WriteString(map[memberKind]string{
 			keyMember:    "[" + quoted(m.key) + "]",
 			indexMember:  "[" + strconv.Itoa(m.index) + "]",
 			everyMember:  "[*]",
-			matchMember:  "[" + field + "=" + quoted(m.value) + "]",
+			matchMember:  "[" + field + "=" + value + "]",
 			searchMember: ".." + quoted(m.key),
 			insideMember: "[" + m.key + "]",
 		}[m.kind])
