@@ -11,6 +11,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
+	"github.com/krmd/krmd/service/internal/budget"
 	"github.com/krmd/krmd/service/internal/document"
 	"github.com/krmd/krmd/service/internal/fault"
 	"github.com/krmd/krmd/service/internal/kube/krm"
@@ -36,7 +37,7 @@ type generated struct {
 }
 
 func (c *Call) configMap(spec *krmdv1.ConfigMapStep) (Step, error) {
-	g, err := generate("ConfigMap", spec, func(text string) string { return text }, nil)
+	g, err := generate(c.Budget, "ConfigMap", spec, func(text string) string { return text }, nil)
 	run := func(list *document.List) ([]*krmdv1.Outcome, error) {
 		_, outcomes, err := c.put(list, g)
 		return outcomes, err
@@ -46,7 +47,7 @@ func (c *Call) configMap(spec *krmdv1.ConfigMapStep) (Step, error) {
 
 func (c *Call) secret(spec *krmdv1.SecretStep) (Step, error) {
 	encode := func(text string) string { return base64.StdEncoding.EncodeToString([]byte(text)) }
-	g, err := generate("Secret", spec, encode, tree.StringIfSet(spec.GetType()))
+	g, err := generate(c.Budget, "Secret", spec, encode, tree.StringIfSet(spec.GetType()))
 	if err != nil {
 		return Step{}, err
 	}
@@ -69,7 +70,7 @@ func (c *Call) secret(spec *krmdv1.SecretStep) (Step, error) {
 	return Step{Run: run}, err
 }
 
-func generate(kind string, spec generator, encode func(string) string, secretType *yaml.Node) (generated, error) {
+func generate(b *budget.Budget, kind string, spec generator, encode func(string) string, secretType *yaml.Node) (generated, error) {
 	if spec.GetName() == "" {
 		return generated{}, fault.Request("the %s needs a name", kind)
 	}
@@ -77,7 +78,9 @@ func generate(kind string, spec generator, encode func(string) string, secretTyp
 	err := cmp.Or(checkName("name", spec.GetName(), validation.IsDNS1123Subdomain), checkName("namespace", namespace, validation.IsDNS1123Label))
 	var data []tree.Field
 	for _, key := range slices.Sorted(maps.Keys(spec.GetData())) {
-		err = cmp.Or(err, checkName("key", key, validation.IsConfigMapKey))
+		if err == nil {
+			err = cmp.Or(checkName("key", key, validation.IsConfigMapKey), b.Err())
+		}
 		data = append(data, tree.F(key, tree.String(encode(spec.GetData()[key]))))
 	}
 	metadata := tree.Map(tree.F("name", tree.String(spec.GetName())), tree.F("namespace", tree.String(namespace)))
