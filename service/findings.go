@@ -19,6 +19,11 @@ func findings(log *fault.Log, output fault.Output, req tolerance) (warnings []st
 	if err := log.Judge(output, req.GetStrict()); err != nil {
 		return nil, nil, err
 	}
+	warnings, messages = wordsAndData(log)
+	return warnings, messages, nil
+}
+
+func wordsAndData(log *fault.Log) (warnings []string, messages []*krmdv1.Finding) {
 	for _, f := range log.Findings() {
 		message := &krmdv1.Finding{
 			Code: string(f.Code), Message: f.Message, Step: narrow(f.Step), Edit: narrow(f.Edit),
@@ -26,7 +31,7 @@ func findings(log *fault.Log, output fault.Output, req tolerance) (warnings []st
 		}
 		warnings, messages = append(warnings, f.Warning()), append(messages, message)
 	}
-	return warnings, messages, nil
+	return warnings, messages
 }
 
 func skippedFiles(log *fault.Log) []*krmdv1.SkippedFile {

@@ -26,15 +26,38 @@ func (p *Pipeline) Allow() []string { return p.config.Allow }
 // Line returns the line of the step or edit that an error from Run names.
 func (p *Pipeline) Line(e *apierror.Error) int { return p.config.Line(e) }
 
-// ParsePipeline reads and checks a krmd/v1 Pipeline. name is for its errors.
+// NamesFiles reports whether a step puts something new into a file that it names. Run then needs no input.
+func NamesFiles(steps []*krmdv1.Step) bool { return pipeline.NamesFiles(steps) }
+
+// ParsePipeline reads and checks a krmd/v1 Pipeline, with the defaults for its parameters. name is for its errors.
 func (s *Service) ParsePipeline(ctx context.Context, name, text string) (*Pipeline, error) {
-	return call(ctx, s, func(c *pipeline.Call) (*Pipeline, error) {
-		root, err := syntax.NewParser(c.Budget).ParseValue(text)
+	all, err := s.ParsePipelines(ctx, []*krmdv1.File{{Name: name, Text: text}}, nil)
+	if err != nil {
+		return nil, err
+	}
+	return all[0], nil
+}
+
+// ParsePipelines is ParsePipeline for several, with a mapping of values for their parameters. Each value must be for one of them at least.
+func (s *Service) ParsePipelines(ctx context.Context, files []*krmdv1.File, parameters *krmdv1.Value) ([]*Pipeline, error) {
+	return call(ctx, s, func(c *pipeline.Call) ([]*Pipeline, error) {
+		arguments, err := c.Arguments(parameters)
 		if err != nil {
-			return nil, fault.InFile(err, name)
+			return nil, err
 		}
-		config, err := c.Config(root)
-		return &Pipeline{config}, fault.InFile(err, name)
+		all := make([]*Pipeline, len(files))
+		for i, file := range files {
+			root, err := syntax.NewParser(c.Budget).ParseValue(file.GetText())
+			if err != nil {
+				return nil, fault.InFile(err, file.GetName())
+			}
+			config, err := c.Config(root, arguments)
+			if err != nil {
+				return nil, fault.InFile(err, file.GetName())
+			}
+			all[i] = &Pipeline{config}
+		}
+		return all, arguments.CheckDeclared()
 	})
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/krmd/krmd/service/internal/document"
 	"github.com/krmd/krmd/service/internal/fault"
 	"github.com/krmd/krmd/service/internal/pipeline"
+	"github.com/krmd/krmd/service/internal/yaml/syntax"
 )
 
 // Patch applies edits to the selected resources.
@@ -50,19 +51,37 @@ func (s *Service) ApplyDefaults(ctx context.Context, req *krmdv1.ApplyDefaultsRe
 	return &krmdv1.ApplyDefaultsResponse{ResourceList: r.ResourceList, Outcomes: r.Outcomes, Warnings: r.Warnings, Findings: r.Findings}, nil
 }
 
-// Run runs the request's steps, or else those of the list's functionConfig.
+// Run runs the request's steps or its pipeline, or else the list's functionConfig.
 func (s *Service) Run(ctx context.Context, req *krmdv1.RunRequest) (*krmdv1.RunResponse, error) {
 	return s.run(ctx, req, func(c *pipeline.Call) (pipeline.Step, error) {
-		if len(req.GetSteps()) > 0 {
+		switch hasSteps := len(req.GetSteps()) > 0; {
+		case hasSteps && (req.GetPipeline() != nil || req.GetParameters() != nil):
+			return pipeline.Step{}, fault.Request("give steps, or a pipeline with its parameters, not both")
+		case hasSteps:
 			return c.Sequence(req.GetSteps())
+		case req.GetPipeline() == nil:
+			return c.FromFunctionConfig(req.GetParameters()), nil
 		}
-		return pipeline.Step{Run: c.FromFunctionConfig}, nil
+		config, err := pipelineOf(c, req)
+		if err != nil {
+			return pipeline.Step{}, err
+		}
+		return config.Step(), nil
 	})
+}
+
+func pipelineOf(c *pipeline.Call, req *krmdv1.RunRequest) (*pipeline.Config, error) {
+	root, err := syntax.NewParser(c.Budget).ParseValue(req.GetPipeline().GetYaml() + req.GetPipeline().GetJson())
+	if err != nil {
+		return nil, fault.InOther(err, "pipeline")
+	}
+	config, err := c.ConfigOf(root, req.GetParameters())
+	return config, fault.InOther(err, "pipeline")
 }
 
 // run reads the input of req once, applies a step, and writes once.
 func (s *Service) run(ctx context.Context, req *krmdv1.RunRequest, compile func(*pipeline.Call) (pipeline.Step, error)) (*krmdv1.RunResponse, error) {
-	return call(ctx, s, func(c *pipeline.Call) (*krmdv1.RunResponse, error) {
+	return callWithKeysIfNeeded(ctx, s, func(c *pipeline.Call) (*krmdv1.RunResponse, error) {
 		c.ForAdmission = req.GetForAdmission()
 		step, err := compile(c)
 		if err != nil {
@@ -99,6 +118,9 @@ func (s *Service) run(ctx context.Context, req *krmdv1.RunRequest, compile func(
 }
 
 func read(c *pipeline.Call, req *krmdv1.RunRequest) (*document.List, error) {
+	if len(req.GetFiles()) == 0 && req.GetResourceList() == nil && c.NeedsNoInput {
+		return document.EmptyFolder(c.Budget, c.Log, req.GetPlain()), nil
+	}
 	if len(req.GetFiles()) == 0 {
 		input, err := pipeline.Input("resourceList", req.GetResourceList())
 		if err != nil {

@@ -7,11 +7,8 @@ import (
 	"path"
 	"slices"
 
-	"sigs.k8s.io/kustomize/kyaml/yaml"
-
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
 	"github.com/krmd/krmd/service/internal/document"
-	"github.com/krmd/krmd/service/internal/fault"
 	"github.com/krmd/krmd/service/internal/pipeline"
 	"github.com/krmd/krmd/service/internal/secrets/diff"
 	"github.com/krmd/krmd/service/internal/tree"
@@ -21,7 +18,7 @@ import (
 // DiffOfRun returns the diff that Run would have added to its answer, with other names for the files.
 // label is given the name of each file that differs, or "resourceList". It is no RPC.
 func (s *Service) DiffOfRun(ctx context.Context, req *krmdv1.RunRequest, response *krmdv1.RunResponse, label func(name string) string) (string, error) {
-	return call(ctx, s, func(c *pipeline.Call) (string, error) { return diffOfRun(c, req, response, label) })
+	return callWithKeysIfNeeded(ctx, s, func(c *pipeline.Call) (string, error) { return diffOfRun(c, req, response, label) })
 }
 
 func ownName(name string) string { return name }
@@ -29,8 +26,9 @@ func ownName(name string) string { return name }
 // diffOfRun compares an answer with its request.
 func diffOfRun(c *pipeline.Call, req *krmdv1.RunRequest, response *krmdv1.RunResponse, label func(string) string) (string, error) {
 	// The run has reported its findings and counted its edits already.
-	again := &pipeline.Call{Budget: c.Budget, Log: &fault.Log{}, Expressions: c.Expressions, Table: c.Table}
+	again := c.Inner()
 	meanwhile, err := secretsOnTheWay(again, req)
+	c.NoteCiphertextOf(again)
 	if err != nil {
 		return "", err
 	}
@@ -86,12 +84,13 @@ func secretsOnTheWay(c *pipeline.Call, req *krmdv1.RunRequest) ([]string, error)
 	if err != nil {
 		return nil, err
 	}
+	c.NeedsNoInput = pipeline.NamesFiles(steps)
 	var texts []string
 	var list *document.List
 	done := 0
 	for i, step := range steps {
 		if data := step.GetSecret().GetData(); len(data) > 0 {
-			text, err := emit.YAML(c.Budget, tree.Map(tree.F("stringData", mappingOf(data))), emit.Style{}, 0)
+			text, err := emit.YAML(c.Budget, tree.Map(tree.F("stringData", tree.Strings(data))), emit.Style{}, 0)
 			if err != nil {
 				return nil, err
 			}
@@ -120,6 +119,13 @@ func stepsOf(c *pipeline.Call, req *krmdv1.RunRequest) ([]*krmdv1.Step, error) {
 	if len(req.GetSteps()) > 0 {
 		return req.GetSteps(), nil
 	}
+	if req.GetPipeline() != nil {
+		config, err := pipelineOf(c, req)
+		if err != nil {
+			return nil, err
+		}
+		return config.Steps, nil
+	}
 	list, err := read(c, req)
 	if err != nil {
 		return nil, err
@@ -129,19 +135,11 @@ func stepsOf(c *pipeline.Call, req *krmdv1.RunRequest) ([]*krmdv1.Step, error) {
 	if err != nil || root == nil {
 		return nil, err
 	}
-	config, err := c.Config(root)
+	config, err := c.ConfigOf(root, req.GetParameters())
 	if err != nil {
 		return nil, err
 	}
 	return config.Steps, nil
-}
-
-func mappingOf(data map[string]string) *yaml.Node {
-	var fields []tree.Field
-	for key, value := range data {
-		fields = append(fields, tree.F(key, tree.String(value)))
-	}
-	return tree.Map(fields...)
 }
 
 // secretsAfter runs steps on a list, and returns the texts of its Secrets.

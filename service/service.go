@@ -51,6 +51,7 @@ type Service struct {
 	timeout     time.Duration
 	expressions *expr.Compiler
 	kinds       *schema.Table
+	keys        Keys
 }
 
 // New returns a Service.
@@ -84,7 +85,8 @@ func call[T any](ctx context.Context, s *Service, work func(*pipeline.Call) (T, 
 	limited, cancel := context.WithTimeout(ctx, s.timeout)
 	defer cancel()
 	reserve, _ := ctx.Value(reserveKey{}).(func(int) error)
-	result, err := work(&pipeline.Call{Budget: budget.New(limited, s.limits, reserve), Log: &fault.Log{}, Expressions: s.expressions, Table: s.kinds})
+	b := budget.New(limited, s.limits, reserve)
+	result, err := work(&pipeline.Call{Budget: b, Log: &fault.Log{}, Expressions: s.expressions, Table: s.kinds, PolicyOf: s.policies(b)})
 	var none T
 	// Some loops just stop when they are cancelled, so what work returns then must not be used.
 	switch {

@@ -59,6 +59,26 @@ func (s *Service) readTyped(ctx context.Context, text string, use func(*pipeline
 	return err
 }
 
+// ReadParameters returns the mapping in a text, with other values laid over it. name is for its errors.
+func (s *Service) ReadParameters(ctx context.Context, name, text string, over map[string]string) (*krmdv1.Value, error) {
+	return call(ctx, s, func(c *pipeline.Call) (*krmdv1.Value, error) {
+		root, err := syntax.NewParser(c.Budget).ParseValue(text)
+		if err == nil && !tree.IsUnset(root) && !tree.IsMap(root) {
+			err = fault.At(root.Line, apierror.InvalidRequest, "the file must hold a mapping, such as REPLICAS: 3")
+		}
+		if err != nil {
+			return nil, fault.InFile(err, name)
+		}
+		root = tree.Overlay(tree.OrEmpty(root), tree.Strings(over), func(_ string, _, given *yaml.Node) *yaml.Node { return given })
+		value := &krmdv1.Value{}
+		value.Json, err = emit.JSON(c.Budget, root)
+		if err != nil {
+			return nil, fault.InFile(err, name)
+		}
+		return value, c.KeepTyped(value.ProtoReflect(), root, &source.Reader{})
+	})
+}
+
 // ReadPatches returns each document of a file of patches. name is for its errors.
 func (s *Service) ReadPatches(ctx context.Context, name, text string) ([]*krmdv1.Value, error) {
 	return call(ctx, s, func(c *pipeline.Call) ([]*krmdv1.Value, error) {

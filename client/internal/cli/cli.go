@@ -30,9 +30,13 @@ type app struct {
 	allow []string
 	// plain takes any document for an item.
 	plain bool
+	// decrypt is whether get is to print what is encrypted in the clear.
+	decrypt bool
 	// excluded holds the globs of --exclude.
 	excluded []string
 	skips    skips
+	// needsNoInput is whether a folder may be without manifests, since the steps name their own files.
+	needsNoInput bool
 }
 
 // Main runs krmctl and returns its exit code.
@@ -75,7 +79,7 @@ func Main(version string) int {
 			a.note("%s", strings.TrimSpace(line))
 		}
 	default:
-		a.note("%s%s", describe(err), wayOut(ran, err))
+		a.note("%s%s", describe(err), a.wayOut(ran, err))
 	}
 	return 2
 }

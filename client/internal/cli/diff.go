@@ -27,7 +27,7 @@ func (a *app) printDiffOfRun(ctx context.Context, done run, changes []change) er
 	}
 	// A lone text has no name in a folder, whatever the request calls it.
 	label := func(name string) string { return cmp.Or(byName[name], byName[""], name) }
-	diff, err := a.local.DiffOfRun(ctx, done.request, done.response, label)
+	diff, err := done.local.DiffOfRun(ctx, done.request, done.response, label)
 	if err != nil {
 		return err
 	}

@@ -33,6 +33,7 @@ func (a *app) get() *cobra.Command {
 	selected := selectorFlags(cmd.Flags())
 	format := cmd.Flags().StringP("output", "o", "value", "print each `value`, a table with its place, json, or yaml with its comments")
 	complete(cmd, "output", "value", "table", "json", "yaml")
+	cmd.Flags().BoolVar(&a.decrypt, "decrypt", false, "print the values that SOPS has encrypted in the clear, with an age key")
 	a.inputFlags(cmd.Flags())
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		printers := map[string]func(io.Writer, []*krmdv1.Match) error{
@@ -134,7 +135,14 @@ func (a *app) matchesInText(ctx context.Context, request *krmdv1.GetRequest, inp
 
 // callGet makes the request. place gives an error or a warning the user's name for its file.
 func (a *app) callGet(ctx context.Context, request *krmdv1.GetRequest, place func(*apierror.Error)) (*krmdv1.GetResponse, error) {
-	response, err := invoke(ctx, &a.remote, request, a.local.Get, (*client.Client).Get)
+	local := a.local.Get
+	if a.decrypt {
+		if a.remote.server != "" {
+			return nil, errors.New("--decrypt works only in process, since no private key is sent to a server; leave out --server")
+		}
+		local = a.keyed(nil).GetDecrypted
+	}
+	response, err := invoke(ctx, &a.remote, request, local, (*client.Client).Get)
 	a.warn(warningsOf(response.GetFindings(), place))
 	return response, reword(err, place)
 }

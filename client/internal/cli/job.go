@@ -1,15 +1,18 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 
 	"github.com/krmd/krmd/client"
 	"github.com/krmd/krmd/proto/apierror"
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
+	"github.com/krmd/krmd/service"
 )
 
 // job runs steps on the user's input, and delivers the result as the flags say.
@@ -38,6 +41,8 @@ type change struct {
 
 // run is a call of Run that has succeeded.
 type run struct {
+	// local has the keys that the call had.
+	local    *service.Service
 	request  *krmdv1.RunRequest
 	response *krmdv1.RunResponse
 }
@@ -79,7 +84,10 @@ func (j *job) read(ctx context.Context, paths []string) (*folder, error) {
 	var err error
 	switch isLonePipe := len(paths) == 1 && isPipe(paths[0]); {
 	case !meansStdin(paths) && !isLonePipe:
+		j.needsNoInput = !j.printsResult() && service.NamesFiles(j.steps)
 		return j.readFolder(ctx, paths, append(j.ownFiles, j.outputDir)...)
+	case len(paths) == 0 && j.outputDir != "" && service.NamesFiles(j.steps) && !j.hasPipedInput():
+		return &folder{}, nil
 	case j.inPlace:
 		return nil, errors.New("--in-place needs files or folders")
 	case isLonePipe:
@@ -96,11 +104,20 @@ func (j *job) read(ctx context.Context, paths []string) (*folder, error) {
 // printsResult reports whether the result goes to standard output, as it does when no flag says otherwise.
 func (j *job) printsResult() bool { return !j.inPlace && !j.diff && !j.check && j.outputDir == "" }
 
-// call runs the steps. place gives an error or a warning the user's name for its file.
-func (j *job) call(ctx context.Context, request *krmdv1.RunRequest, place func(*apierror.Error)) (run, error) {
+// destinationOf returns where a file of the request will be stored, as far as that is known.
+func (j *job) destinationOf(files *folder, name string) string {
+	if j.outputDir != "" {
+		return filepath.Join(j.outputDir, filepath.FromSlash(name))
+	}
+	return files.absolute(cmp.Or(name, nameOfStdin))
+}
+
+// call runs the steps.
+func (j *job) call(ctx context.Context, request *krmdv1.RunRequest, files *folder) (run, error) {
+	place, local := files.place, j.keyed(func(name string) string { return j.destinationOf(files, name) })
 	request.Steps, request.Plain = j.steps, j.plain
 	request.Strict, request.Allow = j.strict, j.allow
-	response, err := invoke(ctx, &j.remote, request, j.local.Run, (*client.Client).Run)
+	response, err := invoke(ctx, &j.remote, request, local.Run, (*client.Client).Run)
 	if err != nil {
 		return run{}, reword(err, func(e *apierror.Error) {
 			place(e)
@@ -113,12 +130,12 @@ func (j *job) call(ctx context.Context, request *krmdv1.RunRequest, place func(*
 		place(e)
 		j.placeStep(e)
 	}))
-	return run{request, response}, nil
+	return run{local, request, response}, nil
 }
 
 // runOn runs the steps, and delivers their result.
 func (j *job) runOn(ctx context.Context, files *folder) error {
-	done, err := j.call(ctx, files.runRequest(j.printsResult()), files.place)
+	done, err := j.call(ctx, files.runRequest(j.printsResult()), files)
 	if err != nil {
 		return err
 	}

@@ -66,8 +66,11 @@ func describe(err error) string {
 }
 
 // wayOut returns the end of the message for a result that was refused as unsafe: the flags of cmd that make it go on.
-func wayOut(cmd *cobra.Command, err error) string {
+func (a *app) wayOut(cmd *cobra.Command, err error) string {
 	refusal, refused := errors.AsType[*apierror.Error](err)
+	if refused && refusal.Reason == apierror.Encrypted && a.remote.server != "" {
+		return " (no private key is used with --server)"
+	}
 	if !refused || refusal.Reason != apierror.Unsafe {
 		return ""
 	}

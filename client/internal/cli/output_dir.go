@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"io/fs"
@@ -42,6 +43,11 @@ func (a *app) writeTo(ctx context.Context, dir string, inputs *folder, changes [
 			return &fs.PathError{Path: path, Err: errIsAnInput}
 		}
 	}
+	for i, name := range names {
+		if err := a.keepIfSame(ctx, filepath.Join(dir, name), &plan.Files[i]); err != nil {
+			return err
+		}
+	}
 	for _, c := range changes {
 		// What an earlier run left under that name would keep a deleted resource, or double a moved one.
 		if path := filepath.Join(dir, filepath.FromSlash(c.name)); c.removed && exists(path) && !inputs.holds(path) {
@@ -49,6 +55,23 @@ func (a *app) writeTo(ctx context.Context, dir string, inputs *folder, changes [
 		}
 	}
 	return output.withUserPath(output.locked.Apply(ctx, plan))
+}
+
+// keepIfSame lets an encrypted file stay as it is, if a private key shows that it holds what is to be written there.
+func (a *app) keepIfSame(ctx context.Context, path string, file *atomicdir.File) error {
+	if !bytes.Contains(file.Data, []byte("ENC[")) {
+		return nil
+	}
+	// A file that is missing or unreadable is simply not the same.
+	old, _ := os.ReadFile(path) //nolint:gosec // The user names the folder.
+	if bytes.Equal(old, file.Data) {
+		return nil
+	}
+	isSame, err := a.keyed(nil).HoldTheSame(ctx, string(old), string(file.Data))
+	if isSame {
+		file.Data = old
+	}
+	return err
 }
 
 // planCopy lists the files that were read or made, changed or not.

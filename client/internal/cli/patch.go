@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/spf13/cobra"
 	"google.golang.org/protobuf/proto"
@@ -103,11 +104,19 @@ func (e *editFlags) build() ([]*krmdv1.Edit, error) {
 			return nil, err
 		}
 		if err != nil {
-			return nil, fmt.Errorf("invalid argument %q for \"--%s\" flag: %w", given.argument, given.flag, err)
+			return nil, fmt.Errorf("invalid argument %q for \"--%s\" flag: %w", withoutValue(given.argument), given.flag, err)
 		}
 		edits = append(edits, built...)
 	}
 	return edits, nil
+}
+
+// withoutValue shortens an argument for a message, since its value may be meant for a Secret.
+func withoutValue(argument string) string {
+	if end := strings.IndexAny(argument, "=:"); end >= 0 {
+		return argument[:end+1] + "..."
+	}
+	return argument
 }
 
 func (e *editFlags) addPathFlags() {

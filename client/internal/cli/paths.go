@@ -4,6 +4,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+
+	"github.com/krmd/krmd/service"
 )
 
 // meansStdin reports whether a command's arguments ask for standard input.
@@ -29,10 +31,7 @@ func isPipe(path string) bool {
 	return err != nil || !info.Mode().IsRegular()
 }
 
-// isKustomization reports whether a file has one of the names that kustomize looks for.
-func isKustomization(path string) bool {
-	return slices.Contains([]string{"kustomization.yaml", "kustomization.yml", "Kustomization"}, filepath.Base(path))
-}
+func isKustomization(path string) bool { return service.IsKustomization(filepath.ToSlash(path)) }
 
 // within returns path relative to dir, if it is dir or lies below it.
 func within(dir, path string) (relative string, ok bool) {

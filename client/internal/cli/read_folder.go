@@ -57,7 +57,7 @@ func (a *app) readFolder(ctx context.Context, paths []string, skip ...string) (*
 		return nil, err
 	}
 	err := a.readInputs(f, inputs, realPaths(skip))
-	if err == nil && len(f.names) == 0 {
+	if err == nil && len(f.names) == 0 && !a.needsNoInput {
 		a.warnOfSkips()
 		err = errors.New("there is no .yaml, .yml or .json file in " + strings.Join(paths, ", ") + " to read" + a.skips.hint())
 	}

@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
+	"google.golang.org/protobuf/proto"
 
 	"github.com/krmd/krmd/client"
 	"github.com/krmd/krmd/client/internal/atomicdir"
@@ -19,11 +21,14 @@ import (
 type appJob struct {
 	*job
 	modelPath, variablesPath, secretsPath string
-	reposPath                             string
+	reposPath, previousPath               string
 	operation                             string
 	secrets                               secretTexts
 	// hidesSecrets is whether a secret has gone into the App as plain text.
 	hidesSecrets bool
+	// repos is nil until the model has been read. before holds what the run would replace or remove there.
+	repos  *repositories
+	before snapshot
 }
 
 func (a *app) renderApp() *cobra.Command {
@@ -47,6 +52,7 @@ func (a *app) renderApp() *cobra.Command {
 	f.StringVar(&j.secretsPath, "secrets", "", "the same kind of `file`, for the values of Secrets")
 	f.StringVar(&j.reposPath, "repos", modelRoot, "the `folder` that the model calls "+modelRoot)
 	f.StringVar(&j.operation, "operation", "create", "create, update or delete; the last two clear the targets")
+	f.StringVar(&j.previousPath, "previous", "", "the model `file` that was last rendered; update and delete clear its targets too")
 	f.BoolVar(&j.diff, "diff", false, "write nothing, and print a unified diff with the values of Secrets masked")
 	f.BoolVar(&j.check, "check", false, "write nothing, and exit with 1 if anything would change")
 	return cmd
@@ -57,46 +63,70 @@ func (j *appJob) render(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	j.secrets = secretsOf(request)
-	// Only the engine can say which folders the model names. That needs no file, and so no server.
-	request.LocationsOnly, request.Allow = true, j.allow
-	locations, err := j.local.RenderApp(ctx, request)
-	if err != nil {
-		return reword(err, j.placeInModel)
-	}
-	j.hideIfSubstituted(locations)
-	repos, err := j.openRepos(ctx, j.reposPath, locations)
-	if err != nil {
-		return err
-	}
-	defer repos.locked.Close()
-	before, err := repos.readCleared(locations, j.modelPath, j.variablesPath, j.secretsPath)
-	if err != nil {
-		return err
-	}
-	request.Files, err = repos.readTemplates(locations.GetSources())
-	if err != nil {
-		return err
-	}
-	j.secrets = secretsOf(request)
-	j.hideIfInNames(before)
-	if j.operation != "delete" {
-		if err := repos.addPresentOutput(request.GetFiles(), locations.GetTargets()); err != nil {
-			return err
+	j.secrets = secretsOf(request, nil)
+	defer func() {
+		if j.repos != nil {
+			j.repos.unlock()
 		}
-	}
-	request.LocationsOnly, request.Strict = false, j.strict
-	response, err := j.send(ctx, request, repos)
+	}()
+	response, err := j.call(ctx, request)
 	if err != nil {
-		return err
+		return reword(err, j.place)
 	}
-	if err := repos.readOverwritten(response, before); err != nil {
+	j.hideIfSubstituted(response)
+	j.warnOfApp(response.GetFindings())
+	if err := j.repos.readOverwritten(response, j.before); err != nil {
 		return err
 	}
 	if j.diff || j.check {
-		return j.preview(ctx, repos, before, response)
+		return j.preview(ctx, j.repos, j.before, response)
 	}
-	return repos.withUserPath(repos.locked.Apply(ctx, planOf(response, before)))
+	return j.repos.withUserPath(j.repos.locked.Apply(ctx, planOf(response, j.before)))
+}
+
+// call renders the App. Only the engine can say which folders the model names, so it asks for their files when it knows.
+func (j *appJob) call(ctx context.Context, request *krmdv1.RenderAppRequest) (*krmdv1.RenderAppResponse, error) {
+	read := func(locations *krmdv1.RenderAppResponse) (map[string]string, error) {
+		return j.readFiles(ctx, request, locations)
+	}
+	if j.remote.server == "" {
+		return j.keyed(nil).RenderAppFrom(ctx, request, read)
+	}
+	// A server cannot ask, so the engine in this process reads as much of the model as names folders.
+	forLocations := proto.CloneOf(request)
+	forLocations.LocationsOnly, forLocations.Strict = true, false
+	locations, err := j.local.RenderApp(ctx, forLocations)
+	if err != nil {
+		return nil, err
+	}
+	if request.Files, err = read(locations); err != nil {
+		return nil, err
+	}
+	response, err := invoke(ctx, &j.remote, request, nil, (*client.Client).RenderApp)
+	if err == nil && !slices.Equal(response.GetCleared(), locations.GetCleared()) {
+		return nil, errors.New("the server would clear other folders than this krmctl; use the same release of both")
+	}
+	return response, err
+}
+
+// readFiles locks the repositories, and returns the templates and the present output.
+func (j *appJob) readFiles(ctx context.Context, request *krmdv1.RenderAppRequest, locations *krmdv1.RenderAppResponse) (files map[string]string, err error) {
+	j.hideIfSubstituted(locations)
+	if j.repos, err = j.openRepos(ctx, j.reposPath, locations); err != nil {
+		return nil, err
+	}
+	if j.before, err = j.repos.readCleared(locations, j.modelPath, j.previousPath, j.variablesPath, j.secretsPath); err != nil {
+		return nil, err
+	}
+	if files, err = j.repos.readTemplates(locations.GetSources()); err != nil {
+		return nil, err
+	}
+	j.secrets = secretsOf(request, files)
+	j.hideIfInNames(j.before)
+	if j.operation == "delete" {
+		return files, nil
+	}
+	return files, j.repos.addPresentOutput(files, locations.GetTargets())
 }
 
 func (j *appJob) readRequest(ctx context.Context) (*krmdv1.RenderAppRequest, error) {
@@ -109,7 +139,15 @@ func (j *appJob) readRequest(ctx context.Context) (*krmdv1.RenderAppRequest, err
 		return nil, err
 	}
 	secrets, err := j.readValues(ctx, j.secretsPath)
-	return &krmdv1.RenderAppRequest{Model: client.YAML(model.text), Variables: variables, Secrets: secrets, Operation: j.operation}, err
+	request := &krmdv1.RenderAppRequest{
+		Model: client.YAML(model.text), Variables: variables, Secrets: secrets, Operation: j.operation, Strict: j.strict, Allow: j.allow,
+	}
+	if err != nil || j.previousPath == "" {
+		return request, err
+	}
+	previous, err := readSource(j.previousPath)
+	request.PreviousModel = client.YAML(previous.text)
+	return request, err
 }
 
 func (j *appJob) readValues(ctx context.Context, path string) (*krmdv1.Value, error) {
@@ -130,39 +168,25 @@ func (j *appJob) readValues(ctx context.Context, path string) (*krmdv1.Value, er
 	return &krmdv1.Value{Json: text}, nil
 }
 
-// placeInModel relies on the rule that a line without a file is one of the model.
-func (j *appJob) placeInModel(e *apierror.Error) {
-	if e.File == "" && e.Line > 0 {
+// place gives an error the user's name for its file. A line without a file is one of the model.
+func (j *appJob) place(e *apierror.Error) {
+	switch {
+	case strings.HasPrefix(e.File, modelRoot+"/") && j.repos != nil:
+		e.File = j.repos.shown(e.File)
+	case e.File == "" && e.Line > 0:
 		e.File = j.modelPath
 	}
 }
 
-// send renders the App, and prints the warnings.
-func (j *appJob) send(ctx context.Context, request *krmdv1.RenderAppRequest, repos *repositories) (*krmdv1.RenderAppResponse, error) {
-	place := func(e *apierror.Error) {
-		if e.File != "" {
-			e.File = repos.shown(e.File)
-		}
-		j.placeInModel(e)
-	}
-	response, err := invoke(ctx, &j.remote, request, j.local.RenderApp, (*client.Client).RenderApp)
-	if err != nil {
-		return nil, reword(err, place)
-	}
-	j.hideIfSubstituted(response)
-	for _, finding := range response.GetFindings() {
+func (j *appJob) warnOfApp(findings []*krmdv1.Finding) {
+	for _, finding := range findings {
 		e := &apierror.Error{Cause: finding.GetMessage(), Resource: finding.GetResource()}
 		if finding.Line != nil {
 			e.File, e.Line = finding.GetFile(), int(finding.GetLine())
 		}
-		place(e)
+		j.place(e)
 		j.note("warning: %s", e.Describe())
 	}
-	// The templates were read, and the cleared folders checked, for what this program's own engine found.
-	if !slices.Equal(response.GetCleared(), repos.cleared) {
-		return nil, errors.New("the server would clear other folders than this krmctl; use the same release of both")
-	}
-	return response, nil
 }
 
 func planOf(response *krmdv1.RenderAppResponse, before snapshot) atomicdir.Plan {

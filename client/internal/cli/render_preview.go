@@ -27,7 +27,7 @@ func (j *appJob) printDiffOfApp(ctx context.Context, changes []change) error {
 		case j.hidesSecrets || j.secrets.areIn(c.text) || j.secrets.areIn(c.result):
 			// A mask knows a value by its place, and a substituted secret can stand anywhere.
 			j.note("%s would change; it is not shown, since it may hold a secret as plain text", c.path)
-		case !c.added && !j.canMask(ctx, c.source):
+		case !c.added && !j.canMask(ctx, c.source), !service.HasManifestExtension(c.path):
 			j.note("%s would change; it is not shown, since it is not YAML or JSON now", c.path)
 		default:
 			shown = append(shown, c)
@@ -52,7 +52,7 @@ func (j *appJob) printDiffOfApp(ctx context.Context, changes []change) error {
 }
 
 // changesOf returns the files that a run would add, change or remove, in the order of their names.
-// A Secret that was encrypted anew is among them, since without a key it cannot be compared.
+// A Secret that was encrypted anew is among them, since only a private key could have shown it to be the same.
 func (j *appJob) changesOf(repos *repositories, before snapshot, response *krmdv1.RenderAppResponse) []change {
 	names := slices.AppendSeq(slices.Collect(maps.Keys(before)), maps.Keys(response.GetFiles()))
 	slices.Sort(names)

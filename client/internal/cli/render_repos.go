@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
 	"github.com/krmd/krmd/service"
@@ -113,19 +114,22 @@ func (r *repositories) walk(folder string, visit func(name, onDisk string, entry
 	})
 }
 
-// readTemplates returns the files to send. One that is no template goes without its text, so that the engine can warn of it.
+// noText stands in a request for a file that is none of text, so that the engine can warn of it.
+const noText = "\x00"
+
+// readTemplates returns the files under the sources. A hidden one goes without its text.
 func (r *repositories) readTemplates(sources []string) (map[string]string, error) {
 	files := map[string]string{}
 	read := func(name, onDisk string, entry fs.DirEntry) error {
-		hidden := strings.HasPrefix(entry.Name(), ".")
+		hidden, isManifest := strings.HasPrefix(entry.Name(), "."), service.HasManifestExtension(name)
 		switch {
 		case hidden && entry.IsDir():
-			files[name] = ""
+			files[name] = noText
 			return fs.SkipDir
 		case entry.IsDir():
 			return nil
-		case hidden || !service.HasManifestExtension(name):
-			files[name] = ""
+		case hidden, !isManifest && !entry.Type().IsRegular():
+			files[name] = noText
 			return nil
 		case !entry.Type().IsRegular():
 			// Without it the App would lack resources, which Flux would then delete.
@@ -134,6 +138,10 @@ func (r *repositories) readTemplates(sources []string) (map[string]string, error
 		data, err := os.ReadFile(onDisk) //nolint:gosec // It lies in a folder that the model names.
 		if err != nil {
 			return r.refusal(name, err)
+		}
+		if !isManifest && !utf8.Valid(data) {
+			files[name] = noText
+			return nil
 		}
 		file, err := decode(r.shown(name), data)
 		files[name] = file.text

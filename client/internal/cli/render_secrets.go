@@ -22,10 +22,10 @@ func (s secretTexts) areIn(text string) bool {
 }
 
 // secretsOf returns the scalars among a request's secrets. A nested one cannot be substituted, and is often
-// a mere user name. So it does not count if it is short, or if the request's other parts spell it out.
-func secretsOf(request *krmdv1.RenderAppRequest) secretTexts {
+// a mere user name. So it does not count if it is short, or if the request's other parts or the templates spell it out.
+func secretsOf(request *krmdv1.RenderAppRequest, templates map[string]string) secretTexts {
 	const shortestNested = 4
-	open := append(slices.Collect(maps.Values(request.GetFiles())), client.Text(request.GetModel()), request.GetVariables().GetJson())
+	open := append(slices.Collect(maps.Values(templates)), client.Text(request.GetModel()), request.GetVariables().GetJson())
 	var texts secretTexts
 	decoder := jsontext.NewDecoder(strings.NewReader(request.GetSecrets().GetJson()))
 	// This program has written the JSON, so the only error is its end.

@@ -40,7 +40,9 @@ type RenderAppRequest struct {
 	// Render nothing and need no files, but answer with sources, targets and cleared. Bricks are not read.
 	LocationsOnly bool `protobuf:"varint,7,opt,name=locations_only,json=locationsOnly,proto3" json:"locations_only,omitempty"`
 	// Codes of findings to warn of, instead of failing with UNSAFE or STRICT.
-	Allow         []string `protobuf:"bytes,8,rep,name=allow,proto3" json:"allow,omitempty"`
+	Allow []string `protobuf:"bytes,8,rep,name=allow,proto3" json:"allow,omitempty"`
+	// The model as it was last rendered. update and delete also clear the targets that only this has.
+	PreviousModel *Document `protobuf:"bytes,9,opt,name=previous_model,json=previousModel,proto3" json:"previous_model,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -131,6 +133,13 @@ func (x *RenderAppRequest) GetAllow() []string {
 	return nil
 }
 
+func (x *RenderAppRequest) GetPreviousModel() *Document {
+	if x != nil {
+		return x.PreviousModel
+	}
+	return nil
+}
+
 // The answer to RenderApp.
 type RenderAppResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -146,7 +155,7 @@ type RenderAppResponse struct {
 	Findings []*Finding `protobuf:"bytes,5,rep,name=findings,proto3" json:"findings,omitempty"`
 	// The folders that templates are read from.
 	Sources []string `protobuf:"bytes,6,rep,name=sources,proto3" json:"sources,omitempty"`
-	// The output folders.
+	// The output folders, those of the previous model among them.
 	Targets []string `protobuf:"bytes,7,rep,name=targets,proto3" json:"targets,omitempty"`
 	// The files that hold a Secret that this call encrypted, and so differ on every call.
 	Encrypted     []string `protobuf:"bytes,8,rep,name=encrypted,proto3" json:"encrypted,omitempty"`
@@ -299,7 +308,7 @@ var File_krmd_v1_app_proto protoreflect.FileDescriptor
 
 const file_krmd_v1_app_proto_rawDesc = "" +
 	"\n" +
-	"\x11krmd/v1/app.proto\x12\akrmd.v1\x1a\x16krmd/v1/document.proto\"\xfc\x02\n" +
+	"\x11krmd/v1/app.proto\x12\akrmd.v1\x1a\x16krmd/v1/document.proto\"\xb6\x03\n" +
 	"\x10RenderAppRequest\x12'\n" +
 	"\x05model\x18\x01 \x01(\v2\x11.krmd.v1.DocumentR\x05model\x12,\n" +
 	"\tvariables\x18\x02 \x01(\v2\x0e.krmd.v1.ValueR\tvariables\x12(\n" +
@@ -308,7 +317,8 @@ const file_krmd_v1_app_proto_rawDesc = "" +
 	"\toperation\x18\x05 \x01(\tR\toperation\x12\x16\n" +
 	"\x06strict\x18\x06 \x01(\bR\x06strict\x12%\n" +
 	"\x0elocations_only\x18\a \x01(\bR\rlocationsOnly\x12\x14\n" +
-	"\x05allow\x18\b \x03(\tR\x05allow\x1a8\n" +
+	"\x05allow\x18\b \x03(\tR\x05allow\x128\n" +
+	"\x0eprevious_model\x18\t \x01(\v2\x11.krmd.v1.DocumentR\rpreviousModel\x1a8\n" +
 	"\n" +
 	"FilesEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
@@ -358,14 +368,15 @@ var file_krmd_v1_app_proto_depIdxs = []int32{
 	6, // 1: krmd.v1.RenderAppRequest.variables:type_name -> krmd.v1.Value
 	6, // 2: krmd.v1.RenderAppRequest.secrets:type_name -> krmd.v1.Value
 	3, // 3: krmd.v1.RenderAppRequest.files:type_name -> krmd.v1.RenderAppRequest.FilesEntry
-	4, // 4: krmd.v1.RenderAppResponse.files:type_name -> krmd.v1.RenderAppResponse.FilesEntry
-	2, // 5: krmd.v1.RenderAppResponse.kustomizations:type_name -> krmd.v1.KustomizationName
-	7, // 6: krmd.v1.RenderAppResponse.findings:type_name -> krmd.v1.Finding
-	7, // [7:7] is the sub-list for method output_type
-	7, // [7:7] is the sub-list for method input_type
-	7, // [7:7] is the sub-list for extension type_name
-	7, // [7:7] is the sub-list for extension extendee
-	0, // [0:7] is the sub-list for field type_name
+	5, // 4: krmd.v1.RenderAppRequest.previous_model:type_name -> krmd.v1.Document
+	4, // 5: krmd.v1.RenderAppResponse.files:type_name -> krmd.v1.RenderAppResponse.FilesEntry
+	2, // 6: krmd.v1.RenderAppResponse.kustomizations:type_name -> krmd.v1.KustomizationName
+	7, // 7: krmd.v1.RenderAppResponse.findings:type_name -> krmd.v1.Finding
+	8, // [8:8] is the sub-list for method output_type
+	8, // [8:8] is the sub-list for method input_type
+	8, // [8:8] is the sub-list for extension type_name
+	8, // [8:8] is the sub-list for extension extendee
+	0, // [0:8] is the sub-list for field type_name
 }
 
 func init() { file_krmd_v1_app_proto_init() }

@@ -694,9 +694,9 @@ func (x *ApplyDefaultsResponse) GetFindings() []*Finding {
 // The request for Run.
 type RunRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
-	// The resources.
+	// The resources. With neither these nor files, steps that name files start from an empty folder.
 	ResourceList *Document `protobuf:"bytes,1,opt,name=resource_list,json=resourceList,proto3" json:"resource_list,omitempty"`
-	// The steps. If there are none, they come from the ResourceList's functionConfig.
+	// The steps. If there are none, they come from pipeline, or else from the ResourceList's functionConfig.
 	Steps []*Step `protobuf:"bytes,2,rep,name=steps,proto3" json:"steps,omitempty"`
 	// The files of a folder, instead of resource_list. Each is edited in its own
 	// form, and a filename moves a resource to that file instead of annotating it.
@@ -713,7 +713,11 @@ type RunRequest struct {
 	// Also answer with a diff of the input and the result.
 	Diff bool `protobuf:"varint,8,opt,name=diff,proto3" json:"diff,omitempty"`
 	// Codes of findings to warn of, instead of failing with UNSAFE or STRICT.
-	Allow         []string `protobuf:"bytes,9,rep,name=allow,proto3" json:"allow,omitempty"`
+	Allow []string `protobuf:"bytes,9,rep,name=allow,proto3" json:"allow,omitempty"`
+	// A pipeline file, instead of steps.
+	Pipeline *Document `protobuf:"bytes,10,opt,name=pipeline,proto3" json:"pipeline,omitempty"`
+	// A mapping with the values for the parameters that the pipeline declares.
+	Parameters    *Value `protobuf:"bytes,11,opt,name=parameters,proto3" json:"parameters,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -807,6 +811,20 @@ func (x *RunRequest) GetDiff() bool {
 func (x *RunRequest) GetAllow() []string {
 	if x != nil {
 		return x.Allow
+	}
+	return nil
+}
+
+func (x *RunRequest) GetPipeline() *Document {
+	if x != nil {
+		return x.Pipeline
+	}
+	return nil
+}
+
+func (x *RunRequest) GetParameters() *Value {
+	if x != nil {
+		return x.Parameters
 	}
 	return nil
 }
@@ -1505,7 +1523,7 @@ const file_krmd_v1_service_proto_rawDesc = "" +
 	"\rresource_list\x18\x01 \x01(\v2\x11.krmd.v1.DocumentR\fresourceList\x12,\n" +
 	"\boutcomes\x18\x02 \x03(\v2\x10.krmd.v1.OutcomeR\boutcomes\x12\x1a\n" +
 	"\bwarnings\x18\x03 \x03(\tR\bwarnings\x12,\n" +
-	"\bfindings\x18\x04 \x03(\v2\x10.krmd.v1.FindingR\bfindings\"\xaa\x02\n" +
+	"\bfindings\x18\x04 \x03(\v2\x10.krmd.v1.FindingR\bfindings\"\x89\x03\n" +
 	"\n" +
 	"RunRequest\x126\n" +
 	"\rresource_list\x18\x01 \x01(\v2\x11.krmd.v1.DocumentR\fresourceList\x12#\n" +
@@ -1517,7 +1535,12 @@ const file_krmd_v1_service_proto_rawDesc = "" +
 	"\rfor_admission\x18\x06 \x01(\bR\fforAdmission\x12\x14\n" +
 	"\x05plain\x18\a \x01(\bR\x05plain\x12\x12\n" +
 	"\x04diff\x18\b \x01(\bR\x04diff\x12\x14\n" +
-	"\x05allow\x18\t \x03(\tR\x05allow\"\xbf\x02\n" +
+	"\x05allow\x18\t \x03(\tR\x05allow\x12-\n" +
+	"\bpipeline\x18\n" +
+	" \x01(\v2\x11.krmd.v1.DocumentR\bpipeline\x12.\n" +
+	"\n" +
+	"parameters\x18\v \x01(\v2\x0e.krmd.v1.ValueR\n" +
+	"parameters\"\xbf\x02\n" +
 	"\vRunResponse\x126\n" +
 	"\rresource_list\x18\x01 \x01(\v2\x11.krmd.v1.DocumentR\fresourceList\x12,\n" +
 	"\boutcomes\x18\x02 \x03(\v2\x10.krmd.v1.OutcomeR\boutcomes\x12\x1a\n" +
@@ -1628,8 +1651,8 @@ var file_krmd_v1_service_proto_goTypes = []any{
 	(*Selector)(nil),               // 22: krmd.v1.Selector
 	(*Step)(nil),                   // 23: krmd.v1.Step
 	(*File)(nil),                   // 24: krmd.v1.File
-	(*SkippedFile)(nil),            // 25: krmd.v1.SkippedFile
-	(*Value)(nil),                  // 26: krmd.v1.Value
+	(*Value)(nil),                  // 25: krmd.v1.Value
+	(*SkippedFile)(nil),            // 26: krmd.v1.SkippedFile
 	(*StoredOperations)(nil),       // 27: krmd.v1.StoredOperations
 	(*Actor)(nil),                  // 28: krmd.v1.Actor
 	(*DeclaredPlugins)(nil),        // 29: krmd.v1.DeclaredPlugins
@@ -1664,49 +1687,51 @@ var file_krmd_v1_service_proto_depIdxs = []int32{
 	18, // 20: krmd.v1.RunRequest.resource_list:type_name -> krmd.v1.Document
 	23, // 21: krmd.v1.RunRequest.steps:type_name -> krmd.v1.Step
 	24, // 22: krmd.v1.RunRequest.files:type_name -> krmd.v1.File
-	18, // 23: krmd.v1.RunResponse.resource_list:type_name -> krmd.v1.Document
-	20, // 24: krmd.v1.RunResponse.outcomes:type_name -> krmd.v1.Outcome
-	24, // 25: krmd.v1.RunResponse.files:type_name -> krmd.v1.File
-	21, // 26: krmd.v1.RunResponse.findings:type_name -> krmd.v1.Finding
-	25, // 27: krmd.v1.RunResponse.skipped_files:type_name -> krmd.v1.SkippedFile
-	26, // 28: krmd.v1.ParseOperationRequest.operation:type_name -> krmd.v1.Value
-	27, // 29: krmd.v1.ParseOperationRequest.resources:type_name -> krmd.v1.StoredOperations
-	28, // 30: krmd.v1.ParseOperationRequest.actor:type_name -> krmd.v1.Actor
-	29, // 31: krmd.v1.ParseOperationRequest.declared_plugins:type_name -> krmd.v1.DeclaredPlugins
-	26, // 32: krmd.v1.ParseOperationRequest.configuration:type_name -> krmd.v1.Value
-	26, // 33: krmd.v1.ParseOperationRequest.inputs:type_name -> krmd.v1.Value
-	30, // 34: krmd.v1.ParseOperationResponse.operations:type_name -> krmd.v1.Operation
-	21, // 35: krmd.v1.ParseOperationResponse.findings:type_name -> krmd.v1.Finding
-	17, // 36: krmd.v1.ParseTemplateRequest.files:type_name -> krmd.v1.ParseTemplateRequest.FilesEntry
-	30, // 37: krmd.v1.ParseTemplateResponse.operations:type_name -> krmd.v1.Operation
-	31, // 38: krmd.v1.ParseTemplateResponse.plugins:type_name -> krmd.v1.Plugin
-	21, // 39: krmd.v1.ParseTemplateResponse.findings:type_name -> krmd.v1.Finding
-	15, // 40: krmd.v1.DiffRequest.files:type_name -> krmd.v1.FileVersions
-	0,  // 41: krmd.v1.KRMService.Patch:input_type -> krmd.v1.PatchRequest
-	2,  // 42: krmd.v1.KRMService.Filter:input_type -> krmd.v1.FilterRequest
-	4,  // 43: krmd.v1.KRMService.Sort:input_type -> krmd.v1.SortRequest
-	6,  // 44: krmd.v1.KRMService.ApplyDefaults:input_type -> krmd.v1.ApplyDefaultsRequest
-	8,  // 45: krmd.v1.KRMService.Run:input_type -> krmd.v1.RunRequest
-	32, // 46: krmd.v1.KRMService.Get:input_type -> krmd.v1.GetRequest
-	10, // 47: krmd.v1.KRMService.ParseOperation:input_type -> krmd.v1.ParseOperationRequest
-	12, // 48: krmd.v1.KRMService.ParseTemplate:input_type -> krmd.v1.ParseTemplateRequest
-	33, // 49: krmd.v1.KRMService.RenderApp:input_type -> krmd.v1.RenderAppRequest
-	14, // 50: krmd.v1.KRMService.Diff:input_type -> krmd.v1.DiffRequest
-	1,  // 51: krmd.v1.KRMService.Patch:output_type -> krmd.v1.PatchResponse
-	3,  // 52: krmd.v1.KRMService.Filter:output_type -> krmd.v1.FilterResponse
-	5,  // 53: krmd.v1.KRMService.Sort:output_type -> krmd.v1.SortResponse
-	7,  // 54: krmd.v1.KRMService.ApplyDefaults:output_type -> krmd.v1.ApplyDefaultsResponse
-	9,  // 55: krmd.v1.KRMService.Run:output_type -> krmd.v1.RunResponse
-	34, // 56: krmd.v1.KRMService.Get:output_type -> krmd.v1.GetResponse
-	11, // 57: krmd.v1.KRMService.ParseOperation:output_type -> krmd.v1.ParseOperationResponse
-	13, // 58: krmd.v1.KRMService.ParseTemplate:output_type -> krmd.v1.ParseTemplateResponse
-	35, // 59: krmd.v1.KRMService.RenderApp:output_type -> krmd.v1.RenderAppResponse
-	16, // 60: krmd.v1.KRMService.Diff:output_type -> krmd.v1.DiffResponse
-	51, // [51:61] is the sub-list for method output_type
-	41, // [41:51] is the sub-list for method input_type
-	41, // [41:41] is the sub-list for extension type_name
-	41, // [41:41] is the sub-list for extension extendee
-	0,  // [0:41] is the sub-list for field type_name
+	18, // 23: krmd.v1.RunRequest.pipeline:type_name -> krmd.v1.Document
+	25, // 24: krmd.v1.RunRequest.parameters:type_name -> krmd.v1.Value
+	18, // 25: krmd.v1.RunResponse.resource_list:type_name -> krmd.v1.Document
+	20, // 26: krmd.v1.RunResponse.outcomes:type_name -> krmd.v1.Outcome
+	24, // 27: krmd.v1.RunResponse.files:type_name -> krmd.v1.File
+	21, // 28: krmd.v1.RunResponse.findings:type_name -> krmd.v1.Finding
+	26, // 29: krmd.v1.RunResponse.skipped_files:type_name -> krmd.v1.SkippedFile
+	25, // 30: krmd.v1.ParseOperationRequest.operation:type_name -> krmd.v1.Value
+	27, // 31: krmd.v1.ParseOperationRequest.resources:type_name -> krmd.v1.StoredOperations
+	28, // 32: krmd.v1.ParseOperationRequest.actor:type_name -> krmd.v1.Actor
+	29, // 33: krmd.v1.ParseOperationRequest.declared_plugins:type_name -> krmd.v1.DeclaredPlugins
+	25, // 34: krmd.v1.ParseOperationRequest.configuration:type_name -> krmd.v1.Value
+	25, // 35: krmd.v1.ParseOperationRequest.inputs:type_name -> krmd.v1.Value
+	30, // 36: krmd.v1.ParseOperationResponse.operations:type_name -> krmd.v1.Operation
+	21, // 37: krmd.v1.ParseOperationResponse.findings:type_name -> krmd.v1.Finding
+	17, // 38: krmd.v1.ParseTemplateRequest.files:type_name -> krmd.v1.ParseTemplateRequest.FilesEntry
+	30, // 39: krmd.v1.ParseTemplateResponse.operations:type_name -> krmd.v1.Operation
+	31, // 40: krmd.v1.ParseTemplateResponse.plugins:type_name -> krmd.v1.Plugin
+	21, // 41: krmd.v1.ParseTemplateResponse.findings:type_name -> krmd.v1.Finding
+	15, // 42: krmd.v1.DiffRequest.files:type_name -> krmd.v1.FileVersions
+	0,  // 43: krmd.v1.KRMService.Patch:input_type -> krmd.v1.PatchRequest
+	2,  // 44: krmd.v1.KRMService.Filter:input_type -> krmd.v1.FilterRequest
+	4,  // 45: krmd.v1.KRMService.Sort:input_type -> krmd.v1.SortRequest
+	6,  // 46: krmd.v1.KRMService.ApplyDefaults:input_type -> krmd.v1.ApplyDefaultsRequest
+	8,  // 47: krmd.v1.KRMService.Run:input_type -> krmd.v1.RunRequest
+	32, // 48: krmd.v1.KRMService.Get:input_type -> krmd.v1.GetRequest
+	10, // 49: krmd.v1.KRMService.ParseOperation:input_type -> krmd.v1.ParseOperationRequest
+	12, // 50: krmd.v1.KRMService.ParseTemplate:input_type -> krmd.v1.ParseTemplateRequest
+	33, // 51: krmd.v1.KRMService.RenderApp:input_type -> krmd.v1.RenderAppRequest
+	14, // 52: krmd.v1.KRMService.Diff:input_type -> krmd.v1.DiffRequest
+	1,  // 53: krmd.v1.KRMService.Patch:output_type -> krmd.v1.PatchResponse
+	3,  // 54: krmd.v1.KRMService.Filter:output_type -> krmd.v1.FilterResponse
+	5,  // 55: krmd.v1.KRMService.Sort:output_type -> krmd.v1.SortResponse
+	7,  // 56: krmd.v1.KRMService.ApplyDefaults:output_type -> krmd.v1.ApplyDefaultsResponse
+	9,  // 57: krmd.v1.KRMService.Run:output_type -> krmd.v1.RunResponse
+	34, // 58: krmd.v1.KRMService.Get:output_type -> krmd.v1.GetResponse
+	11, // 59: krmd.v1.KRMService.ParseOperation:output_type -> krmd.v1.ParseOperationResponse
+	13, // 60: krmd.v1.KRMService.ParseTemplate:output_type -> krmd.v1.ParseTemplateResponse
+	35, // 61: krmd.v1.KRMService.RenderApp:output_type -> krmd.v1.RenderAppResponse
+	16, // 62: krmd.v1.KRMService.Diff:output_type -> krmd.v1.DiffResponse
+	53, // [53:63] is the sub-list for method output_type
+	43, // [43:53] is the sub-list for method input_type
+	43, // [43:43] is the sub-list for extension type_name
+	43, // [43:43] is the sub-list for extension extendee
+	0,  // [0:43] is the sub-list for field type_name
 }
 
 func init() { file_krmd_v1_service_proto_init() }

@@ -45,6 +45,11 @@ func (l *List) EachInOrder(visit func(*Cursor) error) error {
 	return l.each(l.Resources(), 0, func() func(*Cursor) error { return visit })
 }
 
+// EachOf is EachInOrder for some of the resources. A cursor's Index is then the position among those.
+func (l *List) EachOf(resources []*Resource, visit func(*Cursor) error) error {
+	return l.each(resources, 0, func() func(*Cursor) error { return visit })
+}
+
 func (l *List) each(resources []*Resource, bytes int, newVisitor func() func(*Cursor) error) error {
 	for _, w := range l.workers {
 		w.visit = nil

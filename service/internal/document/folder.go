@@ -24,6 +24,14 @@ func ReadFolder(b *budget.Budget, log *fault.Log, inputs []Input) (*List, error)
 	return l, nil
 }
 
+// EmptyFolder returns a folder with no files.
+func EmptyFolder(b *budget.Budget, log *fault.Log, plain bool) *List {
+	l := newList(b, log)
+	l.folder, l.plain, l.unplaced = true, plain, &file{}
+	l.files = []*file{l.unplaced}
+	return l
+}
+
 // Join reads named files as one YAML stream. A lone file keeps its own form, unless it is optional:
 // the form of a folder's result should not depend on how many files happen to be in it.
 func Join(b *budget.Budget, log *fault.Log, inputs []Input) (*List, error) {

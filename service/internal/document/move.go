@@ -55,8 +55,8 @@ func (m *mover) noteLeaving(f *file) error {
 		if !m.leaves(f, r) {
 			continue
 		}
-		if r.File() == "" && len(m.list.files) > 2 {
-			return r.Blame(r.ID, fault.Request("a new resource needs a filename when there are several files"))
+		if r.File() == "" && len(m.list.files) != 2 {
+			return r.Blame(r.ID, fault.Request("a new resource needs a filename, unless there is exactly one file"))
 		}
 		if r.destination == nil {
 			r.destination = &destination{file: m.list.files[0].name}

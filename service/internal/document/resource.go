@@ -52,6 +52,8 @@ type Resource struct {
 	foreign bool
 	// needsFirstDocument is whether no document of comments may stand above it in its file.
 	needsFirstDocument bool
+	// hasSecretIdentity is whether a part of its identity was encrypted.
+	hasSecretIdentity bool
 }
 
 // destination is a file and a position among the resources that move there.
@@ -107,7 +109,7 @@ func (r *Resource) Place(line int) (file string, inputLine int) {
 
 // describe names the resource in a message. A plain document without a kind has no name to give.
 func (r *Resource) describe(id krm.ID) string {
-	if r.from.plain && id.Kind == "" {
+	if r.from.plain && id.Kind == "" || r.hasSecretIdentity {
 		return ""
 	}
 	return id.String()
@@ -121,6 +123,9 @@ func (r *Resource) Blame(id krm.ID, err error) error {
 	return fault.Amend(err, func(e *apierror.Error) {
 		e.Resource, e.APIVersion = r.describe(id), id.APIVersion
 		e.File, e.Line = r.Place(e.Line)
+		if r.hasSecretIdentity {
+			e.APIVersion = ""
+		}
 	})
 }
 

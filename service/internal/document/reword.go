@@ -32,6 +32,30 @@ func (c *Cursor) Source() (layout *syntax.Layout, root *yaml.Node, err error) {
 	return &c.value.Layout, root, err
 }
 
+// Layout returns that of the text from which Root has parsed the resource.
+func (c *Cursor) Layout() *syntax.Layout { return &c.value.Layout }
+
+// Text returns the resource's own text. It is empty for one that SharesAnchors.
+func (r *Resource) Text() string { return r.src.Text }
+
+// Rewrite puts another text in the place of the resource's own, to decrypt it or to encrypt it again. That alone does not
+// count as a change. Messages do not show an identity that it brings to light. It ends the use of the cursor's nodes.
+func (c *Cursor) Rewrite(text string) error {
+	c.lines, c.head = nil, 0
+	if err := c.setText(text); err != nil {
+		return err
+	}
+	c.Reopen()
+	root, err := c.Root()
+	if err != nil {
+		return err
+	}
+	if header := c.HeaderOf(root); header != c.Header {
+		c.Header, c.hasSecretIdentity = header, true
+	}
+	return nil
+}
+
 // TextBelow returns what followed an item of a block list in the input. It begins with the comments that are too far left to be the item's.
 func (c *Cursor) TextBelow() string {
 	if c.form != asItem {

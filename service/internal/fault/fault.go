@@ -6,6 +6,7 @@ package fault
 
 import (
 	"errors"
+	"fmt"
 
 	"github.com/krmd/krmd/proto/apierror"
 )
@@ -42,6 +43,16 @@ func Amend(err error, change func(*apierror.Error)) error {
 // In puts a place that has no field of its own, such as a part of the request, in front of the message.
 func In(err error, place string) error {
 	return Amend(err, func(e *apierror.Error) { e.Message = place + ": " + e.Message })
+}
+
+// InOther is In for an error about another text than the input. Its line moves into the message, so that it cannot pass for one of the input.
+func InOther(err error, text string) error {
+	return Amend(err, func(e *apierror.Error) {
+		if e.Line > 0 {
+			e.Message = fmt.Sprintf("line %d: %s", e.Line, e.Message)
+		}
+		e.Message, e.Line = text+": "+e.Message, 0
+	})
 }
 
 // OnLine gives the error a line, unless it has one.

@@ -108,6 +108,9 @@ func (l *Log) Add(f Finding) {
 	}
 }
 
+// Has reports whether a finding of a code has been made.
+func (l *Log) Has(code Code) bool { return l.counts[code] > 0 }
+
 // Addf adds a finding that has no place of its own.
 func (l *Log) Addf(code Code, format string, args ...any) { l.Add(Findingf(code, format, args...)) }
 

@@ -6,6 +6,7 @@ package osm
 
 import (
 	"cmp"
+	"slices"
 	"sync/atomic"
 
 	"github.com/krmd/krmd/proto/apierror"
@@ -29,11 +30,12 @@ const (
 
 // renderer holds what the parts of one call share.
 type renderer struct {
-	call    *pipeline.Call
-	budget  *budget.Budget
-	log     *fault.Log
-	patches *flux.Adder
-	hasher  tree.Hasher
+	// keyed is call with the private keys, if there are any. It never sees a template.
+	call, keyed *pipeline.Call
+	budget      *budget.Budget
+	log         *fault.Log
+	patches     *flux.Adder
+	hasher      tree.Hasher
 	// modelErr is the first fault in the model. Reading goes on after it with empty values, so that each field needs no check of its own.
 	modelErr error
 	// edits counts the bricks and their entries of hrset-values.
@@ -42,6 +44,8 @@ type renderer struct {
 	usedSecret atomic.Bool
 	// locationsOnly is whether the call is to say no more than which folders the model names.
 	locationsOnly bool
+	// isJSON is whether the model that is being read is JSON, where every placeholder has quotes.
+	isJSON bool
 	// skipped holds the paths of the files under a source that are not rendered.
 	skipped map[string]bool
 	// written holds the resources of all the KSUs.
@@ -50,13 +54,17 @@ type renderer struct {
 	writtenKeys map[string]bool
 }
 
+// FileReader returns the templates and the present output, given the folders that a model names.
+type FileReader func(locations *krmdv1.RenderAppResponse) (map[string]string, error)
+
 // Render answers a request, but for its warnings and findings, which go to the call's log.
-func Render(c *pipeline.Call, req *krmdv1.RenderAppRequest) (*krmdv1.RenderAppResponse, error) {
+func Render(c, keyed *pipeline.Call, req *krmdv1.RenderAppRequest, read FileReader) (*krmdv1.RenderAppResponse, error) {
+	c.KnowsKindsOfPlain = true
 	r := &renderer{
-		call: c, budget: c.Budget, log: c.Log, patches: flux.NewAdder(c.Budget), hasher: tree.NewHasher(c.Budget),
+		call: c, keyed: keyed, budget: c.Budget, log: c.Log, patches: flux.NewAdder(c.Budget), hasher: tree.NewHasher(c.Budget),
 		locationsOnly: req.GetLocationsOnly(), skipped: map[string]bool{}, written: map[placed]origin{},
 	}
-	response, err := r.render(req)
+	response, err := r.render(req, read)
 	if r.usedSecret.Load() {
 		r.log.ForgetResources()
 		err = fault.Amend(err, func(e *apierror.Error) { e.Resource, e.APIVersion = "", "" })
@@ -64,7 +72,7 @@ func Render(c *pipeline.Call, req *krmdv1.RenderAppRequest) (*krmdv1.RenderAppRe
 	return response, err
 }
 
-func (r *renderer) render(req *krmdv1.RenderAppRequest) (*krmdv1.RenderAppResponse, error) {
+func (r *renderer) render(req *krmdv1.RenderAppRequest, read FileReader) (*krmdv1.RenderAppResponse, error) {
 	op := cmp.Or(operation(req.GetOperation()), create)
 	if op != create && op != update && op != remove {
 		return nil, fault.Request("operation must be create, update or delete")
@@ -73,22 +81,30 @@ func (r *renderer) render(req *krmdv1.RenderAppRequest) (*krmdv1.RenderAppRespon
 	if err != nil {
 		return nil, err
 	}
+	former, err := r.readPreviousModel(req.GetPreviousModel(), variables, op)
+	if err != nil {
+		return nil, err
+	}
 	ksus, err := r.readModel(req.GetModel(), variables, op)
 	if err != nil {
 		return nil, err
 	}
-	response, err := locate(ksus, op)
-	if err != nil || op == remove || req.GetLocationsOnly() {
+	response, err := locate(slices.Concat(ksus, former), op)
+	if err != nil || req.GetLocationsOnly() {
 		return response, err
 	}
-	files, err := indexFiles(req.GetFiles())
+	texts, err := read(response)
+	if err != nil || op == remove {
+		return response, err
+	}
+	files, err := indexFiles(texts)
 	if err != nil {
 		return nil, err
 	}
 	if err := r.findTemplates(ksus, files); err != nil {
 		return nil, err
 	}
-	outputs, err := r.renderAll(ksus, files)
+	outputs, err := r.renderAll(ksus, former, files)
 	if err != nil {
 		return nil, err
 	}

@@ -29,7 +29,9 @@ type brick struct {
 	options         []edit.Action
 	patches         []func(*flux.Memo) edit.Action
 	generated       []generated
+	// matched is set once the brick has found its Kustomization, and targetNamespace is then the one that this has.
 	matched         bool
+	targetNamespace string
 }
 
 func (r *renderer) readBrick(f field, variables *scope) *brick {

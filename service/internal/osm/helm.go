@@ -7,23 +7,21 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"github.com/krmd/krmd/proto/apierror"
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
 	"github.com/krmd/krmd/service/internal/fault"
 	"github.com/krmd/krmd/service/internal/kube/flux"
 	"github.com/krmd/krmd/service/internal/kube/krm"
-	"github.com/krmd/krmd/service/internal/secrets/sops"
 	"github.com/krmd/krmd/service/internal/tree"
-	"github.com/krmd/krmd/service/internal/yaml/edit"
 	"github.com/krmd/krmd/service/internal/yaml/emit"
 )
 
 // generated is a ConfigMap or Secret that holds a HelmRelease's values.
 type generated struct {
 	// at is the reference that names it.
-	at        field
-	source    *krmdv1.ValuesSource
-	namespace string
+	at     field
+	source *krmdv1.ValuesSource
+	// namespace is values-namespace until the brick has been applied. releaseNamespace is the one that the entry gives its release.
+	namespace, releaseNamespace string
 	// values is empty for a Secret that is only referred to, or whose values were not given.
 	values *yaml.Node
 	// valuesName is create-secret's reference to the values, and isWanted whether there is a create-secret at all.
@@ -36,7 +34,7 @@ type generated struct {
 // readHelmValues adds an entry of hrset-values to a brick.
 func (r *renderer) readHelmValues(b *brick, f field, variables *scope) {
 	r.countEdit()
-	f = f.withKeys("name", "HelmRelease", "inline-values", "valuesFrom", "create-cm", "create-secret")
+	f = f.withKeys("name", "HelmRelease", "inline-values", "valuesFrom", "values-namespace", "create-cm", "create-secret")
 	release := f.get("HelmRelease").withKeys("name", "namespace")
 	spec := &krmdv1.HelmValues{Name: release.get("name").required().filledName(), Namespace: release.get("namespace").filledName()}
 	if inline := f.get("inline-values"); inline.mapping() != nil {
@@ -45,7 +43,7 @@ func (r *renderer) readHelmValues(b *brick, f field, variables *scope) {
 		spec.Values = &krmdv1.Value{Json: text}
 	}
 	references := f.get("valuesFrom").withKeys("configMapKeyRef", "secretKeyRef")
-	namespace := krm.NamespaceOrDefault(spec.GetNamespace())
+	namespace := f.get("values-namespace").filledName()
 
 	configMap := readReference(references.get("configMapKeyRef"), "ConfigMap", f.get("create-cm"))
 	configMap.values = f.get("create-cm").mapping()
@@ -69,7 +67,7 @@ func (r *renderer) readHelmValues(b *brick, f field, variables *scope) {
 		if strings.ContainsAny(g.source.GetName(), `/\`) {
 			g.at.get("name").fail("has a slash, and so cannot name a file")
 		}
-		g.namespace = namespace
+		g.namespace, g.releaseNamespace = namespace, krm.NamespaceOrDefault(spec.GetNamespace())
 		b.generated = append(b.generated, g)
 	}
 	if spec.GetValues() != nil || len(spec.GetValuesFrom()) > 0 {
@@ -169,12 +167,7 @@ func (r *renderer) generate(out *output, p *pattern, g generated) error {
 	if err != nil || !isNew || r.stopped() {
 		return cmp.Or(r.modelErr, g.at.blame(err))
 	}
-	if ageKey != "" {
-		root, err = r.encrypt(root, g.ageKey)
-		if err != nil {
-			return err
-		}
-	} else if g.isSecret() {
+	if g.isSecret() && ageKey == "" {
 		out.inTheClear = append(out.inTheClear, g)
 		g.at.warn(fault.NotEncrypted, "names a Secret that is written in the clear; give the brick a public-age-key")
 	}
@@ -182,26 +175,6 @@ func (r *renderer) generate(out *output, p *pattern, g generated) error {
 	if err != nil {
 		return g.at.blame(err)
 	}
-	out.add(name, piece{text: text, at: g.at, encrypted: ageKey != "", generated: true})
+	out.add(name, piece{text: text, at: g.at, encrypted: ageKey != "", awaitsEncryption: ageKey != "", ageKey: g.ageKey, generated: true})
 	return r.budget.CountGrowth(len(text))
-}
-
-// encrypt encrypts a Secret. Like the sops program, it takes several keys with commas between.
-func (r *renderer) encrypt(root *yaml.Node, ageKeys field) (*yaml.Node, error) {
-	recipients, err := sops.ParseRecipients(r.budget, strings.Split(ageKeys.text(), ","))
-	if fault.Is(err, apierror.InvalidRequest) {
-		return nil, ageKeys.errorf(apierror.InvalidRequest, "is not an age public key; give one that starts with age1, or several with commas between")
-	}
-	if err != nil {
-		return nil, err
-	}
-	memory := r.budget.Scratch()
-	defer memory.Release()
-	env := &edit.Env{Budget: r.budget, Memory: &memory}
-	key, err := recipients.NewKey(env)
-	if err != nil {
-		return nil, ageKeys.blame(err)
-	}
-	root, err = env.Run(key.Encrypt, root)
-	return root, ageKeys.blame(err)
 }

@@ -17,14 +17,15 @@ import (
 
 // listGenerated adds the generated files to a kustomization.yaml beside them, since Flux then applies only what that lists.
 func (o *output) listGenerated() error {
-	var names []string
+	byFolder := map[string][]string{}
 	for _, name := range slices.Sorted(maps.Keys(o.pieces)) {
 		if slices.ContainsFunc(o.pieces[name], func(p piece) bool { return p.generated }) {
-			names = append(names, name)
+			byFolder[path.Dir(name)] = append(byFolder[path.Dir(name)], path.Base(name))
 		}
 	}
 	for name, pieces := range o.pieces {
-		if len(names) == 0 || !isKustomizationFile(name) || path.Dir(name) != "." {
+		names := byFolder[path.Dir(name)]
+		if len(names) == 0 || !isKustomizationFile(name) {
 			continue
 		}
 		text, err := o.withResources(pieces[0].text, names)
@@ -76,6 +77,6 @@ func (t *rendering) checkListedFiles(c *document.Cursor, kustomization string, n
 	name = name[strings.IndexByte(name, '=')+1:]
 	if t.skipped[path.Join(path.Dir(kustomization), name)] {
 		t.log.Add(c.Locate(fault.Findingf(fault.BrokenReference,
-			"the file %s is no template, and so will be missing from the target; put its content into a manifest", t.shown(name)).At("", n.Line)))
+			"the file %s is skipped, and so will be missing from the target; give it a name that is not hidden, or put its content into a manifest", t.shown(name)).At("", n.Line)))
 	}
 }

@@ -15,6 +15,7 @@ import (
 
 // ksu is a Kubernetes Software Unit: the patterns that are rendered into one folder.
 type ksu struct {
+	name     string
 	target   location
 	sync     bool
 	patterns []*pattern
@@ -68,6 +69,18 @@ func (r *renderer) readModel(doc *krmdv1.Document, variables *scope, op operatio
 	return ksus, r.modelErr
 }
 
+// readPreviousModel returns the KSUs that an App had, with only their names and targets. The operation create clears none of those.
+func (r *renderer) readPreviousModel(doc *krmdv1.Document, variables *scope, op operation) ([]ksu, error) {
+	if doc.GetText() == nil || op == create {
+		return nil, nil
+	}
+	ksus, err := r.readModel(doc, variables, remove)
+	for i := range ksus {
+		ksus[i].target.at.path, ksus[i].target.at.line = "previousModel: "+ksus[i].target.at.path, 0
+	}
+	return ksus, fault.InOther(err, "previousModel")
+}
+
 // placesOf returns a KSU without all that has no bearing on the folders of an operation.
 func (r *renderer) placesOf(k field, op operation) field {
 	if op == remove {
@@ -97,6 +110,8 @@ func (r *renderer) parseModel(doc *krmdv1.Document) (*yaml.Node, error) {
 		return nil, fault.Request("model is missing")
 	}
 	text := doc.GetYaml() + doc.GetJson()
+	normal, _ := syntax.Normalize(text)
+	r.isJSON = syntax.LooksLikeJSON(normal)
 	root, err := syntax.NewParser(r.budget).ParseValue(text)
 	if err != nil {
 		return nil, fault.In(err, "the model")
@@ -118,7 +133,7 @@ func collectKeys(n *yaml.Node, keys map[string]bool) {
 func (r *renderer) readKSU(f field, variables *scope, op operation) ksu {
 	variables = variables.with(ksuName, f.get("name").required().text())
 	f = f.substituted(variables)
-	k := ksu{target: readLocation(f.get("target")), sync: f.get("sync").boolean(false)}
+	k := ksu{name: f.get("name").text(), target: readLocation(f.get("target")), sync: f.get("sync").boolean(false)}
 	if op == remove {
 		return k
 	}

@@ -22,8 +22,10 @@ import (
 // output gathers the documents of one KSU.
 type output struct {
 	*renderer
-	target  location
-	claimed map[identity]origin
+	target location
+	// formerFolder is the target that the previous model gave this KSU, or else the present one.
+	formerFolder string
+	claimed      map[identity]origin
 	// present holds the resources that the target has now.
 	present []presentResource
 	// withoutValues holds the Secrets that are referred to but have no values, and inTheClear those that were generated with no key.
@@ -62,17 +64,19 @@ type piece struct {
 	// at is the field that brings it about.
 	at                   field
 	encrypted, generated bool
-	// kept is set for a generated Secret that is taken over from the present output.
+	// kept is set for a Secret that is taken over from the present output.
 	kept bool
+	// awaitsEncryption is set for Secrets in the clear that are to be encrypted for ageKey.
+	awaitsEncryption bool
+	ageKey           field
+	secretFile
 }
 
 func identityOf(id krm.ID) identity {
 	return identity{group: id.Group(), kind: id.Kind, namespace: id.Namespace, name: id.Name}
 }
 
-func isKustomizationFile(name string) bool {
-	return slices.Contains([]string{"kustomization.yaml", "kustomization.yml"}, path.Base(name))
-}
+func isKustomizationFile(name string) bool { return krm.ImpliedByName(name) != nil }
 
 // claim reports whether a document is the first of its identity. A later one must equal the first.
 func (o *output) claim(root *yaml.Node, from origin) (isNew bool, err error) {
@@ -112,14 +116,30 @@ func (o *output) claim(root *yaml.Node, from origin) (isNew bool, err error) {
 
 func (o *output) add(name string, p piece) { o.pieces[name] = append(o.pieces[name], p) }
 
+// addCopy adds a file that is no manifest, and so cannot be joined with another.
+func (o *output) addCopy(name string, p piece) error {
+	switch others := o.pieces[name]; {
+	case len(others) == 0:
+		o.add(name, p)
+	case others[0].text != p.text:
+		return p.at.errorf(apierror.Conflict, "has this file with other content than %s has it", others[0].at.path)
+	}
+	return nil
+}
+
 // renderAll renders the KSUs. Their Secrets are kept only afterwards, since another KSU may write one that this one refers to.
-func (r *renderer) renderAll(ksus []ksu, files fileIndex) ([]*output, error) {
+func (r *renderer) renderAll(ksus, former []ksu, files fileIndex) ([]*output, error) {
+	formerFolders := map[string]string{}
+	for _, k := range former {
+		formerFolders[k.name] = k.target.folder()
+	}
 	outputs := make([]*output, len(ksus))
 	for i, k := range ksus {
 		var err error
 		if outputs[i], err = r.renderKSU(k); err != nil {
 			return nil, err
 		}
+		outputs[i].formerFolder = cmp.Or(formerFolders[k.name], k.target.folder())
 	}
 	for _, out := range outputs {
 		if err := out.readPresent(files); err != nil {
@@ -129,6 +149,9 @@ func (r *renderer) renderAll(ksus []ksu, files fileIndex) ([]*output, error) {
 			return nil, err
 		}
 		out.separateSecrets()
+		if err := out.encryptSecrets(files); err != nil {
+			return nil, err
+		}
 		if err := out.listGenerated(); err != nil {
 			return nil, err
 		}
@@ -161,7 +184,7 @@ func (r *renderer) write(outputs []*output, response *krmdv1.RenderAppResponse) 
 				return err
 			}
 			response.Files[file] = text
-			if slices.ContainsFunc(out.pieces[name], func(p piece) bool { return p.encrypted && p.generated && !p.kept }) {
+			if slices.ContainsFunc(out.pieces[name], func(p piece) bool { return p.awaitsEncryption && !p.kept }) {
 				response.Encrypted = append(response.Encrypted, file)
 			}
 		}
@@ -178,6 +201,8 @@ func (r *renderer) renderKSU(k ksu) (*output, error) {
 		for _, b := range p.bricks {
 			r.warnIfUnmatched(b)
 			for _, g := range b.generated {
+				// Flux looks for a release's values in the namespace where the release lands.
+				g.namespace = cmp.Or(g.namespace, b.targetNamespace, g.releaseNamespace)
 				if err := r.generate(out, p, g); err != nil {
 					return nil, err
 				}

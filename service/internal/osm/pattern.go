@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"path"
-	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
@@ -12,7 +11,6 @@ import (
 	"github.com/krmd/krmd/service/internal/document"
 	"github.com/krmd/krmd/service/internal/fault"
 	"github.com/krmd/krmd/service/internal/kube/krm"
-	"github.com/krmd/krmd/service/internal/secrets/sops"
 	"github.com/krmd/krmd/service/internal/tree"
 	"github.com/krmd/krmd/service/internal/yaml/edit"
 )
@@ -30,6 +28,10 @@ type rendering struct {
 	filled, kept map[string]bool
 	// encrypted holds the templates that have a resource in the SOPS format.
 	encrypted map[string]bool
+	// ageKey is the pattern's, if hasKey is set. secretFiles holds the files that are encrypted for it.
+	ageKey      field
+	hasKey      bool
+	secretFiles map[string]secretFile
 }
 
 // renderTemplates adds a pattern's templates to the output, with its variables and bricks applied.
@@ -37,7 +39,9 @@ func (r *renderer) renderTemplates(out *output, p *pattern) error {
 	t := rendering{
 		renderer: r, pattern: p, bricks: indexBricks(p.bricks), out: out,
 		outputName: map[string]string{}, filled: map[string]bool{}, kept: map[string]bool{}, encrypted: map[string]bool{},
+		secretFiles: map[string]secretFile{},
 	}
+	t.ageKey, t.hasKey = p.ageKey()
 	if err := t.read(); err != nil {
 		return err
 	}
@@ -49,6 +53,11 @@ func (r *renderer) renderTemplates(out *output, p *pattern) error {
 	}
 	if err := r.call.EditEach(t.list, t.bricks.apply); err != nil {
 		return err
+	}
+	if t.hasKey {
+		if err := t.setSecretsApart(); err != nil {
+			return err
+		}
 	}
 	dropped := make([]bool, len(t.list.Resources()))
 	err := t.list.EachInOrder(func(c *document.Cursor) error {
@@ -69,9 +78,11 @@ func (r *renderer) renderTemplates(out *output, p *pattern) error {
 }
 
 func (t *rendering) read() (err error) {
-	inputs := make([]document.Input, len(t.pattern.templates))
-	for i, file := range t.pattern.templates {
-		inputs[i] = document.Input{Name: file.path, Text: file.text, Plain: true}
+	var inputs []document.Input
+	for _, file := range t.pattern.templates {
+		if file.isManifest() {
+			inputs = append(inputs, document.Input{Name: file.path, Text: file.text, Plain: true})
+		}
 		t.outputName[file.path], err = t.nameInTarget(file)
 		if err != nil {
 			return fault.InFile(fault.In(err, "its name"), file.path)
@@ -89,7 +100,7 @@ func (t *rendering) nameInTarget(file template) (string, error) {
 	name := tree.String(file.relative)
 	name.Style = yaml.DoubleQuotedStyle
 	env := edit.Env{Budget: t.budget, Memory: t.budget}
-	name, err := env.Run(t.inTemplate(t.pattern.variables), name)
+	name, err := env.Run(t.fillIn, name)
 	if err != nil {
 		return "", err
 	}
@@ -115,11 +126,10 @@ func (t *rendering) substitute(env *edit.Env, root *yaml.Node) (*yaml.Node, erro
 	if err := checkDocument(root); err != nil {
 		return nil, err
 	}
-	filled, err := t.inTemplate(t.pattern.variables)(env, root)
+	filled, err := t.fillIn(env, root)
 	if err != nil || !isResource(filled) {
 		return filled, err
 	}
-	reviewTypes(env, root, filled)
 	return krm.WithoutHostAnnotations(filled), nil
 }
 
@@ -139,25 +149,6 @@ func checkDocument(root *yaml.Node) error {
 	return err
 }
 
-// reviewTypes reports the names, labels and annotations that a variable has turned into numbers or booleans.
-func reviewTypes(env *edit.Env, before, after *yaml.Node) {
-	check := func(what string, old, value *yaml.Node) {
-		if kind := tree.TypeOf(value); value != old && (kind == tree.NumberType || kind == tree.BoolType) {
-			finding := fault.Findingf(fault.WrongType, "%s has become %s, where Kubernetes needs a string; quote the placeholder", what, kind)
-			env.Report(finding.At("", value.Line))
-		}
-	}
-	before, after = tree.Get(before, yaml.MetadataField), tree.Get(after, yaml.MetadataField)
-	check("the name", tree.Get(before, yaml.NameField), tree.Get(after, yaml.NameField))
-	check("the namespace", tree.Get(before, yaml.NamespaceField), tree.Get(after, yaml.NamespaceField))
-	for change := range tree.Changes(tree.Get(before, yaml.LabelsField), tree.Get(after, yaml.LabelsField)) {
-		check("a label", change.Old, change.New)
-	}
-	for change := range tree.Changes(tree.Get(before, yaml.AnnotationsField), tree.Get(after, yaml.AnnotationsField)) {
-		check("an annotation", change.Old, change.New)
-	}
-}
-
 // admit reports whether a finished document belongs in the output. An empty one does not, and nor does a repetition.
 func (t *rendering) admit(c *document.Cursor) (keep bool, err error) {
 	root, err := c.Root()
@@ -166,35 +157,26 @@ func (t *rendering) admit(c *document.Cursor) (keep bool, err error) {
 	}
 	for _, b := range t.bricks.matching(c.ID) {
 		b.matched = true
+		b.targetNamespace = cmp.Or(b.targetNamespace, tree.Text(tree.Get(root, "spec", "targetNamespace")))
 	}
 	file, line := c.Place(root.Line)
 	t.filled[file] = true
 	t.encrypted[file] = t.encrypted[file] || c.Encrypted
 	place := fmt.Sprintf("%s:%d in %s", file, line, t.pattern.at.path)
-	keep, err = t.out.claim(root, origin{pattern: t.pattern, place: place, file: t.outputName[file]})
-	t.kept[file] = t.kept[file] || keep
-	if keep && sops.IsSecret(c.ID) && !c.Encrypted && hasOwnValues(root) {
+	from := origin{pattern: t.pattern, place: place, file: t.outputName[c.File()]}
+	if _, isToEncrypt := t.secretFiles[c.File()]; isToEncrypt {
+		from.ageKey = t.ageKey.text()
+	}
+	keep, err = t.out.claim(root, from)
+	t.kept[c.File()] = t.kept[c.File()] || keep
+	if keep && !t.hasKey && hasOwnValues(root) {
 		t.log.Add(c.Locate(fault.Findingf(fault.NotEncrypted,
-			"this Secret among the templates is written in the clear; encrypt the template, or pass its values through create-secret").At("", root.Line)))
+			"this Secret among the templates is written in the clear; give the pattern's bricks one public-age-key").At("", root.Line)))
 	}
 	if isKustomizationFile(file) {
 		t.checkListedFiles(c, file, root)
 	}
 	return keep, fault.OnLine(fault.In(err, t.pattern.at.path), line)
-}
-
-// hasOwnValues reports whether a Secret has a value that is not just a placeholder for Flux.
-func hasOwnValues(secret *yaml.Node) bool {
-	for _, key := range []string{"data", "stringData"} {
-		for _, value := range tree.Fields(tree.Get(secret, key)) {
-			name, opened := strings.CutPrefix(tree.Spelling(value), "${")
-			isPlaceholder := opened && strings.IndexAny(name, "}=:") == len(name)-1
-			if !isEmpty(value) && !isPlaceholder {
-				return true
-			}
-		}
-	}
-	return false
 }
 
 func (t *rendering) write() error {
@@ -208,12 +190,28 @@ func (t *rendering) write() error {
 	}
 	for _, file := range t.pattern.templates {
 		switch {
-		case t.kept[file.path]:
-			text := cmp.Or(changed[file.path], file.text)
-			t.out.add(t.outputName[file.path], piece{text: text, at: t.pattern.source.at, encrypted: t.encrypted[file.path]})
+		case !file.isManifest():
+			if err := t.out.addCopy(t.outputName[file.path], piece{text: file.text, at: t.pattern.source.at}); err != nil {
+				return fault.InFile(err, file.path)
+			}
 		case !t.filled[file.path]:
 			t.skip(file.path, "it holds no document")
+		default:
+			t.addIfKept(file.path, cmp.Or(changed[file.path], file.text))
+			t.addIfKept(secretsApartFrom(file.path), changed[secretsApartFrom(file.path)])
 		}
 	}
 	return nil
+}
+
+func (t *rendering) addIfKept(file, text string) {
+	if !t.kept[file] {
+		return
+	}
+	p := piece{text: text, at: t.pattern.source.at, encrypted: t.encrypted[file]}
+	if secrets, isToEncrypt := t.secretFiles[file]; isToEncrypt {
+		p.secretFile, p.ageKey, p.generated = secrets, t.ageKey, file != secrets.template
+		p.encrypted, p.awaitsEncryption = true, true
+	}
+	t.out.add(t.outputName[file], p)
 }

@@ -3,7 +3,6 @@ package osm
 import (
 	"path"
 	"slices"
-	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
@@ -13,6 +12,8 @@ import (
 	"github.com/krmd/krmd/service/internal/fault"
 	"github.com/krmd/krmd/service/internal/kube/krm"
 	"github.com/krmd/krmd/service/internal/tree"
+	"github.com/krmd/krmd/service/internal/yaml/edit"
+	"github.com/krmd/krmd/service/internal/yaml/keypath"
 )
 
 // presentResource is a resource that a target holds before the call.
@@ -37,7 +38,16 @@ func (id identity) withNamespace() identity {
 
 // readPresent finds the resources among the files under the target.
 func (o *output) readPresent(files fileIndex) error {
-	for name := range files.under(o.target.folder()) {
+	for _, folder := range slices.Compact([]string{o.formerFolder, o.target.folder()}) {
+		if err := o.readFolder(folder, files); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (o *output) readFolder(folder string, files fileIndex) error {
+	for name := range files.under(folder) {
 		if !krm.HasManifestExtension(name) {
 			continue
 		}
@@ -45,7 +55,7 @@ func (o *output) readPresent(files fileIndex) error {
 		list, err := document.Read(o.budget, &fault.Log{}, document.Input{Text: text, Plain: true})
 		if fault.Is(err, apierror.InvalidDocument) {
 			// An update mends a broken file. But one with ciphertext may be the only copy of a Secret.
-			if strings.Contains(text, "ENC[AES256_GCM,") {
+			if hasCiphertext(text) {
 				o.present = append(o.present, presentResource{id: identity{kind: "Secret"}, file: name, encrypted: true})
 			}
 			continue
@@ -71,13 +81,17 @@ func (o *output) keepSecrets() error {
 	present := map[identity]presentResource{}
 	for _, p := range o.present {
 		// Generated files lie in the target itself. What is further down may belong to another KSU.
-		if path.Dir(p.file) == o.target.folder() {
+		if folder := path.Dir(p.file); folder == o.target.folder() || folder == o.formerFolder {
 			present[p.id.withNamespace()] = p
 		}
 	}
 	for _, g := range o.withoutValues {
 		_, isWritten := o.written[placed{o.target.folder(), g.identity()}]
 		old, exists := present[g.identity()]
+		if !exists {
+			// It may have been written before the Kustomization had its targetNamespace.
+			old, exists = present[identity{kind: "Secret", namespace: g.releaseNamespace, name: g.source.GetName()}]
+		}
 		switch {
 		case isWritten, o.claimed[g.identity()].pattern != nil:
 		case exists && (g.isWanted || old.encrypted):
@@ -121,6 +135,9 @@ func (o *output) keep(g generated, old presentResource) error {
 	if err := list.Remove(others); err != nil {
 		return err
 	}
+	if err := o.refit(list, g, old); err != nil {
+		return err
+	}
 	text, err := list.Write()
 	if err != nil {
 		return err
@@ -134,6 +151,32 @@ func (o *output) keep(g generated, old presentResource) error {
 	return o.budget.CountGrowth(len(text))
 }
 
+// refit gives a Secret that is kept the namespace and the recipients that the model now asks for. The latter takes a private key.
+func (o *output) refit(list *document.List, g generated, old presentResource) error {
+	if old.id.withNamespace().namespace != g.namespace {
+		move := edit.Along(keypath.Keys(yaml.MetadataField, yaml.NamespaceField), keypath.Create, edit.Upsert(o.budget, tree.String(g.namespace)), tree.Weight{})
+		if err := o.call.EditEach(list, move); err != nil {
+			return g.at.blame(err)
+		}
+	}
+	if !g.isWanted || !old.encrypted {
+		return nil
+	}
+	recipients, err := o.recipients(g.ageKey)
+	if err != nil {
+		return err
+	}
+	err = o.call.Encrypt(list, recipients)
+	if fault.Is(err, apierror.Conflict) {
+		err = o.keyed.Encrypt(list, recipients)
+	}
+	if fault.Is(err, apierror.Conflict) {
+		return g.ageKey.errorf(apierror.Conflict,
+			"is not what %s is encrypted for; give the Secret's values or one of its private keys, so that it is encrypted anew", o.shown(old.file))
+	}
+	return g.at.blame(err)
+}
+
 // checkFit refuses to keep a Secret that is not what the model now asks for.
 func (o *output) checkFit(g generated, old presentResource, root *yaml.Node) error {
 	key := g.source.GetValuesKey()
@@ -145,16 +188,6 @@ func (o *output) checkFit(g generated, old presentResource, root *yaml.Node) err
 		return o.keyIsMissing(g, old)
 	case hasKey && !old.encrypted:
 		g.at.warn(fault.NotEncrypted, "names a Secret that stays in the clear; give its values, so that it is encrypted")
-	case hasKey:
-		recipients := map[string]bool{}
-		for _, entry := range tree.Elements(tree.Get(root, "sops", "age")) {
-			recipients[tree.Text(tree.Get(entry, "recipient"))] = true
-		}
-		for wanted := range strings.SplitSeq(g.ageKey.text(), ",") {
-			if !recipients[strings.TrimSpace(wanted)] {
-				return g.ageKey.errorf(apierror.Conflict, "has a key for which %s is not encrypted; give the Secret's values, so that it is encrypted anew", o.shown(old.file))
-			}
-		}
 	}
 	return nil
 }

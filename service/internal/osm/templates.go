@@ -19,6 +19,11 @@ type template struct {
 	path, relative, text string
 }
 
+// isManifest is false for a file that is copied as it is.
+func (t template) isManifest() bool {
+	return krm.HasManifestExtension(t.path) || isKustomizationFile(t.path)
+}
+
 // templateBytes is the memory of a template beside its texts.
 const templateBytes = 48
 
@@ -69,7 +74,7 @@ func (r *renderer) findTemplates(ksus []ksu, files fileIndex) error {
 				}
 			}
 			p.templates = found[folder]
-			if len(p.templates) == 0 {
+			if !slices.ContainsFunc(p.templates, template.isManifest) {
 				return r.noTemplates(p)
 			}
 		}
@@ -87,8 +92,8 @@ func (r *renderer) templatesIn(folder string, files fileIndex) []template {
 		switch {
 		case strings.Contains("/"+relative, "/."):
 			r.skip(name, "it is hidden")
-		case !krm.HasManifestExtension(name):
-			r.skip(name, "its name does not end in .yaml, .yml or .json")
+		case !krm.HasManifestExtension(name) && strings.Contains(files.texts[name], "\x00"):
+			r.skip(name, "it is no file of text")
 		default:
 			templates = append(templates, template{name, relative, files.texts[name]})
 		}

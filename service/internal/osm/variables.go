@@ -11,6 +11,7 @@ import (
 	"github.com/krmd/krmd/service/internal/fault"
 	"github.com/krmd/krmd/service/internal/tree"
 	"github.com/krmd/krmd/service/internal/yaml/edit"
+	"github.com/krmd/krmd/service/internal/yaml/keypath"
 )
 
 // The variables that the model itself sets. A caller's values for them are dropped.
@@ -85,8 +86,8 @@ func withParameters(variables *scope, parameters field) *scope {
 	return &scope{outer: variables, values: tree.Index(parameters.node)}
 }
 
-// lookUp returns the function that gives the text of a variable, for one pass. It reports the first use of each secret.
-func (r *renderer) lookUp(variables *scope, report func(fault.Finding)) edit.LookUp {
+// lookUp returns the function that gives the text of a variable, for one pass. It reports the first use of each secret, except in the scalars that are to be encrypted.
+func (r *renderer) lookUp(variables *scope, toEncrypt map[*yaml.Node]bool, report func(fault.Finding)) edit.LookUp {
 	reported := map[string]bool{}
 	return func(name string, scalar *yaml.Node) (text string, known bool, err error) {
 		value, secret := variables.get(name)
@@ -97,11 +98,13 @@ func (r *renderer) lookUp(variables *scope, report func(fault.Finding)) edit.Loo
 			return "", false, fault.At(scalar.Line, apierror.InvalidRequest,
 				"the variable %s is %s, which cannot stand in a text", name, tree.TypeOf(value))
 		}
-		if secret && !reported[name] {
+		// A Secret that holds only what looks like placeholders would not be encrypted.
+		isSafe := !tree.IsScalar(scalar) || toEncrypt[scalar] && !strings.Contains(textOf(value), "${")
+		if secret && !isSafe && !reported[name] {
 			reported[name] = true
 			r.usedSecret.Store(true)
 			finding := fault.Findingf(fault.SecretInText,
-				"the secret %s is substituted, and so lands in Git as plain text; pass it through create-secret instead", name)
+				"the secret %s is substituted, and so lands in Git as plain text; pass it through create-secret, or a Secret among the templates", name)
 			report(finding.At("", scalar.Line))
 		}
 		return textOf(value), true, nil
@@ -137,13 +140,31 @@ func reread(text string) *yaml.Node {
 // isSubstitutedNull reports whether a null came from a variable, and so is still text in a name or a label.
 func isSubstitutedNull(n *yaml.Node) bool { return tree.Resolve(n).Style == yaml.FlowStyle }
 
-func rereadInModel(text string) *yaml.Node {
-	n := reread(text)
-	if tree.IsUnset(n) {
-		// No parser gives this style to a scalar, so it can serve as a mark.
-		n.Style = yaml.FlowStyle
+// readInModel returns the function that says what a scalar of the model is once values stand in it.
+func (r *renderer) readInModel(variables *scope) func(string, *yaml.Node, keypath.Trail) *yaml.Node {
+	return func(text string, scalar *yaml.Node, _ keypath.Trail) *yaml.Node {
+		value, _ := variables.get(edit.SoleVariable(scalar.Value))
+		if scalar.Style != 0 && (!r.isJSON || value == nil) {
+			return nil
+		}
+		n := reread(text)
+		switch {
+		case r.isJSON && tree.TypeOf(value) == tree.StringType:
+			// A string keeps its type, whatever it spells.
+			n.Tag, n.Style = tree.StringTag, yaml.DoubleQuotedStyle
+		case tree.IsUnset(n):
+			// No parser gives this style to a scalar, so it can serve as a mark.
+			n.Style = yaml.FlowStyle
+		}
+		return n
 	}
-	return n
+}
+
+func readInTemplate(text string, scalar *yaml.Node, _ keypath.Trail) *yaml.Node {
+	if scalar.Style != 0 {
+		return nil
+	}
+	return reread(text)
 }
 
 // substituted returns the field after one pass over it.
@@ -153,7 +174,7 @@ func (f field) substituted(variables *scope) field {
 		return f
 	}
 	culprit := f
-	find := r.lookUp(variables, r.log.Add)
+	find := r.lookUp(variables, nil, r.log.Add)
 	lookUp := func(name string, scalar *yaml.Node) (string, bool, error) {
 		text, known, err := find(name, scalar)
 		if err != nil {
@@ -164,7 +185,7 @@ func (f field) substituted(variables *scope) field {
 		return text, known, r.budget.CountGrowth(len(text))
 	}
 	env := edit.Env{Budget: r.budget, Memory: r.budget}
-	node, err := env.Run(edit.SubstituteWith(lookUp, rereadInModel), f.node)
+	node, err := env.Run(edit.Variables{LookUp: lookUp, Read: r.readInModel(variables)}.Substitute, f.node)
 	if fault.Is(err, apierror.KeyExists) {
 		// This error has the line of the key already.
 		r.record(fault.InPath(err, f.name()))
@@ -178,9 +199,11 @@ func (f field) substituted(variables *scope) field {
 	return f
 }
 
-// inTemplate returns the action that makes one pass over a template.
-func (r *renderer) inTemplate(variables *scope) edit.Action {
-	return func(env *edit.Env, root *yaml.Node) (*yaml.Node, error) {
-		return edit.SubstituteWith(r.lookUp(variables, env.Report), reread)(env, root)
+// fillIn is the action that makes one pass over a template, or over its name.
+func (t *rendering) fillIn(env *edit.Env, root *yaml.Node) (*yaml.Node, error) {
+	toEncrypt := map[*yaml.Node]bool{}
+	for value := range clearValues(root) {
+		toEncrypt[value] = t.hasKey
 	}
+	return edit.Variables{LookUp: t.lookUp(t.pattern.variables, toEncrypt, env.Report), Read: readInTemplate}.Substitute(env, root)
 }

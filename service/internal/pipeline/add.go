@@ -1,11 +1,11 @@
 package pipeline
 
 import (
-	"fmt"
+	"cmp"
+	"slices"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
-	"github.com/krmd/krmd/proto/apierror"
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
 	"github.com/krmd/krmd/service/internal/document"
 	"github.com/krmd/krmd/service/internal/fault"
@@ -57,15 +57,7 @@ func (c *Call) readAddition(list *document.List, input document.Input, filename 
 	return addition, nil
 }
 
-// inAddedText moves an error's line into its message, so that it cannot pass for a line of the list.
-func inAddedText(err error) error {
-	return fault.Amend(err, func(e *apierror.Error) {
-		if e.Line > 0 {
-			e.Message = fmt.Sprintf("line %d: %s", e.Line, e.Message)
-		}
-		e.Message, e.Line = "resources: "+e.Message, 0
-	})
-}
+func inAddedText(err error) error { return fault.InOther(err, "resources") }
 
 // placeAdded places a new resource. In a folder, the annotations that name its file are followed and then removed.
 func (v *visit) placeAdded(filename string) error {
@@ -90,4 +82,11 @@ func (v *visit) placeIfNamed(filename string) (changed bool, err error) {
 		return false, nil
 	}
 	return v.place(krm.Placement{File: filename})
+}
+
+// NamesFiles reports whether a step puts something new into a file that it names. Such steps need no input.
+func NamesFiles(steps []*krmdv1.Step) bool {
+	return slices.ContainsFunc(steps, func(s *krmdv1.Step) bool {
+		return cmp.Or(s.GetAdd().GetFilename(), s.GetConfigMap().GetFilename(), s.GetSecret().GetFilename()) != ""
+	})
 }

@@ -65,7 +65,7 @@ func (s innerSecret) Root() (*yaml.Node, error) { return s.root, nil }
 // inList reports the first plain value of each resource. file is that of the text, if the list was read from a part of another.
 func (s clearSearch) inList(list *document.List, file string, levels int, report func(*document.Resource, fault.Finding)) error {
 	return list.EachInOrder(func(cursor *document.Cursor) error {
-		if !cursor.MayContain("Secret") {
+		if !cursor.MayContain("Secret") || s.call.guard.opened[cursor.Resource] != nil {
 			return nil
 		}
 		root, err := cursor.Root()
@@ -84,7 +84,7 @@ func clearFinding(holder krm.ID, trail keypath.Trail) fault.Finding {
 	advice := "only a Secret that is a resource of its own can be encrypted, so move it out"
 	switch {
 	case sops.IsSecret(holder) && sops.IsPayload(trail[0].Key):
-		advice = "the rest is encrypted already, so decrypt it with sops and encrypt again"
+		advice = "the rest is encrypted already, so set the value anew with a private key, or mend the file with sops"
 	case sops.IsSecret(holder):
 		advice = "only data and stringData are encrypted, so move it there or remove it"
 	}

@@ -2,6 +2,7 @@ package pipeline
 
 import (
 	"slices"
+	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
@@ -25,17 +26,34 @@ type Config struct {
 	root  *yaml.Node
 }
 
+// ConfigOf reads the one pipeline of a request, with the values for its parameters.
+func (c *Call) ConfigOf(root *yaml.Node, given *krmdv1.Value) (*Config, error) {
+	arguments, err := c.Arguments(given)
+	if err != nil {
+		return nil, err
+	}
+	config, err := c.Config(root, arguments)
+	if err != nil {
+		return nil, err
+	}
+	return config, arguments.CheckDeclared()
+}
+
+// Step returns the pipeline's steps as one.
+func (c *Config) Step() Step { return c.run }
+
 // Config reads a Pipeline object. Its errors carry lines.
-func (c *Call) Config(root *yaml.Node) (*Config, error) {
+func (c *Call) Config(root *yaml.Node, arguments Arguments) (*Config, error) {
 	if tree.Text(tree.Get(root, "apiVersion")) != "krmd/v1" || tree.Text(tree.Get(root, "kind")) != "Pipeline" {
 		return nil, fault.At(root.Line, apierror.InvalidRequest, "a pipeline needs apiVersion: krmd/v1 and kind: Pipeline")
 	}
 	if key := tree.AnyRepeated(root); key != nil {
 		return nil, fault.At(key.Line, apierror.InvalidRequest, "the pipeline has the field %q twice", tree.Spelling(key))
 	}
+	fields := []string{"apiVersion", "kind", "metadata", "parameters", "allow", "steps"}
 	for key, value := range tree.Fields(root) {
-		if key != "apiVersion" && key != "kind" && key != "metadata" && key != "allow" && key != "steps" {
-			return nil, fault.At(value.Line, apierror.InvalidRequest, "the pipeline has an unknown field %q; it takes apiVersion, kind, metadata, allow, steps", key)
+		if !slices.Contains(fields, key) {
+			return nil, fault.At(value.Line, apierror.InvalidRequest, "the pipeline has an unknown field %q; it takes %s", key, strings.Join(fields, ", "))
 		}
 	}
 	steps := tree.Elements(tree.Get(root, "steps"))
@@ -53,27 +71,41 @@ func (c *Call) Config(root *yaml.Node) (*Config, error) {
 	if size > c.Budget.ResultBytes {
 		return nil, fault.OnLine(c.Budget.TooLarge(), root.Line)
 	}
+	values, err := c.bind(tree.Get(root, "parameters"), arguments)
+	if err != nil {
+		return nil, err
+	}
 	for i, node := range steps {
-		step := &krmdv1.Step{}
-		text, err := emit.JSON(c.Budget, node)
-		if err == nil {
-			// A step is held as text, as a message and as its compiled form.
-			err = c.Budget.Reserve(3 * len(text))
-		}
-		if err == nil {
-			err = restjson.UnmarshalTyped([]byte(text), step)
-		}
+		step, err := c.readStep(node, values)
 		if err != nil {
-			return nil, fault.OnLine(fault.InStep(err, i), c.unreadablePart(node).Line)
-		}
-		// The comments of a pipeline file are about the pipeline, so the reader has no text to take them from.
-		if err := c.KeepTyped(step.ProtoReflect(), node, &source.Reader{}); err != nil {
 			return nil, fault.InStep(err, i)
 		}
 		config.Steps = append(config.Steps, step)
 	}
 	config.run, err = c.Sequence(config.Steps)
 	return config, fault.Amend(err, func(e *apierror.Error) { e.Line = config.Line(e) })
+}
+
+func (c *Call) readStep(written *yaml.Node, values parameters) (*krmdv1.Step, error) {
+	node, err := c.fill(written, values)
+	if err != nil {
+		return nil, fault.OnLine(err, written.Line)
+	}
+	step := &krmdv1.Step{}
+	text, err := emit.JSON(c.Budget, node)
+	if err == nil {
+		// A step is held as text, as a message and as its compiled form.
+		err = c.Budget.Reserve(3 * len(text))
+	}
+	if err == nil {
+		err = restjson.UnmarshalTyped([]byte(text), step)
+	}
+	if err != nil {
+		return nil, fault.OnLine(err, c.unreadablePart(node).Line)
+	}
+	fitFilledEdits(step, written, node)
+	// The comments of a pipeline file are about the pipeline, so the reader has no text to take them from.
+	return step, c.KeepTyped(step.ProtoReflect(), node, &source.Reader{})
 }
 
 // allowed reads a pipeline's list of codes, and accepts them for the call.
@@ -114,8 +146,12 @@ func (c *Config) Line(e *apierror.Error) int {
 	return at.Line
 }
 
-// FromFunctionConfig is the step that runs the pipeline in a list's functionConfig.
-func (c *Call) FromFunctionConfig(list *document.List) ([]*krmdv1.Outcome, error) {
+// FromFunctionConfig returns the step that runs the pipeline in a list's functionConfig.
+func (c *Call) FromFunctionConfig(arguments *krmdv1.Value) Step {
+	return Step{Run: func(list *document.List) ([]*krmdv1.Outcome, error) { return c.runFunctionConfig(list, arguments) }}
+}
+
+func (c *Call) runFunctionConfig(list *document.List, arguments *krmdv1.Value) ([]*krmdv1.Outcome, error) {
 	c.isFunction = true
 	placements, err := placementsOf(list)
 	if err != nil {
@@ -127,9 +163,9 @@ func (c *Call) FromFunctionConfig(list *document.List) ([]*krmdv1.Outcome, error
 		return nil, err
 	}
 	if tree.IsUnset(root) {
-		return nil, fault.Request("there are no steps; give steps, or a ResourceList whose functionConfig is a krmd/v1 Pipeline")
+		return nil, fault.Request("there are no steps; give steps, a pipeline, or a ResourceList whose functionConfig is a krmd/v1 Pipeline")
 	}
-	config, err := c.Config(root)
+	config, err := c.ConfigOf(root, arguments)
 	if err != nil {
 		return nil, fault.In(err, "functionConfig")
 	}

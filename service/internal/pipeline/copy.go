@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -23,11 +24,15 @@ func (c *Call) copy(spec *krmdv1.CopyStep) (Step, error) {
 	}
 	to, err := c.places("to", spec.GetTo())
 	run := func(list *document.List) ([]*krmdv1.Outcome, error) {
-		value, err := from.soleValue(list)
+		value, isSecret, err := from.soleValue(list)
 		if err != nil {
 			return nil, fault.In(err, "from")
 		}
-		upsert := onTree(edit.Along(to.path, keypath.Create, edit.Upsert(c.Budget, value), tree.Weigh(value, c.Budget.ResultBytes)))
+		write := edit.Along(to.path, keypath.Create, edit.Upsert(c.Budget, value), tree.Weigh(value, c.Budget.ResultBytes))
+		upsert := onTree(write)
+		if isSecret {
+			upsert = onTreeWithSecret(write)
+		}
 		upsert.picks, upsert.reach = to.picks, alsoPatches
 		t, err := c.applyOne(list, upsert)
 		c.checkStars(to.path, nil)
@@ -47,19 +52,21 @@ func (c *Call) places(name string, spec *krmdv1.Places) (Query, error) {
 	return q, fault.In(err, name)
 }
 
-// soleValue returns a copy of the one value that the query names, at however many places.
-func (q Query) soleValue(list *document.List) (*yaml.Node, error) {
+// soleValue returns a copy of the one value that the query names, at however many places. isSecret is whether some of it was decrypted.
+func (q Query) soleValue(list *document.List) (value *yaml.Node, isSecret bool, err error) {
 	b := q.call.Budget
-	var value *yaml.Node
 	var owner string
-	err := list.EachInOrder(func(cursor *document.Cursor) error {
+	err = list.EachInOrder(func(cursor *document.Cursor) error {
 		_, _, err := find(q, cursor, func(place keypath.Place, text *source.Reader) (none struct{}, err error) {
 			if value != nil && !tree.Equal(value, place.Value) {
 				return none, fault.At(place.Line, apierror.Conflict, "%s differs from %s; narrow the selector or the path to one value", place.Path, owner)
 			}
 			if value == nil {
-				owner = place.Path + " of " + cursor.String()
+				owner = place.Path + " of " + cmp.Or(cursor.Locate(fault.Finding{}).Resource, "another document")
 				value, err = borrow(b, place.Value, text)
+			}
+			if err == nil && !isSecret {
+				isSecret, err = q.isSecret(cursor, place.Value)
 			}
 			if err == nil && cursor.Encrypted {
 				err = fault.OnLine(refuseCiphertext(tree.Resolve(value)), place.Line)
@@ -71,7 +78,7 @@ func (q Query) soleValue(list *document.List) (*yaml.Node, error) {
 	if err == nil && value == nil {
 		err = fault.InPath(apierror.Newf(apierror.NoMatch, "no selected resource has it, so there is nothing to copy"), q.path.String())
 	}
-	return value, err
+	return value, isSecret, err
 }
 
 // borrow returns a value that outlives the visit of its resource, with what its text says of it.
@@ -90,7 +97,7 @@ func borrow(b *budget.Budget, value *yaml.Node, text *source.Reader) (*yaml.Node
 // The guard would not know it again inside a string.
 func refuseCiphertext(value *yaml.Node) error {
 	if strings.HasPrefix(value.Value, "ENC[") {
-		return apierror.Newf(apierror.Encrypted, "it holds ciphertext of SOPS, which decrypts only where it stands; decrypt, copy and encrypt again")
+		return apierror.Newf(apierror.Encrypted, "it holds ciphertext of SOPS, which decrypts only where it stands; the copy needs a private key")
 	}
 	for _, child := range value.Content {
 		if err := refuseCiphertext(child); err != nil {

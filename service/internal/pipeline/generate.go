@@ -10,6 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"github.com/krmd/krmd/proto/apierror"
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
 	"github.com/krmd/krmd/service/internal/budget"
 	"github.com/krmd/krmd/service/internal/document"
@@ -34,6 +35,8 @@ type generated struct {
 	krm.ID
 	root     *yaml.Node
 	filename string
+	// plain holds the values of a Secret as stringData has them.
+	plain map[string]string
 }
 
 func (c *Call) configMap(spec *krmdv1.ConfigMapStep) (Step, error) {
@@ -51,21 +54,23 @@ func (c *Call) secret(spec *krmdv1.SecretStep) (Step, error) {
 	if err != nil {
 		return Step{}, err
 	}
-	var recipients sops.Recipients
+	var policyOf policyFinder
 	if len(spec.GetAgeRecipients()) > 0 {
-		recipients, err = sops.ParseRecipients(c.Budget, spec.GetAgeRecipients())
+		policyOf, err = c.policies(spec.GetAgeRecipients())
 	}
+	g.plain = spec.GetData()
 	run := func(list *document.List) ([]*krmdv1.Outcome, error) {
 		secrets, outcomes, err := c.put(list, g)
 		if err != nil {
 			return nil, err
 		}
-		if recipients == nil {
+		if policyOf == nil {
 			c.watchClear(secrets)
 			return outcomes, nil
 		}
-		_, err = c.encryptAll(list, action{only: setOf(secrets)}, recipients)
-		return outcome(len(secrets), len(secrets)), err
+		t, err := c.encryptAll(list, action{only: setOf(secrets)}, policyOf)
+		outcomes[0].Changed = max(outcomes[0].GetChanged(), t.total()[0].GetChanged())
+		return outcomes, err
 	}
 	return Step{Run: run}, err
 }
@@ -87,7 +92,7 @@ func generate(b *budget.Budget, kind string, spec generator, encode func(string)
 	root := tree.Map(
 		tree.F("apiVersion", tree.String("v1")), tree.F("kind", tree.String(kind)), tree.F("metadata", metadata),
 		tree.F("data", tree.Map(data...)), tree.F("type", secretType))
-	return generated{krm.HeaderOf(root).ID, root, spec.GetFilename()}, cmp.Or(err, optionalFilename(spec.GetFilename()))
+	return generated{ID: krm.HeaderOf(root).ID, root: root, filename: spec.GetFilename()}, cmp.Or(err, optionalFilename(spec.GetFilename()))
 }
 
 var placeholder = regexp.MustCompile(`\$\{[^{}]+\}|\$[A-Za-z_]\w*`)
@@ -108,9 +113,25 @@ func (g generated) isTwin(id krm.ID) bool {
 
 // replaceValues is the action that gives a twin the generated values, and leaves the rest of it alone.
 func (g generated) replaceValues(env *edit.Env, root *yaml.Node) (*yaml.Node, error) {
-	data := tree.Get(g.root, "data")
-	root = withStringDataAsData(sops.WithoutBlock(root))
-	root = tree.Put(root, "data", tree.Reconcile(env.Budget, tree.Get(root, "data"), data))
+	return g.withValues(env, withStringDataAsData(sops.WithoutBlock(root)), "data", tree.Get(g.root, "data"))
+}
+
+// replaceOpenedValues is replaceValues for a twin that stays encrypted. If that has only stringData, the values go there, so that equal ones keep their ciphertext.
+func (g generated) replaceOpenedValues(o *opening) edit.Action {
+	return func(env *edit.Env, root *yaml.Node) (*yaml.Node, error) {
+		hasOnlyStrings := tree.Get(root, "data") == nil && tree.Get(root, "stringData") != nil
+		switch {
+		case g.Kind == "Secret" && hasOnlyStrings && o.Covers("stringData"):
+			return g.withValues(env, root, "stringData", tree.Strings(g.plain))
+		case g.Kind == "Secret" && !o.Covers("data"):
+			return nil, apierror.Newf(apierror.Encrypted, "the rule in its sops block does not encrypt all of data; change each value with an edit")
+		}
+		return g.withValues(env, withStringDataAsData(root), "data", tree.Get(g.root, "data"))
+	}
+}
+
+func (g generated) withValues(env *edit.Env, root *yaml.Node, field string, data *yaml.Node) (*yaml.Node, error) {
+	root = tree.Put(root, field, tree.Reconcile(env.Budget, tree.Get(root, field), data))
 	if binary := tree.Get(root, "binaryData"); tree.IsMap(binary) {
 		// Kubernetes refuses a key that is in both.
 		root = tree.Put(root, "binaryData", tree.Overlay(binary, data, func(string, *yaml.Node, *yaml.Node) *yaml.Node { return nil }))
@@ -151,10 +172,14 @@ func (c *Call) put(list *document.List, g generated) ([]*document.Resource, []*k
 		updated = append(updated, t.Resource)
 	}
 	t, err := c.applyOne(list, action{only: setOf(updated), apply: func(v *visit) (bool, error) {
-		if w := c.guard.watches[v.cursor.Resource]; w != nil {
+		replace := g.replaceValues
+		if o := c.guard.opened[v.cursor.Resource]; o != nil {
+			replace = g.replaceOpenedValues(o)
+		} else if w := c.guard.watches[v.cursor.Resource]; w != nil {
 			w.overwritten = v.blameAction(clearOverEncrypted())
+			c.wantsKeys.Store(true)
 		}
-		changed, err := v.run(g.replaceValues)
+		changed, err := v.run(replace)
 		if err != nil {
 			return false, err
 		}

@@ -26,8 +26,10 @@ type guard struct {
 	addedBy map[*document.Resource]*int
 	// inTheClear holds the generated Secrets that a later step may yet encrypt.
 	inTheClear []pendingFinding
-	// keys holds the data key of each Secret that the call has encrypted.
-	keys map[*document.Resource]*sops.Key
+	// hasNewKey holds the Secrets that the call has encrypted.
+	hasNewKey map[*document.Resource]bool
+	// opened holds the resources that are decrypted for now. Their watches rest meanwhile.
+	opened map[*document.Resource]*opening
 }
 
 type pendingFinding struct {
@@ -61,6 +63,9 @@ func (c *Call) guarded(step Step) Step {
 		if err := c.watchInput(list); err != nil {
 			return nil, err
 		}
+		if err := c.openInput(list, sops.ToEdit); err != nil {
+			return nil, err
+		}
 		outcomes, err := run(list)
 		if err != nil {
 			return nil, err
@@ -80,6 +85,7 @@ func (c *Call) watchNew(list *document.List) error {
 	g := &c.guard
 	if g.judge == nil {
 		g.judge, g.watches, g.addedBy = sops.NewGuard(c.Budget), map[*document.Resource]*watch{}, map[*document.Resource]*int{}
+		g.hasNewKey, g.opened = map[*document.Resource]bool{}, map[*document.Resource]*opening{}
 	}
 	resources := list.Resources()
 	fresh := make([]*watch, len(resources))
@@ -146,7 +152,7 @@ func (v *visit) observe(before, after *yaml.Node) error {
 	if w == nil {
 		return g.judge.CheckCopies(nil, before, after)
 	}
-	if err := g.judge.CheckCopies(w.Snapshot, before, after); err != nil {
+	if err := g.judge.CheckCopies(w.Snapshot, before, after); err != nil || g.opened[v.cursor.Resource] != nil {
 		return err
 	}
 	verdict, err := w.Compare(after)
@@ -160,7 +166,7 @@ func (v *visit) observe(before, after *yaml.Node) error {
 	case !verdict.BreaksMAC:
 		w.brokenMAC = nil
 	case w.brokenMAC == nil:
-		w.brokenMAC = new(fault.Findingf(fault.SOPSMAC, "it is encrypted with SOPS, and its MAC no longer matches; %s; make the change with sops", onlyForFlux))
+		w.brokenMAC = new(fault.Findingf(fault.SOPSMAC, "it is encrypted with SOPS, and its MAC no longer matches; %s; the change needs a private key", onlyForFlux))
 		w.brokenMAC.Step, w.brokenMAC.Edit = v.stage.step, v.edit
 	}
 	return err
@@ -185,13 +191,8 @@ func (c *Call) settleGuard(list *document.List) error {
 	}
 	resources := list.Resources()
 	present := setOf(resources)
-	for _, pending := range g.inTheClear {
-		if present[pending.resource] && !pending.resource.Encrypted {
-			c.Log.Add(pending.finding)
-		}
-	}
-	if g.judge == nil {
-		return nil
+	if err := c.encryptOrReportClear(list, present); err != nil || g.judge == nil {
+		return err
 	}
 	if err := c.observeFollowedAliases(list); err != nil {
 		return err
@@ -204,11 +205,30 @@ func (c *Call) settleGuard(list *document.List) error {
 			c.Log.Add(r.Locate(*w.brokenMAC))
 		}
 	}
-	if err := c.shareKeys(list); err != nil {
+	if err := c.seal(list); err != nil {
 		return err
 	}
 	c.reviewWrapped(list)
 	return c.reviewFiles(list)
+}
+
+// encryptOrReportClear deals with the generated Secrets that no step has encrypted. A .sops.yaml may yet say how.
+func (c *Call) encryptOrReportClear(list *document.List, present map[*document.Resource]bool) error {
+	waiting := map[*document.Resource]bool{}
+	for _, pending := range c.guard.inTheClear {
+		waiting[pending.resource] = present[pending.resource] && !pending.resource.Encrypted
+	}
+	if c.PolicyOf != nil && len(waiting) > 0 {
+		if _, err := c.encryptAll(list, action{only: waiting}, c.byFile); err != nil {
+			return err
+		}
+	}
+	for _, pending := range c.guard.inTheClear {
+		if present[pending.resource] && !pending.resource.Encrypted {
+			c.Log.Add(pending.finding)
+		}
+	}
+	return nil
 }
 
 // observeFollowedAliases looks at the resources that a write to another's anchor can have changed without a visit.

@@ -26,6 +26,8 @@ type originalFile struct {
 	hadOthers bool
 	// wasWrapped is whether it stood in a list.
 	wasWrapped bool
+	// sealedWith holds the documents over which the call has made its MAC.
+	sealedWith []*document.Resource
 }
 
 // numberParts finds the documents that were encrypted as one file. watches may have gaps.
@@ -49,6 +51,7 @@ func (c *Call) watchInput(list *document.List) error {
 	if err := c.watchNew(list); err != nil || c.guard.judge == nil {
 		return err
 	}
+	c.hadCiphertext = len(c.guard.watches) > 0
 	for r := range list.Wrapped() {
 		if w := c.guard.watches[r]; w != nil {
 			w.wasWrapped = true
@@ -131,8 +134,7 @@ func (c *Call) reviewFiles(list *document.List) error {
 		if at < 0 {
 			continue
 		}
-		hasNewKey := func(r *document.Resource) bool { return c.guard.keys[r] != nil }
-		isAsItCame := slices.Equal(c.guard.watches[file[at]].neighbours, file) && !slices.ContainsFunc(file, hasNewKey)
+		isAsItCame := !c.guard.isRearranged(file)
 		if problem := c.guard.problemOf(file, at); problem != "" {
 			if !isAsItCame {
 				c.reportFile(file[at], problem)
@@ -171,6 +173,9 @@ func (g *guard) problemOf(file []*document.Resource, at int) string {
 		return "another document stands before it in its file"
 	}
 	first, parts := g.watches[file[0]], 0
+	if slices.Equal(first.sealedWith, file) {
+		return ""
+	}
 	for _, r := range file {
 		w := g.watches[r]
 		if !g.isEncrypted(r) || !w.AddsToMAC() {
@@ -192,9 +197,9 @@ func (g *guard) problemOf(file []*document.Resource, at int) string {
 
 func (c *Call) reportFile(r *document.Resource, problem string) {
 	advice := "give it a file of its own"
-	if w := c.guard.watches[r]; w.parts > 1 && c.guard.keys[r] == nil {
+	if w := c.guard.watches[r]; w.parts > 1 && !c.guard.hasNewKey[r] {
 		// No move can part Secrets that share a MAC.
-		advice = "decrypt the file with sops, make the change, and encrypt again"
+		advice = "the change needs a private key"
 	}
 	c.Log.Add(r.Locate(fault.Findingf(fault.SOPSMAC, "it is encrypted with SOPS, and %s; %s; %s", problem, onlyForFlux, advice)))
 }

@@ -23,7 +23,7 @@ type listedDefinition struct {
 // kindsOf returns the built-in kinds and those that a list defines as it is now, or nil for plain documents.
 // It parses nothing, and a definition is read at most once until it changes. Call it between visits, not during one.
 func (c *Call) kindsOf(list *document.List) *schema.Kinds {
-	if list.IsPlain() {
+	if list.IsPlain() && !c.KnowsKindsOfPlain {
 		return nil
 	}
 	var definitions []*schema.Definition

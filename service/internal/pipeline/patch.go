@@ -128,5 +128,17 @@ func (c *Call) action(spec *krmdv1.Edit) (action, error) {
 		return c.strategicMerge(given.StrategicMerge)
 	}
 	change, err := edit.Compile(c.Budget, c.Expressions, spec)
+	switch {
+	case spec.GetCustom() != nil, spec.GetJsonPatch() != nil:
+		return onTreeInSecret(change), err
+	case spec.GetDrop() != nil:
+		// Among ciphertexts it would find no equal element, and say nothing.
+		return action{apply: func(v *visit) (bool, error) {
+			if v.cursor.Encrypted {
+				c.wantsKeys.Store(true)
+			}
+			return v.run(change)
+		}}, err
+	}
 	return onTree(change), err
 }

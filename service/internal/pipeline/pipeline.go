@@ -5,7 +5,9 @@ import (
 	"cmp"
 	"slices"
 	"sync"
+	"sync/atomic"
 
+	"filippo.io/age"
 	"google.golang.org/protobuf/proto"
 
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
@@ -14,6 +16,7 @@ import (
 	"github.com/krmd/krmd/service/internal/fault"
 	"github.com/krmd/krmd/service/internal/kube/schema"
 	"github.com/krmd/krmd/service/internal/kube/selector"
+	"github.com/krmd/krmd/service/internal/secrets/sops"
 	"github.com/krmd/krmd/service/internal/yaml/expr"
 )
 
@@ -36,15 +39,28 @@ type Call struct {
 	// ForAdmission refuses the steps that an admission webhook cannot run.
 	ForAdmission bool
 
+	// KnowsKindsOfPlain fits and checks what is written to plain documents too. Templates are read as such, since some are no resources.
+	KnowsKindsOfPlain bool
+	// Identities returns the private keys. It is nil unless the call is to open what it can.
+	Identities func() ([]age.Identity, error)
+	// PolicyOf, if set, says how the Secrets of a file are encrypted when a step names no recipients.
+	PolicyOf func(file string) (_ sops.Policy, found bool, _ error)
 	// actions counts the edits and steps so far.
 	actions int
 	// isFunction is whether the call acts as a KRM function, whose edits must leave its host's annotations alone.
 	isFunction bool
 	// HostWritesFiles is whether that host writes the list back to the files which its annotations name, as kpt does.
 	HostWritesFiles bool
-	flux            *fluxState
-	known           knownKinds
-	guard           guard
+	// NeedsNoInput is whether the steps name the files of what they add.
+	NeedsNoInput bool
+	flux         *fluxState
+	known        knownKinds
+	guard        guard
+	ring         *sops.Keyring
+	locks        []lock
+	// hadCiphertext is whether the input had an encrypted resource, and wantsKeys whether a step would have done better to see inside one.
+	hadCiphertext bool
+	wantsKeys     atomic.Bool
 	// lastSelector is the one that was compiled last.
 	lastSelector compiledSelector
 	// arrivals holds the resources that a step has added, renamed or moved.
@@ -52,6 +68,11 @@ type Call struct {
 	repository repository
 	// editedByName holds the files of kustomize to which an edit has applied because the caller named them. Visits add to it at once.
 	editedByName sync.Map
+}
+
+// Inner returns a call for a job on the side. It spends from the same budget, but has a log of its own.
+func (c *Call) Inner() *Call {
+	return &Call{Budget: c.Budget, Log: &fault.Log{}, Expressions: c.Expressions, Table: c.Table, Identities: c.Identities, PolicyOf: c.PolicyOf}
 }
 
 func (c *Call) count(actions int) error {
@@ -88,6 +109,7 @@ func (c *Call) Sequence(specs []*krmdv1.Step) (Step, error) {
 	if err := c.count(len(specs)); err != nil {
 		return Step{}, err
 	}
+	c.NeedsNoInput = NamesFiles(specs)
 	steps := make([]Step, len(specs))
 	substitutes := slices.ContainsFunc(specs, func(spec *krmdv1.Step) bool { return spec.GetSubstitute() != nil })
 	for i, spec := range specs {

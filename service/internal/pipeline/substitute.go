@@ -24,7 +24,7 @@ func (c *Call) substitute(spec *krmdv1.SubstituteStep) (Step, error) {
 		}
 		return v.run(replace)
 	}
-	return c.editingStep(inTotal, action{apply: apply, inText: true, extent: allButKind}), err
+	return c.editingStep(inTotal, action{apply: apply, inText: true, fitType: true, extent: allButKind}), err
 }
 
 func (v *visit) mayHaveVariables() bool {

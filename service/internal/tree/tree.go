@@ -11,6 +11,8 @@
 package tree
 
 import (
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -126,6 +128,15 @@ func Map(fields ...Field) *yaml.Node {
 		}
 	}
 	return m
+}
+
+// Strings returns a mapping of strings, in the order of their keys.
+func Strings(texts map[string]string) *yaml.Node {
+	var fields []Field
+	for _, key := range slices.Sorted(maps.Keys(texts)) {
+		fields = append(fields, F(key, String(texts[key])))
+	}
+	return Map(fields...)
 }
 
 // Resolve returns what an alias stands for, and any other node as it is.

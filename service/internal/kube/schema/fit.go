@@ -77,6 +77,9 @@ func fitEntries(t *Type, before, after *yaml.Node) []*yaml.Node {
 // TakesAnything reports whether the field is free-form, or nothing is known of it.
 func (t *Type) TakesAnything() bool { return t.Shape() == Any }
 
+// TakesOnlyStrings reports whether the field is a string.
+func (t *Type) TakesOnlyStrings() bool { return t.Shape() == String }
+
 // OfValue returns the type that a value should have at a place in a resource of type t. A plain document has the nil Type.
 func (t *Type) OfValue(place keypath.Trail) edit.Type {
 	known := t.At(place)
@@ -97,6 +100,8 @@ func (stringEntry) Fit(old, value *yaml.Node) *yaml.Node {
 }
 
 func (stringEntry) TakesAnything() bool { return false }
+
+func (stringEntry) TakesOnlyStrings() bool { return true }
 
 // At returns the type of a place below t. Nothing is known of what a string holds.
 func (t *Type) At(trail keypath.Trail) *Type {

@@ -2,6 +2,8 @@ package sops
 
 import (
 	"cmp"
+	"slices"
+	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
@@ -31,7 +33,7 @@ func blockOf(root *yaml.Node) block {
 		exists: true, rule: ruleOf(fields), groups: map[string]int{},
 		mac: spelling(fields["mac"]), lastModified: spelling(fields["lastmodified"]), version: spelling(fields["version"]),
 	}
-	b.macOnlyEncrypted = tree.IsTrue(fields["mac_only_encrypted"])
+	b.macOnlyEncrypted = tree.IsTrue(fields[macOnlyKey])
 	groups := keyGroups(n)
 	for i, group := range groups {
 		for _, wrapped := range wrappedKeys(group) {
@@ -65,6 +67,30 @@ func wrappedKeys(group *yaml.Node) []string {
 		}
 	}
 	return all
+}
+
+// ageRecipients returns the age public keys of a block, sorted.
+func ageRecipients(block *yaml.Node) []string {
+	var present Recipients
+	for _, group := range keyGroups(block) {
+		for _, entry := range tree.Elements(tree.Get(group, "age")) {
+			present = append(present, recipient{text: strings.TrimSpace(tree.Text(tree.Get(entry, "recipient")))})
+		}
+	}
+	return present.sorted()
+}
+
+// otherKeyKinds returns the kinds of keys that a block has beside age, such as pgp.
+func otherKeyKinds(block *yaml.Node) []string {
+	var kinds []string
+	for _, group := range keyGroups(block) {
+		for _, kind := range []string{"pgp", "kms", "gcp_kms", "hckms", "azure_kv", "hc_vault"} {
+			if len(tree.Elements(tree.Get(group, kind))) > 0 && !slices.Contains(kinds, kind) {
+				kinds = append(kinds, kind)
+			}
+		}
+	}
+	return kinds
 }
 
 // lack says what now lacks to decrypt the values that b could, or returns "".

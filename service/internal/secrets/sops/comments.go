@@ -24,9 +24,9 @@ type comment struct {
 	column int
 }
 
-// HasComments reports whether there are comments among the values of a Secret.
-func HasComments(layout *syntax.Layout, root *yaml.Node) bool {
-	return len(payloadComments(layout, root)) > 0
+// HasComments reports whether a Secret has comments among its values that are to be encrypted.
+func (e *Encryption) HasComments(layout *syntax.Layout, root *yaml.Node) bool {
+	return len(e.payloadComments(layout, root)) > 0
 }
 
 // EndsInDisabledEntry reports whether the text below a Secret has a comment that looks like one more of its values.
@@ -58,25 +58,21 @@ func EndsInDisabledEntry(root *yaml.Node, below string) bool {
 //	  x: eA== # b       #ENC[a]
 //	# c           =>    x: eA== #ENC[b]
 //	                    #ENC[c]
-func (k *Key) EncryptComments(env *edit.Env, layout *syntax.Layout, root *yaml.Node) (string, error) {
+func (e *Encryption) EncryptComments(env *edit.Env, layout *syntax.Layout, root *yaml.Node) (string, error) {
 	text := layout.Text
 	var out strings.Builder
 	copied := 0
-	for _, c := range payloadComments(layout, root) {
+	for _, c := range e.payloadComments(layout, root) {
 		plain := layout.Words(c.Comment)
 		if err := env.Charge(tree.Weight{Bytes: c.column + sealedBytes(plain)}); err != nil {
 			return "", err
 		}
 		before := strings.TrimRight(text[copied:c.Start()], " \t")
 		if isCiphertext(plain) {
-			opened, isOwn := k.former.open(plain, c.field.Value+":")
-			if !isOwn {
-				// Its key went with the old values, so nobody could read it again.
-				out.WriteString(strings.TrimSuffix(strings.TrimSuffix(before, "\n"), "\r"))
-				copied = c.End()
-				continue
-			}
-			plain = opened
+			// Its key went with the old values, so nobody could read it again.
+			out.WriteString(strings.TrimSuffix(strings.TrimSuffix(before, "\n"), "\r"))
+			copied = c.End()
+			continue
 		}
 		switch {
 		case c.column > 0 && syntax.LineStart(text, c.Start()) <= layout.Start(c.field):
@@ -86,17 +82,17 @@ func (k *Key) EncryptComments(env *edit.Env, layout *syntax.Layout, root *yaml.N
 		default:
 			out.WriteString(text[copied:c.Start()])
 		}
-		out.WriteString("#" + k.seal(plain, c.field.Value+":", "comment"))
+		out.WriteString("#" + e.key.seal(value{plain, commentKind}, c.field.Value+":"))
 		copied = c.End()
 	}
 	return out.String() + text[copied:], nil
 }
 
-func payloadComments(layout *syntax.Layout, root *yaml.Node) []comment {
+func (e *Encryption) payloadComments(layout *syntax.Layout, root *yaml.Node) []comment {
 	var all []comment
 	for pair := range slices.Chunk(root.Content, 2) {
 		field, values := pair[0], pair[1]
-		if !IsPayload(field.Value) {
+		if !IsPayload(field.Value) || !e.ring.covers(e.policy.rule, field.Value) {
 			continue
 		}
 		below := layout.CommentsAfter(layout.End(values))

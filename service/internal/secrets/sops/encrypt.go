@@ -1,12 +1,8 @@
 package sops
 
 import (
-	"crypto/sha256"
-	"crypto/sha512"
-	"fmt"
 	"slices"
 	"strconv"
-	"time"
 
 	yamlv2 "go.yaml.in/yaml/v2"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -17,11 +13,14 @@ import (
 	"github.com/krmd/krmd/service/internal/tree"
 	"github.com/krmd/krmd/service/internal/yaml/edit"
 	"github.com/krmd/krmd/service/internal/yaml/keypath"
+	"github.com/krmd/krmd/service/internal/yaml/syntax"
 )
 
 const (
 	// blockKey is the top-level key under which sops keeps what it needs to decrypt.
 	blockKey = "sops"
+	// macOnlyKey is the setting by which the MAC leaves out the values in the clear.
+	macOnlyKey = "mac_only_encrypted"
 	// payloadRegex matches the keys for which IsPayload is true.
 	payloadRegex = "^(data|stringData)$"
 	// formatVersion is the first version of sops that knows mac_only_encrypted.
@@ -34,10 +33,49 @@ func IsPayload(key string) bool { return key == "data" || key == "stringData" }
 // IsSecret reports whether a resource is Kubernetes' own Secret.
 func IsSecret(id krm.ID) bool { return id.Kind == "Secret" && id.Group() == "" }
 
-// Encrypt is the edit.Action that encrypts the values of a Secret, and gives it the sops block.
-// The MAC covers only those values, so that the rest can be edited later.
-// A tree has no comments: for those see EncryptComments.
-func (k *Key) Encrypt(env *edit.Env, root *yaml.Node) (*yaml.Node, error) {
+// Encryption is that of one Secret, under a new data key.
+type Encryption struct {
+	ring    *Keyring
+	policy  Policy
+	key     *Key
+	wrapped *yaml.Node
+}
+
+// NewEncryption makes a data key. The Keyring can open what is encrypted with it.
+func (r *Keyring) NewEncryption(env *edit.Env, policy Policy) (*Encryption, error) {
+	key, wrapped, err := policy.Recipients.newKey(env)
+	if err != nil {
+		return nil, err
+	}
+	r.remember(tree.Map(tree.F("age", wrapped)), key)
+	return &Encryption{r, policy, key, wrapped}, nil
+}
+
+// Encrypt returns a Secret with its values encrypted, and with the sops block. A tree has no comments: for those see EncryptComments.
+func (e *Encryption) Encrypt(env *edit.Env, layout *syntax.Layout, root *yaml.Node) (*yaml.Node, error) {
+	root, err := prepared(env, root)
+	if err != nil {
+		return nil, err
+	}
+	root = tree.Put(root, blockKey, e.policy.newBlock(e.wrapped))
+	d := e.ring.newDocument(root, e.key)
+	hashed, err := d.Hash(layout, root)
+	if err != nil {
+		return nil, err
+	}
+	seal, err := d.Seal(env, []Hashed{hashed})
+	if err != nil {
+		return nil, err
+	}
+	root, err = seal.Values(env, d, layout, root)
+	if trail := FirstClearValue(root, true); trail != nil && IsPayload(trail[0].Key) {
+		env.Report(fault.Findingf(fault.NotEncrypted, "%s stays in the clear, since %s in .sops.yaml leaves it out", trail, e.policy.rule.name()).At(trail.String(), trail.Line()))
+	}
+	return root, err
+}
+
+// prepared checks a Secret, and returns it as it is to be encrypted.
+func prepared(env *edit.Env, root *yaml.Node) (*yaml.Node, error) {
 	if err := CheckAnchors(root); err != nil {
 		return nil, err
 	}
@@ -57,40 +95,20 @@ func (k *Key) Encrypt(env *edit.Env, root *yaml.Node) (*yaml.Node, error) {
 			}
 			continue
 		}
-		encrypted, err := k.encryptValues(env, key, value)
+		sorted, err := sortedValues(key, value)
 		if err != nil {
 			return nil, err
 		}
-		result = tree.Put(result, key, encrypted)
+		result = tree.Put(result, key, sorted)
 	}
-	return tree.Put(result, blockKey, k.newBlock(k)), nil
+	return result, nil
 }
 
 // WithoutBlock returns a resource without what sops needs to decrypt it.
 func WithoutBlock(root *yaml.Node) *yaml.Node { return tree.Put(root, blockKey, nil) }
 
-// newBlock returns the sops block for this key, with a MAC over what the given keys have encrypted.
-func (k *Key) newBlock(parts ...*Key) *yaml.Node {
-	mac := sha512.New()
-	// This beginning tells a MAC of the encrypted values from a MAC of all.
-	beginning := sha256.Sum256([]byte("sops"))
-	mac.Write(beginning[:])
-	for _, part := range parts {
-		mac.Write(part.hashed)
-	}
-	now := time.Now().UTC().Format(time.RFC3339)
-	return tree.Map(
-		tree.F("age", k.wrapped),
-		tree.F("lastmodified", tree.String(now)),
-		tree.F("mac", tree.String(k.seal(fmt.Sprintf("%X", mac.Sum(nil)), now, "str"))),
-		tree.F("encrypted_regex", tree.String(payloadRegex)),
-		tree.F("mac_only_encrypted", tree.Bool(true)),
-		tree.F("version", tree.String(formatVersion)),
-	)
-}
-
-// encryptValues encrypts the mapping under data or stringData, and keeps its values for the MAC.
-func (k *Key) encryptValues(env *edit.Env, field string, values *yaml.Node) (*yaml.Node, error) {
+// sortedValues checks the mapping under data or stringData, and sorts it.
+func sortedValues(field string, values *yaml.Node) (*yaml.Node, error) {
 	if tree.IsUnset(values) {
 		return values, nil
 	}
@@ -105,20 +123,9 @@ func (k *Key) encryptValues(env *edit.Env, field string, values *yaml.Node) (*ya
 		return nil, err
 	}
 	for pair := range slices.Chunk(pairs, 2) {
-		key, value := pair[0], pair[1]
-		if err := checkEntry(field, key, value); err != nil {
+		if err := checkEntry(field, pair[0], pair[1]); err != nil {
 			return nil, err
 		}
-		// sops leaves null and the empty string as they are.
-		plain := tree.Text(value)
-		if plain == "" {
-			continue
-		}
-		if err := env.Charge(tree.Weight{Nodes: 1, Bytes: sealedBytes(plain)}); err != nil {
-			return nil, err
-		}
-		k.hashed = append(k.hashed, plain...)
-		pair[1] = tree.InPlaceOf(value, tree.String(k.seal(plain, field+":"+key.Value+":", "str")))
 	}
 	return tree.WithContent(values, pairs), nil
 }

@@ -2,6 +2,7 @@ package sops
 
 import (
 	"hash/maphash"
+	"strings"
 	"sync"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -56,7 +57,7 @@ func (g *Guard) Snapshot(layout *syntax.Layout, root *yaml.Node) (*Snapshot, err
 	sum := g.newDigest(s.block)
 	err := g.walk(root, func(p *place) error {
 		if s.block.rule.by == byComment && layout.Has(p.first) {
-			s.comments[p.position] = commentsOn(layout, p.first, !p.isElement || tree.IsScalar(p.value))
+			s.comments[p.position] = commentsOn(layout, p)
 		}
 		value := spelling(p.value)
 		sum.add(p.value)
@@ -145,11 +146,14 @@ func (c *comparison) mark(p *place) (err error) {
 	return err
 }
 
-const editWithSops = "decrypt, edit and encrypt again"
+const needsKey = "the change needs a private key"
 
 func (c *comparison) judge(p *place) error {
 	if c.block.rule.by == byComment && c.now.exists && tree.CarriesComments(p.value) {
 		return p.refuse("would get other comments, and comments say what SOPS has encrypted here")
+	}
+	if c.now.exists && c.now.rule.by != byComment && p.parent.isMarked == c.now.rule.encrypts && bringsComment(p.value) {
+		return p.refuse("would get a comment in the clear, where SOPS encrypts comments")
 	}
 	// sops leaves null and the empty string as they are.
 	text := spelling(p.value)
@@ -182,6 +186,17 @@ func (c *comparison) judge(p *place) error {
 	return nil
 }
 
+// bringsComment reports whether an edit has given a node a comment that is not ciphertext.
+func bringsComment(n *yaml.Node) bool {
+	n = tree.Carrier(n)
+	for line := range strings.Lines(n.HeadComment + "\n" + n.LineComment + "\n" + n.FootComment) {
+		if words := strings.TrimLeft(strings.TrimSpace(line), "#"); words != "" && !looksEncrypted(words) {
+			return true
+		}
+	}
+	return false
+}
+
 const inTheClear = "is encrypted with SOPS, and would hold plain text"
 
 // judgeWhole makes the checks that have to wait until all values have been seen.
@@ -199,13 +214,16 @@ func (c *comparison) judgeWhole(root *yaml.Node) error {
 	return block.refuse("is needed to decrypt the values that stay, and " + lack)
 }
 
-func (p *place) refuse(problem string) error {
+func (p *place) refuse(problem string) error { return p.fail(problem + "; " + needsKey) }
+
+// fail returns an ENCRYPTED error whose message goes on from the place's path.
+func (p *place) fail(problem string) error {
 	path := p.path()
 	// A value that is new has no line, so the nearest that was read stands for it.
 	for p.parent != nil && tree.Origin(p.value) < 0 {
 		p = p.parent
 	}
-	refusal := apierror.Newf(apierror.Encrypted, "%s %s; %s", path, problem, editWithSops)
+	refusal := apierror.Newf(apierror.Encrypted, "%s %s", path, problem)
 	refusal.Path = path
 	if p.value != nil {
 		refusal.Line = p.value.Line
@@ -220,7 +238,7 @@ func (g *Guard) CheckCopies(own *Snapshot, before, after *yaml.Node) error {
 			return err
 		}
 		if text := spelling(change.New); looksEncrypted(text) && g.isForeign(own, text) && text != spelling(change.Old) {
-			return apierror.Newf(apierror.Encrypted, "it would hold ciphertext of another resource, which decrypts only there; %s", editWithSops)
+			return apierror.Newf(apierror.Encrypted, "it would hold ciphertext of another resource, which decrypts only there; %s", needsKey)
 		}
 		if err := g.CheckCopies(own, change.Old, change.New); err != nil {
 			return err

@@ -1,5 +1,5 @@
-// Package sops encrypts Secrets in the format of SOPS, and tells which changes spoil a resource that is in that format.
-// It takes no private key, and so decrypts only what the same call has encrypted.
+// Package sops reads and writes the format of SOPS. It encrypts Secrets, opens documents for a caller
+// who has a private key, and tells which changes spoil a document that stays closed.
 package sops
 
 import (
@@ -43,6 +43,10 @@ func ParseRecipients(b *budget.Budget, texts []string) (Recipients, error) {
 	if len(texts) == 0 {
 		return nil, fault.Request("ageRecipients is missing: give at least one age public key")
 	}
+	return parseRecipients(b, "ageRecipients", texts)
+}
+
+func parseRecipients(b *budget.Budget, field string, texts []string) (Recipients, error) {
 	recipients := make(Recipients, len(texts))
 	for i, text := range texts {
 		if err := b.Err(); err != nil {
@@ -51,7 +55,7 @@ func ParseRecipients(b *budget.Budget, texts []string) (Recipients, error) {
 		text = strings.TrimSpace(text)
 		parsed, err := age.ParseRecipients(strings.NewReader(text))
 		if err != nil || strings.Contains(text, "\n") {
-			return nil, badRecipient(i)
+			return nil, badRecipient(field, i)
 		}
 		recipients[i] = recipient{parsed[0], text}
 	}
@@ -59,8 +63,8 @@ func ParseRecipients(b *budget.Budget, texts []string) (Recipients, error) {
 }
 
 // badRecipient stands in for the errors of age. Those quote the text, which may be a private key that was pasted by mistake.
-func badRecipient(index int) error {
-	return fault.Request("ageRecipients[%d] is not an age public key; give one that starts with age1, and is not that of a plugin", index)
+func badRecipient(field string, index int) error {
+	return fault.Request("%s[%d] is not an age public key; give one that starts with age1, and is not that of a plugin", field, index)
 }
 
 func (recipients Recipients) sorted() []string {
@@ -72,56 +76,48 @@ func (recipients Recipients) sorted() []string {
 	return slices.Compact(texts)
 }
 
+func (recipients Recipients) areThoseOf(block *yaml.Node) bool {
+	return slices.Equal(ageRecipients(block), recipients.sorted())
+}
+
 // CheckSame refuses an encrypted resource whose age recipients are other than these.
 func (recipients Recipients) CheckSame(root *yaml.Node) error {
 	block := tree.Get(root, blockKey)
-	var present Recipients
-	for _, group := range keyGroups(block) {
-		for _, entry := range tree.Elements(tree.Get(group, "age")) {
-			present = append(present, recipient{text: strings.TrimSpace(tree.Text(tree.Get(entry, "recipient")))})
-		}
-	}
-	if slices.Equal(present.sorted(), recipients.sorted()) {
+	if recipients.areThoseOf(block) {
 		return nil
 	}
 	return refusal(apierror.Conflict, block, keypath.Keys(blockKey),
-		"it is encrypted already, for other recipients than these; decrypt it with sops and encrypt again, or leave it out with a selector")
+		"it is encrypted already, for other recipients than these; encrypt it anew with one of its private keys, or leave it out with a selector")
 }
 
-// Key is the random data key of one Secret.
-type Key struct {
-	aead cipher.AEAD
-	// wrapped is the key as each recipient can read it, in the form of the list sops.age.
-	wrapped    *yaml.Node
-	recipients Recipients
-	// hashed holds the plain values that the key has encrypted, in the order of the text. The MAC is made from them.
-	hashed []byte
+// Key is the random data key of a file.
+type Key struct{ aead cipher.AEAD }
 
-	// former is the key that this one takes over from, and block the sops block of all that share this one. Share sets both.
-	former *Key
-	block  *yaml.Node
-}
-
-// NewKey makes a data key, and encrypts it for each recipient.
-func (recipients Recipients) NewKey(env *edit.Env) (*Key, error) {
-	dataKey := randomBytes(dataKeyBytes)
-	entries := make([]*yaml.Node, len(recipients))
-	for i, r := range recipients {
-		armored, err := r.wrap(dataKey)
-		if err != nil {
-			return nil, badRecipient(i)
-		}
-		entries[i] = tree.Map(tree.F("recipient", tree.String(r.text)), tree.F("enc", tree.String(armored)))
-		if err := env.Charge(env.Weigh(entries[i])); err != nil {
-			return nil, err
-		}
-	}
-	block, err := aes.NewCipher(dataKey)
+func keyFrom(secret []byte) (*Key, error) {
+	block, err := aes.NewCipher(secret)
 	if err != nil {
 		return nil, err
 	}
 	aead, err := cipher.NewGCMWithNonceSize(block, nonceBytes)
-	return &Key{aead: aead, wrapped: tree.List(entries...), recipients: recipients}, err
+	return &Key{aead}, err
+}
+
+// newKey makes a data key. wrapped is that key as each recipient can read it, in the form of the list sops.age.
+func (recipients Recipients) newKey(env *edit.Env) (_ *Key, wrapped *yaml.Node, _ error) {
+	secret := randomBytes(dataKeyBytes)
+	entries := make([]*yaml.Node, len(recipients))
+	for i, r := range recipients {
+		armored, err := r.wrap(secret)
+		if err != nil {
+			return nil, nil, badRecipient("ageRecipients", i)
+		}
+		entries[i] = tree.Map(tree.F("recipient", tree.String(r.text)), tree.F("enc", tree.String(armored)))
+		if err := env.Charge(env.Weigh(entries[i])); err != nil {
+			return nil, nil, err
+		}
+	}
+	key, err := keyFrom(secret)
+	return key, tree.List(entries...), err
 }
 
 // wrap returns the data key as an armored age file.
@@ -138,28 +134,28 @@ func (r recipient) wrap(dataKey []byte) (string, error) {
 }
 
 // seal returns one value as sops writes it. It decrypts only with the same context.
-func (k *Key) seal(plain, context, kind string) string {
+func (k *Key) seal(v value, context string) string {
 	nonce := randomBytes(nonceBytes)
-	sealed := k.aead.Seal(nil, nonce, []byte(plain), []byte(context))
-	data, tag := sealed[:len(plain)], sealed[len(plain):]
+	sealed := k.aead.Seal(nil, nonce, []byte(v.plain), []byte(context))
+	data, tag := sealed[:len(v.plain)], sealed[len(v.plain):]
 	encode := base64.StdEncoding.EncodeToString
-	return "ENC[AES256_GCM,data:" + encode(data) + ",iv:" + encode(nonce) + ",tag:" + encode(tag) + ",type:" + kind + "]"
+	return "ENC[AES256_GCM,data:" + encode(data) + ",iv:" + encode(nonce) + ",tag:" + encode(tag) + ",type:" + v.kind + "]"
 }
 
 // open is the reverse of seal. It returns false for a text that another key has sealed, or that has another context.
-func (k *Key) open(text, context string) (plain string, isOwn bool) {
+func (k *Key) open(text, context string) (_ value, isOwn bool) {
 	fields := ciphertextForm.FindStringSubmatch(text)
-	if k == nil || fields == nil {
-		return "", false
+	if fields == nil {
+		return value{}, false
 	}
 	data, dataErr := base64.StdEncoding.DecodeString(fields[1])
 	nonce, nonceErr := base64.StdEncoding.DecodeString(fields[2])
 	tag, tagErr := base64.StdEncoding.DecodeString(fields[3])
 	if cmp.Or(dataErr, nonceErr, tagErr) != nil || len(nonce) != nonceBytes {
-		return "", false
+		return value{}, false
 	}
 	opened, err := k.aead.Open(nil, nonce, append(data, tag...), []byte(context))
-	return string(opened), err == nil
+	return value{string(opened), fields[4]}, err == nil
 }
 
 // sealedBytes returns at least the length that seal gives a text.
@@ -177,4 +173,4 @@ func randomBytes(count int) []byte {
 // isCiphertext reports whether a text has the form that seal gives it.
 func isCiphertext(text string) bool { return looksEncrypted(text) && ciphertextForm.MatchString(text) }
 
-var ciphertextForm = regexp.MustCompile(`^ENC\[AES256_GCM,data:([A-Za-z0-9+/=]+),iv:([A-Za-z0-9+/=]+),tag:([A-Za-z0-9+/=]+),type:[a-z]+\]$`)
+var ciphertextForm = regexp.MustCompile(`^ENC\[AES256_GCM,data:([A-Za-z0-9+/=]+),iv:([A-Za-z0-9+/=]+),tag:([A-Za-z0-9+/=]+),type:([a-z]+)\]$`)

@@ -9,6 +9,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/krmd/krmd/proto/apierror"
+	"github.com/krmd/krmd/service/internal/tree"
 	"github.com/krmd/krmd/service/internal/yaml/expr"
 	"github.com/krmd/krmd/service/internal/yaml/syntax"
 )
@@ -29,18 +30,38 @@ const (
 	byComment
 )
 
-// ruleOf reads the fields of a sops block. sops refuses a block with several rules.
-func ruleOf(fields map[string]*yaml.Node) rule {
-	names := [...]string{bySuffix: "encrypted_suffix", byRegex: "encrypted_regex", byComment: "encrypted_comment_regex"}
-	for by := range markKind(len(names)) {
-		if text := spelling(fields[names[by]]); text != "" {
-			return rule{by, text, true}
-		}
-		if text := spelling(fields["un"+names[by]]); text != "" {
-			return rule{by, text, false}
+// name returns the key under which the rule is written.
+func (r rule) name() string {
+	name := [...]string{bySuffix: "encrypted_suffix", byRegex: "encrypted_regex", byComment: "encrypted_comment_regex"}[r.by]
+	if r.encrypts {
+		return name
+	}
+	return "un" + name
+}
+
+// writtenRule reads the fields of a sops block or a creation rule. sops refuses one with several rules.
+func writtenRule(fields map[string]*yaml.Node) (r rule, isSet bool) {
+	for r.by = range byComment + 1 {
+		for _, r.encrypts = range []bool{true, false} {
+			if r.text = spelling(fields[r.name()]); r.text != "" {
+				return r, true
+			}
 		}
 	}
+	return rule{}, false
+}
+
+func ruleOf(fields map[string]*yaml.Node) rule {
+	if r, isSet := writtenRule(fields); isSet {
+		return r
+	}
 	return rule{bySuffix, "_unencrypted", false}
+}
+
+// covers reports whether a rule encrypts what stands under a top-level key. One that goes by comments, or is too costly, may not.
+func (g *Guard) covers(r rule, key string) bool {
+	marked, err := g.marks(r, &place{key: key}, nil)
+	return err == nil && r.by != byComment && marked == r.encrypts
 }
 
 // marks reports whether a rule marks an entry, given its key and the comments on it. An element of a list has no key.
@@ -101,10 +122,10 @@ func ruleTooLarge() error {
 	return apierror.Newf(apierror.LimitExceeded, "the regular expression in its sops block is too costly to tell what it encrypts (a fixed limit)")
 }
 
-// commentsOn returns the comments that sops ties to the entry of a block collection that begins with a node:
-// those above it that are indented no further, and, if inline is set, the one on its line.
-func commentsOn(layout *syntax.Layout, first *yaml.Node, inline bool) []string {
-	start := layout.Start(first)
+// commentsOn returns the comments that sops ties to an entry of a block collection: those above
+// it that are indented no further, and the one on its line, unless that is an inner entry's.
+func commentsOn(layout *syntax.Layout, p *place) []string {
+	start, inline := layout.Start(p.first), !p.isElement || tree.IsScalar(p.value)
 	below := syntax.LineStart(layout.Text, start)
 	if strings.Trim(layout.Text[below:start], " -") != "" {
 		return nil

@@ -11,6 +11,7 @@ import (
 	"github.com/krmd/krmd/service/internal/kube/krm"
 	"github.com/krmd/krmd/service/internal/tree"
 	"github.com/krmd/krmd/service/internal/yaml/keypath"
+	"github.com/krmd/krmd/service/internal/yaml/syntax"
 )
 
 // place is an entry of a mapping or a list, somewhere in a resource.
@@ -26,7 +27,25 @@ type place struct {
 	context, position uint64
 	// wasMarked and isMarked are whether the rule of the snapshot, and the present one, mark it or a place above it.
 	wasMarked, isMarked bool
+	// isShared is whether an anchor, an alias or a merge key may show its value at another place too.
+	isShared bool
+	// hasMergeKey is set once the walk is inside its value.
+	hasMergeKey bool
 }
+
+// keys returns what sops binds the ciphertext at a place to: each key from the root, with a colon after it.
+func (p *place) keys() string {
+	var keys []string
+	for ; p.parent != nil; p = p.parent {
+		if !p.isElement {
+			keys = append(keys, p.key)
+		}
+	}
+	slices.Reverse(keys)
+	return strings.Join(keys, ":") + ":"
+}
+
+func (p *place) isInBrackets() bool { return !syntax.IsBlock(tree.Resolve(p.parent.value)) }
 
 func (p *place) path() string {
 	var members []string
@@ -44,39 +63,63 @@ func (p *place) path() string {
 // walk visits the places of a resource in the order of its text, each before those inside it.
 // It leaves out the sops block, and the annotations that kpt and kustomize remove before they write a file.
 func (g *Guard) walk(root *yaml.Node, visit func(*place) error) error {
-	return g.walkBelow(&place{value: root}, visit)
+	_, err := g.rewrite(root, visit)
+	return err
+}
+
+// rewrite is walk for a visit that may give its place another value. It returns the tree with those.
+func (g *Guard) rewrite(root *yaml.Node, visit func(*place) error) (*yaml.Node, error) {
+	top := &place{value: root, isShared: isShared(root)}
+	err := g.walkBelow(top, visit)
+	return top.value, err
 }
 
 func (g *Guard) walkBelow(parent *place, visit func(*place) error) error {
-	enter := func(p *place) error {
-		p.parent, p.wasMarked, p.isMarked = parent, parent.wasMarked, parent.isMarked
-		p.context, p.position = parent.context, g.below(parent.position, p.key)
-		if !p.isElement {
+	children, inherited := tree.Children(parent.value), map[string]*yaml.Node(nil)
+	width := 1
+	if tree.IsMap(parent.value) {
+		width, inherited = 2, tree.Inherited(parent.value)
+	}
+	parent.hasMergeKey = inherited != nil
+	var changed []*yaml.Node
+	for i := width - 1; i < len(children); i += width {
+		p := &place{parent: parent, first: children[i+1-width], value: children[i], isElement: width == 1, context: parent.context}
+		if p.isElement {
+			p.key = strconv.Itoa(i)
+		} else {
+			p.key = tree.Spelling(p.first)
 			p.context = g.below(parent.context, p.key)
 		}
-		if err := g.budget.Err(); err != nil {
-			return err
-		}
-		if err := visit(p); err != nil {
-			return err
-		}
-		return g.walkBelow(p, visit)
-	}
-	for pair := range slices.Chunk(tree.Pairs(parent.value), 2) {
-		key := tree.Spelling(pair[0])
-		if parent.parent == nil && key == blockKey || parent.isAnnotations() && krm.IsHostAnnotation(key) {
+		if parent.parent == nil && p.key == blockKey || parent.isAnnotations() && krm.IsHostAnnotation(p.key) {
 			continue
 		}
-		if err := enter(&place{key: key, first: pair[0], value: pair[1]}); err != nil {
+		p.position, p.wasMarked, p.isMarked = g.below(parent.position, p.key), parent.wasMarked, parent.isMarked
+		p.isShared = parent.isShared || isShared(p.value) || inherited[p.key] == p.value
+		if err := g.enter(p, visit); err != nil {
 			return err
 		}
+		if p.value == children[i] {
+			continue
+		}
+		if changed == nil {
+			changed = slices.Clone(children)
+		}
+		changed[i] = p.value
 	}
-	for i, element := range tree.Elements(parent.value) {
-		if err := enter(&place{key: strconv.Itoa(i), isElement: true, first: element, value: element}); err != nil {
-			return err
-		}
+	if changed != nil {
+		parent.value = tree.WithContent(parent.value, changed)
 	}
 	return nil
+}
+
+func (g *Guard) enter(p *place, visit func(*place) error) error {
+	if err := g.budget.Err(); err != nil {
+		return err
+	}
+	if err := visit(p); err != nil {
+		return err
+	}
+	return g.walkBelow(p, visit)
 }
 
 func (p *place) isAnnotations() bool {

@@ -16,6 +16,8 @@ type Type interface {
 	Fit(old, value *yaml.Node) *yaml.Node
 	// TakesAnything reports whether the schema leaves the place open, so that only old can decide.
 	TakesAnything() bool
+	// TakesOnlyStrings reports whether a number, a boolean or null would be a mistake there.
+	TakesOnlyStrings() bool
 }
 
 // TreeType is the type of a whole tree, which knows those of the places in it.

@@ -1,0 +1,85 @@
+package pipeline
+
+import (
+	"cmp"
+	"slices"
+
+	"sigs.k8s.io/kustomize/kyaml/yaml"
+
+	"github.com/krmd/krmd/proto/apierror"
+	"github.com/krmd/krmd/service/internal/document"
+	"github.com/krmd/krmd/service/internal/tree"
+	"github.com/krmd/krmd/service/internal/yaml/edit"
+)
+
+// Only three things carry a value from one place to another: an expression, a JSON Patch and the step copy.
+// This file keeps them from carrying a decrypted one to a place that is not encrypted.
+
+func wouldReveal() error {
+	return apierror.Newf(apierror.Encrypted, "it would put something of an encrypted value where SOPS does not encrypt; only get --decrypt shows such a value")
+}
+
+// onTreeInSecret is onTree for an action that can read one value and write it elsewhere.
+// What it writes in the clear must be the same when it is run with other values in the place of the secret ones.
+func onTreeInSecret(change edit.Action) action {
+	return action{apply: func(v *visit) (bool, error) {
+		o := v.call.guard.opened[v.cursor.Resource]
+		if o == nil {
+			return v.run(change)
+		}
+		return v.run(func(env *edit.Env, root *yaml.Node) (*yaml.Node, error) {
+			after, err := change(env, root)
+			if err != nil || v.showsTheSame(o, root, after) {
+				return after, err
+			}
+			trial := *env
+			decoy, err := o.Decoy(v.cursor.Layout(), root)
+			if err == nil {
+				decoy, err = change(&trial, decoy)
+			}
+			if err != nil || !v.showsTheSame(o, decoy, after) {
+				return nil, cmp.Or(env.Budget.Err(), wouldReveal())
+			}
+			return after, nil
+		})
+	}}
+}
+
+// onTreeWithSecret is onTree for an action that writes a secret value, and so may change nothing that is in the clear.
+func onTreeWithSecret(change edit.Action) action {
+	return action{apply: func(v *visit) (bool, error) {
+		o := v.call.guard.opened[v.cursor.Resource]
+		return v.run(func(env *edit.Env, root *yaml.Node) (*yaml.Node, error) {
+			after, err := change(env, root)
+			if err == nil && after != root && (o == nil || !v.showsTheSame(o, root, after)) {
+				return nil, cmp.Or(env.Budget.Err(), wouldReveal())
+			}
+			return after, err
+		})
+	}}
+}
+
+func (v *visit) showsTheSame(o *opening, a, b *yaml.Node) bool {
+	first, firstErr := o.Shown(v.cursor.Layout(), a)
+	second, secondErr := o.Shown(v.cursor.Layout(), b)
+	return firstErr == nil && secondErr == nil && first == second
+}
+
+// isSecret reports whether a value that a query has found was decrypted, or holds one that was.
+func (q Query) isSecret(cursor *document.Cursor, value *yaml.Node) (bool, error) {
+	o := q.call.guard.opened[cursor.Resource]
+	if o == nil || q.path.EntersString() {
+		return o != nil, nil
+	}
+	layout, root, err := cursor.Source()
+	if err != nil {
+		return false, err
+	}
+	secrets, err := o.Secrets(layout, root)
+	return holdsAny(value, secrets), err
+}
+
+func holdsAny(n *yaml.Node, nodes map[*yaml.Node]bool) bool {
+	n = tree.Resolve(n)
+	return nodes[n] || slices.ContainsFunc(n.Content, func(child *yaml.Node) bool { return holdsAny(child, nodes) })
+}
