@@ -114,10 +114,15 @@ func (l *Log) Has(code Code) bool { return l.counts[code] > 0 }
 // Addf adds a finding that has no place of its own.
 func (l *Log) Addf(code Code, format string, args ...any) { l.Add(Findingf(code, format, args...)) }
 
-// ForgetResources takes the names of resources out of the findings so far.
-func (l *Log) ForgetResources() {
+// ForgetNames takes the names of resources, and the keys of files, out of the findings so far. Each keeps its code and its line.
+func (l *Log) ForgetNames() {
 	for i := range l.listed {
-		l.listed[i].Resource = ""
+		f := &l.listed[i]
+		f.Resource = ""
+		if f.File != "" && f.Path != "" {
+			f.Path = ""
+			f.Message = fmt.Sprintf("a field here draws %s; its path is not shown, since a key may hold a secret", f.Code)
+		}
 	}
 }
 

@@ -6,6 +6,7 @@ package osm
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"sync/atomic"
 
@@ -66,10 +67,19 @@ func Render(c, keyed *pipeline.Call, req *krmdv1.RenderAppRequest, read FileRead
 	}
 	response, err := r.render(req, read)
 	if r.usedSecret.Load() {
-		r.log.ForgetResources()
-		err = fault.Amend(err, func(e *apierror.Error) { e.Resource, e.APIVersion = "", "" })
+		r.log.ForgetNames()
+		err = fault.Amend(err, forgetNames)
 	}
 	return response, err
+}
+
+// forgetNames takes the resource, and the keys of a template, out of an error. It keeps its reason and its line.
+func forgetNames(e *apierror.Error) {
+	e.Resource, e.APIVersion = "", ""
+	if e.File != "" && e.Path != "" {
+		e.Path = ""
+		e.Message = fmt.Sprintf("a field here draws %s; its path is not shown, since a key may hold a secret", e.Reason)
+	}
 }
 
 func (r *renderer) render(req *krmdv1.RenderAppRequest, read FileReader) (*krmdv1.RenderAppResponse, error) {
