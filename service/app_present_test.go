@@ -32,17 +32,30 @@ func withFile(name, text string) appChange {
 	return func(r *krmdv1.RenderAppRequest) { r.Files[name] = text }
 }
 
+func withVariables(json string) appChange {
+	return func(r *krmdv1.RenderAppRequest) { r.Variables = &krmdv1.Value{Json: json} }
+}
+
+// secretWith returns a template of a Secret with one value.
+func secretWith(value string) string {
+	return "apiVersion: v1\nkind: Secret\nmetadata: {name: s}\nstringData:\n  a: " + value + "\n"
+}
+
 func withoutSecrets(r *krmdv1.RenderAppRequest) { r.Secrets = nil }
 
 // renderChanged renders an App with an encrypted Secret over its present output.
 func renderChanged(t *testing.T, operation string, present map[string]string, changes ...appChange) (*krmdv1.RenderAppResponse, *apierror.Error) {
+	return renderOn(t, service.New(service.Limits{}), operation, present, changes...)
+}
+
+func renderOn(t *testing.T, svc *service.Service, operation string, present map[string]string, changes ...appChange) (*krmdv1.RenderAppResponse, *apierror.Error) {
 	request := manyPatterns(1, appAgeKey)
 	request.Operation, request.Allow = operation, nil
 	maps.Copy(request.Files, present)
 	for _, change := range changes {
 		change(request)
 	}
-	response, err := service.New(service.Limits{}).RenderApp(t.Context(), request)
+	response, err := svc.RenderApp(t.Context(), request)
 	refusal, refused := errors.AsType[*apierror.Error](err)
 	if err != nil && !refused {
 		t.Fatal(err)
@@ -108,10 +121,9 @@ func TestNoAllowLosesAnEncryptedSecret(t *testing.T) {
 		"no key and another name":   {"update", []appChange{noKey, renamed}, "public-age-key is empty"},
 		"no key over a broken file": {"update", []appChange{noKey, withFile(appSecret, "{{"+first.GetFiles()[appSecret])}, "public-age-key is empty"},
 		"another name":              {"update", []appChange{withoutSecrets, renamed}, "would be lost"},
-		"another namespace":         {"update", []appChange{withoutSecrets, inModel("namespace: core", "namespace: edge")}, "would be lost"},
-		"another age key":           {"update", []appChange{withoutSecrets, inModel(appAgeKey, "age1other")}, "is not encrypted"},
+		"another age key":           {"update", []appChange{withoutSecrets, newAppOwner(t).ownKey}, "is not what"},
 		"another key for values":    {"update", []appChange{withoutSecrets, inModel("-login}", "-login, key: v.yaml}")}, "lacks"},
-		"a clear template":          {"update", []appChange{withoutSecrets, clearTemplate}, "would replace by a clear one"},
+		"a clear template":          {"update", []appChange{withoutSecrets, noKey, clearTemplate}, "would replace by a clear one"},
 	} {
 		_, refusal := renderChanged(t, c.operation, first.GetFiles(), append(c.changes, allowAll)...)
 		if refusal == nil || refusal.Reason == apierror.Unsafe || !strings.Contains(refusal.Message, c.want) {
@@ -140,21 +152,27 @@ func TestAnEncryptedSecretGetsAFileOfItsOwn(t *testing.T) {
 }
 
 func TestWhatMakesAnAppUnfitToCommit(t *testing.T) {
-	const secret = "apiVersion: v1\nkind: Secret\nmetadata: {name: s}\nstringData:\n  a: "
+	// Without a key, the brick may generate no Secret of its own.
+	withoutKey := func(template appChange) []appChange {
+		return []appChange{template, inModel(appAgeKey, ""), inModel("create-secret: {env-values-reference: login}", "")}
+	}
 	for name, c := range map[string]struct {
 		changes []appChange
 		want    string
 	}{
-		"a clear Secret":           {[]appChange{withFile(appTemplates+"UP.YAML", secret+"b\n")}, "NOT_ENCRYPTED"},
-		"one that Flux fills":      {[]appChange{withFile(appTemplates+"s.yaml", secret+"${b}\n")}, ""},
-		"one with a default value": {[]appChange{withFile(appTemplates+"s.yaml", secret+"${b:=c}\n")}, "NOT_ENCRYPTED"},
+		"a clear Secret":           {withoutKey(withFile(appTemplates+"UP.YAML", secretWith("b"))), "NOT_ENCRYPTED"},
+		"one that Flux fills":      {withoutKey(withFile(appTemplates+"s.yaml", secretWith("${b}"))), ""},
+		"one with a default value": {withoutKey(withFile(appTemplates+"s.yaml", secretWith("${b:=c}"))), "NOT_ENCRYPTED"},
 		"a Secret's name":          {[]appChange{inModel("$PATTERN_NAME-login", `"${APP}-login"`)}, "UNFILLED"},
 		"a release's namespace":    {[]appChange{inModel("namespace: core", "namespace: $NS")}, "UNFILLED"},
 		"a folder's name":          {[]appChange{inModel("relative-path: many", "relative-path: $APP")}, "UNFILLED"},
 		"a resource in two files":  {[]appChange{withFile(appTarget+"old.yaml", "apiVersion: v1\nkind: ConfigMap\nmetadata: {name: p0-cm, namespace: core}\n")}, "DUPLICATE"},
 		"a misspelt key":           {[]appChange{inModel("hrset-values", "hrset_value")}, "INVALID_REQUEST"},
+		"a value of the wrong type": {[]appChange{
+			withVariables(`{"N": "many"}`), withFile(appTemplates+"d.yaml", "apiVersion: apps/v1\nkind: Deployment\nmetadata: {name: d}\nspec:\n  replicas: $N\n"),
+		}, "WRONG_TYPE"},
 		"a file that is left out": {[]appChange{
-			withFile(appTemplates+"a.conf", "a"), withFile(appTemplates+"kustomization.yaml", "configMapGenerator: [{name: a, files: [k=a.conf]}]\n"),
+			withFile(appTemplates+".a.conf", "a"), withFile(appTemplates+"kustomization.yaml", "configMapGenerator: [{name: a, files: [k=.a.conf]}]\n"),
 		}, "BROKEN_REFERENCE"},
 	} {
 		got := ""
@@ -168,7 +186,7 @@ func TestWhatMakesAnAppUnfitToCommit(t *testing.T) {
 }
 
 func TestATargetMustBeTheAppsOwnFolder(t *testing.T) {
-	variables := func(r *krmdv1.RenderAppRequest) { r.Variables = &krmdv1.Value{Json: `{"EMPTY": "", "DOT": "."}`} }
+	variables := withVariables(`{"EMPTY": "", "DOT": "."}`)
 	for _, relative := range []string{".", "./", "././.", `.\`, "a/..", "[., .]", "$EMPTY", "$DOT", "./$EMPTY", "team/$EMPTY", "[team, $DOT]", "$DOT/main"} {
 		for _, operation := range []string{"create", "update", "delete"} {
 			_, refusal := renderChanged(t, operation, nil, variables, inModel("relative-path: many", "relative-path: "+relative))

@@ -74,7 +74,14 @@ func (r *renderer) readPreviousModel(doc *krmdv1.Document, variables *scope, op 
 	if doc.GetText() == nil || op == create {
 		return nil, nil
 	}
+	// A line would be taken for one of the model, so findings and errors name the previous model instead.
+	r.log = &fault.Log{}
 	ksus, err := r.readModel(doc, variables, remove)
+	for _, finding := range r.log.Findings() {
+		finding.Message = "previousModel: " + finding.Message
+		r.call.Log.Add(finding.At(finding.Path, 0))
+	}
+	r.log = r.call.Log
 	for i := range ksus {
 		ksus[i].target.at.path, ksus[i].target.at.line = "previousModel: "+ksus[i].target.at.path, 0
 	}

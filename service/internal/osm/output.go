@@ -64,8 +64,8 @@ type piece struct {
 	// at is the field that brings it about.
 	at                   field
 	encrypted, generated bool
-	// kept is set for a Secret that is taken over from the present output.
-	kept bool
+	// hasNewCiphertext is set for Secrets that this call has encrypted, unlike those that it takes over from the present output.
+	hasNewCiphertext bool
 	// awaitsEncryption is set for Secrets in the clear that are to be encrypted for ageKey.
 	awaitsEncryption bool
 	ageKey           field
@@ -184,7 +184,7 @@ func (r *renderer) write(outputs []*output, response *krmdv1.RenderAppResponse) 
 				return err
 			}
 			response.Files[file] = text
-			if slices.ContainsFunc(out.pieces[name], func(p piece) bool { return p.awaitsEncryption && !p.kept }) {
+			if slices.ContainsFunc(out.pieces[name], func(p piece) bool { return p.hasNewCiphertext }) {
 				response.Encrypted = append(response.Encrypted, file)
 			}
 		}

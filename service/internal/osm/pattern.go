@@ -46,6 +46,10 @@ func (r *renderer) renderTemplates(out *output, p *pattern) error {
 		return err
 	}
 	defer t.list.Release()
+	survey, err := t.surveySecrets()
+	if err != nil {
+		return err
+	}
 	// The values go into the text in a pass of their own, since only then does a scalar keep its wrapping.
 	t.list.TrackLines(true)
 	if err := r.call.EditEach(t.list, t.substitute); err != nil {
@@ -55,12 +59,12 @@ func (r *renderer) renderTemplates(out *output, p *pattern) error {
 		return err
 	}
 	if t.hasKey {
-		if err := t.setSecretsApart(); err != nil {
+		if err := t.setSecretsApart(survey); err != nil {
 			return err
 		}
 	}
 	dropped := make([]bool, len(t.list.Resources()))
-	err := t.list.EachInOrder(func(c *document.Cursor) error {
+	err = t.list.EachInOrder(func(c *document.Cursor) error {
 		keep, err := t.admit(c)
 		dropped[c.Index] = !keep
 		return c.Blame(c.ID, err)

@@ -85,12 +85,13 @@ func (o *output) keepSecrets() error {
 			present[p.id.withNamespace()] = p
 		}
 	}
+	unneeded := o.unneededSecrets(present)
 	for _, g := range o.withoutValues {
 		_, isWritten := o.written[placed{o.target.folder(), g.identity()}]
 		old, exists := present[g.identity()]
-		if !exists {
-			// It may have been written before the Kustomization had its targetNamespace.
-			old, exists = present[identity{kind: "Secret", namespace: g.releaseNamespace, name: g.source.GetName()}]
+		if namesakes := unneeded[g.source.GetName()]; !exists && len(namesakes) == 1 {
+			// The release has moved to another namespace, and its Secret goes along.
+			old, exists = namesakes[0], true
 		}
 		switch {
 		case isWritten, o.claimed[g.identity()].pattern != nil:
@@ -104,6 +105,22 @@ func (o *output) keepSecrets() error {
 		}
 	}
 	return nil
+}
+
+// unneededSecrets returns, by name, the Secrets that the model no longer has in their present namespace.
+func (o *output) unneededSecrets(present map[identity]presentResource) map[string][]presentResource {
+	referredTo := map[identity]bool{}
+	for _, g := range o.withoutValues {
+		referredTo[g.identity()] = true
+	}
+	unneeded := map[string][]presentResource{}
+	for id, p := range present {
+		_, isWritten := o.written[placed{o.target.folder(), id}]
+		if id.group == "" && id.kind == "Secret" && !isWritten && !referredTo[id] {
+			unneeded[id.name] = append(unneeded[id.name], p)
+		}
+	}
+	return unneeded
 }
 
 func (o *output) keep(g generated, old presentResource) error {
@@ -135,7 +152,8 @@ func (o *output) keep(g generated, old presentResource) error {
 	if err := list.Remove(others); err != nil {
 		return err
 	}
-	if err := o.refit(list, g, old); err != nil {
+	isEncryptedAnew, err := o.refit(list, g, old)
+	if err != nil {
 		return err
 	}
 	text, err := list.Write()
@@ -147,34 +165,35 @@ func (o *output) keep(g generated, old presentResource) error {
 		name = path.Base(old.file)
 	}
 	o.written[placed{o.target.folder(), g.identity()}] = origin{place: g.at.path, file: name, encrypted: old.encrypted}
-	o.add(name, piece{text: text, at: g.at, encrypted: old.encrypted, generated: true, kept: true})
+	o.add(name, piece{text: text, at: g.at, encrypted: old.encrypted, generated: true, hasNewCiphertext: isEncryptedAnew})
 	return o.budget.CountGrowth(len(text))
 }
 
 // refit gives a Secret that is kept the namespace and the recipients that the model now asks for. The latter takes a private key.
-func (o *output) refit(list *document.List, g generated, old presentResource) error {
+func (o *output) refit(list *document.List, g generated, old presentResource) (isEncryptedAnew bool, err error) {
 	if old.id.withNamespace().namespace != g.namespace {
 		move := edit.Along(keypath.Keys(yaml.MetadataField, yaml.NamespaceField), keypath.Create, edit.Upsert(o.budget, tree.String(g.namespace)), tree.Weight{})
 		if err := o.call.EditEach(list, move); err != nil {
-			return g.at.blame(err)
+			return false, g.at.blame(err)
 		}
 	}
 	if !g.isWanted || !old.encrypted {
-		return nil
+		return false, nil
 	}
 	recipients, err := o.recipients(g.ageKey)
 	if err != nil {
-		return err
+		return false, err
 	}
 	err = o.call.Encrypt(list, recipients)
-	if fault.Is(err, apierror.Conflict) {
-		err = o.keyed.Encrypt(list, recipients)
+	if !fault.Is(err, apierror.Conflict) {
+		return false, g.at.blame(err)
 	}
+	err = o.keyed.Encrypt(list, recipients)
 	if fault.Is(err, apierror.Conflict) {
-		return g.ageKey.errorf(apierror.Conflict,
+		return false, g.ageKey.errorf(apierror.Conflict,
 			"is not what %s is encrypted for; give the Secret's values or one of its private keys, so that it is encrypted anew", o.shown(old.file))
 	}
-	return g.at.blame(err)
+	return true, g.at.blame(err)
 }
 
 // checkFit refuses to keep a Secret that is not what the model now asks for.

@@ -17,6 +17,7 @@ import (
 	"github.com/krmd/krmd/service/internal/pipeline"
 	"github.com/krmd/krmd/service/internal/secrets/sops"
 	"github.com/krmd/krmd/service/internal/tree"
+	"github.com/krmd/krmd/service/internal/yaml/edit"
 )
 
 // encryptSecrets encrypts the pieces that are waiting for it. One that the target holds already stays as it is there, if a private key shows that.
@@ -40,8 +41,9 @@ func (o *output) encryptPiece(p *piece, old string) error {
 	if err != nil {
 		return err
 	}
-	p.kept, err = o.keyed.HoldTheSame(old, text)
-	if p.kept {
+	isSame, err := o.keyed.HoldTheSame(old, text)
+	p.hasNewCiphertext = !isSame
+	if isSame {
 		text = old
 	} else if p.hasPlaceholder && hasCiphertext(old) {
 		finding := fault.Findingf(fault.Unfilled,
@@ -124,24 +126,54 @@ func hasOwnValues(root *yaml.Node) bool {
 	return false
 }
 
+// placeholders says what stood in the values of a template's Secret.
+type placeholders struct{ hasSecret, hasUnknown bool }
+
+// surveySecrets looks at the Secrets before the variables go in. Afterwards a password with a $ could not be told from a placeholder.
+func (t *rendering) surveySecrets() (map[*document.Resource]placeholders, error) {
+	survey := map[*document.Resource]placeholders{}
+	err := t.list.EachInOrder(func(c *document.Cursor) error {
+		if !t.hasKey || !sops.IsSecret(c.ID) {
+			return nil
+		}
+		root, err := c.Root()
+		if err != nil {
+			return c.Blame(c.ID, err)
+		}
+		var found placeholders
+		noting := edit.Variables{LookUp: func(name string, _ *yaml.Node) (string, bool, error) {
+			value, isSecret := t.pattern.variables.get(name)
+			found.hasSecret = found.hasSecret || isSecret
+			found.hasUnknown = found.hasUnknown || value == nil
+			return "", false, nil
+		}}
+		env := edit.Env{Budget: t.budget, Memory: t.budget}
+		for value := range clearValues(root) {
+			if _, err := env.Run(noting.Substitute, value); err != nil {
+				return c.Blame(c.ID, err)
+			}
+		}
+		survey[c.Resource] = found
+		return nil
+	})
+	return survey, err
+}
+
 // setSecretsApart finds the templates that are to be encrypted. A Secret that
 // shares its file with other documents first moves to one of its own, since the sops program could not open that.
-func (t *rendering) setSecretsApart() error {
+func (t *rendering) setSecretsApart(survey map[*document.Resource]placeholders) error {
 	var secrets []*document.Resource
-	hasOthers, hasPlaceholder := map[string]bool{}, map[*document.Resource]bool{}
+	hasOthers := map[string]bool{}
 	err := t.list.EachInOrder(func(c *document.Cursor) error {
 		if !sops.IsSecret(c.ID) {
 			hasOthers[c.File()] = true
 			return nil
 		}
 		root, err := c.Root()
-		if hasOwnValues(root) {
+		if hasOwnValues(root) || survey[c.Resource].hasSecret {
 			secrets = append(secrets, c.Resource)
 		} else {
 			hasOthers[c.File()] = true
-		}
-		for value := range clearValues(root) {
-			hasPlaceholder[c.Resource] = hasPlaceholder[c.Resource] || strings.Contains(tree.Spelling(value), "${")
 		}
 		return c.Blame(c.ID, err)
 	})
@@ -152,7 +184,7 @@ func (t *rendering) setSecretsApart() error {
 			r.MoveTo(krm.Placement{File: own})
 			t.outputName[own] = strings.TrimSuffix(t.outputName[from], path.Ext(from)) + "-secret.yaml"
 		}
-		file := secretFile{template: from, hasPlaceholder: hasPlaceholder[r] || t.secretFiles[r.File()].hasPlaceholder}
+		file := secretFile{template: from, hasPlaceholder: survey[r].hasUnknown || t.secretFiles[r.File()].hasPlaceholder}
 		t.secretFiles[r.File()] = file
 	}
 	return err

@@ -98,8 +98,8 @@ func (r *renderer) lookUp(variables *scope, toEncrypt map[*yaml.Node]bool, repor
 			return "", false, fault.At(scalar.Line, apierror.InvalidRequest,
 				"the variable %s is %s, which cannot stand in a text", name, tree.TypeOf(value))
 		}
-		// A Secret that holds only what looks like placeholders would not be encrypted.
-		isSafe := !tree.IsScalar(scalar) || toEncrypt[scalar] && !strings.Contains(textOf(value), "${")
+		// The writer asks again with the root for the scalar, about uses that have been judged already.
+		isSafe := !tree.IsScalar(scalar) || toEncrypt[scalar]
 		if secret && !isSafe && !reported[name] {
 			reported[name] = true
 			r.usedSecret.Store(true)

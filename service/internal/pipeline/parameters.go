@@ -118,7 +118,8 @@ func (p parameters) variables(isText func(keypath.Trail) bool) edit.Variables {
 			if value := p[edit.SoleVariable(scalar.Value)]; value != nil && !tree.IsScalar(value) {
 				return value
 			}
-			if isText(place) {
+			// No parameter is null, so an empty text must not become that, which would remove a key in a merge.
+			if isText(place) || tree.IsUnset(tree.Plain(text)) {
 				return tree.String(text)
 			}
 			return nil
