@@ -37,6 +37,7 @@ func TestParametersFillAPipeline(t *testing.T) {
 		"a placeholder for Flux":        {"{A: a}", upsert("metadata.annotations.a", `"$A-${later}"`), "", "  annotations:\n    a: a-${later}\n"},
 		"a mapping":                     {"{M: {}}", upsert("metadata.labels", "$M"), `{"M": {"a": 1}}`, "  labels:\n    a: \"1\"\n"},
 		"a mapping as text":             {"{M: {}}", upsert("metadata.labels", "$M"), `{"M": "{a: 1.30}"}`, "  labels:\n    a: \"1.30\"\n"},
+		"a mapping for strings":         {"{M: {}}", "configMap: {name: c, data: $M}", `{"M": "{a: 1.30}"}`, "---\napiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: c\n  namespace: default\ndata:\n  a: \"1.30\"\n"},
 		"a number in a selector":        {"{N: null}", "patch: {edits: [{selector: {name: $N}, upsert: {path: spec.paused, value: true}}]}", `{"N": 7}`, "spec:\n  paused: true\n"},
 		"a number in added resources":   {"{A: null}", added, `{"A": 1}`, addedResult + "\"1\"\n"},
 		"no structure in what is added": {"{A: null}", added, `{"A": "{b: c} # d"}`, addedResult + "\"{b: c} # d\"\n"},

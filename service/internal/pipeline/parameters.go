@@ -115,16 +115,34 @@ func (p parameters) variables(isText func(keypath.Trail) bool) edit.Variables {
 			return tree.Spelling(value), value != nil, nil
 		},
 		Read: func(text string, scalar *yaml.Node, place keypath.Trail) *yaml.Node {
-			if value := p[edit.SoleVariable(scalar.Value)]; value != nil && !tree.IsScalar(value) {
+			value := p[edit.SoleVariable(scalar.Value)]
+			isCollection := value != nil && !tree.IsScalar(value)
+			switch {
+			case isCollection && isText(place):
+				return withStrings(value)
+			case isCollection:
 				return value
-			}
-			// No parameter is null, so an empty text must not become that, which would remove a key in a merge.
-			if isText(place) || tree.IsUnset(tree.Plain(text)) {
+			case isText(place):
+				return tree.String(text)
+			case tree.IsUnset(tree.Plain(text)):
+				// No parameter is null, and in a merge a null would remove the key.
 				return tree.String(text)
 			}
 			return nil
 		},
 	}
+}
+
+// withStrings returns a list or mapping whose own numbers and booleans have become strings.
+func withStrings(collection *yaml.Node) *yaml.Node {
+	copied := *collection
+	copied.Content = slices.Clone(collection.Content)
+	for i, child := range copied.Content {
+		if kind := tree.TypeOf(child); kind == tree.NumberType || kind == tree.BoolType {
+			copied.Content[i] = tree.String(tree.Spelling(child))
+		}
+	}
+	return &copied
 }
 
 // fill returns a step with its parameters filled in.
