@@ -6,8 +6,10 @@ import "testing"
 
 // newAppShell returns a shell in a copy of the manual's App, with two new age keys in the place of its own.
 func newAppShell(t *testing.T) *shell {
-	sh := newShell(t)
+	sh := newGitShell(t)
 	sh.set("APP", "repos/fleet/osm_admin/app-profiles/edge/upf-north")
+	sh.set("SOPS_AGE_KEY", "")
+	sh.set("SOPS_AGE_KEY_FILE", "")
 	sh.set("SOPS_DISABLE_VERSION_CHECK", "1")
 	sh.run(`cp -R "$ROOT/docs/examples/osm/." .; age-keygen -o one.key; age-keygen -o two.key
 		KEYS=$(age-keygen -y one.key),$(age-keygen -y two.key) yq -i -o json '.AGE_KEY = strenv(KEYS)' variables.json`)
@@ -49,7 +51,7 @@ func TestTheLifecycleManagerInPythonWritesWhatKrmctlDoes(t *testing.T) {
 	sh := newAppShell(t)
 	sh.set("URL", "http://"+programs.Serve(t).HTTP)
 	lcm := func(operation string) string {
-		return `python3 lcm.py $URL repos catalog/apps/upf ` + operation + ` model.yaml variables.json secrets.json`
+		return `python3 lcm.py $URL repos app catalog/apps/upf ` + operation + ` model.yaml variables.json secrets.json`
 	}
 	const files = "app.yaml\nupf-north-login.yaml\nupf-north-settings.yaml"
 	sh.run(`sed -i 's/$/\r/' repos/catalog/apps/upf/templates/app.yaml`)
@@ -59,5 +61,16 @@ func TestTheLifecycleManagerInPythonWritesWhatKrmctlDoes(t *testing.T) {
 	sh.want(`touch $APP/stale.yaml; `+lcm("update")+" > /dev/null; ls $APP", files)
 	sh.refuses(`sed -i s/HelmReleaseSet/Chart/ model.yaml; `+lcm("update"), "line 20: spec.ksus[0].patterns[0].bricks[0].type must be")
 	sh.want(`ls $APP`, files)
-	sh.want(lcm("delete")+"; find repos/fleet -type f", "")
+	sh.want(lcm("delete")+"; find repos/fleet/osm_admin -type f", "")
+}
+
+func TestTheLifecycleManagerInPythonSendsTextFilesButFollowsNoLink(t *testing.T) {
+	sh := newAppShell(t)
+	sh.set("URL", "http://"+programs.Serve(t).HTTP)
+	sh.set("TEMPLATES", "repos/catalog/apps/upf/templates")
+	const create = `python3 lcm.py $URL repos app catalog/apps/upf create model.yaml variables.json secrets.json`
+	sh.run(`printf 'a = 1\r\n' > $TEMPLATES/a.conf; printf '\xff' > $TEMPLATES/logo.png; touch $TEMPLATES/.env; ln -s $PWD/one.key $TEMPLATES/key.txt`)
+	sh.want(create+` 2>&1 | grep -c 'was skipped'`, "3")
+	sh.want(`cmp $TEMPLATES/a.conf $APP/a.conf; ls -A $APP`, "a.conf\napp.yaml\nupf-north-login.yaml\nupf-north-settings.yaml")
+	sh.refuses(`ln -s $PWD/secrets.json $TEMPLATES/linked.json; `+create, "linked.json")
 }
