@@ -76,6 +76,13 @@ func TestAFolderIsReadAsGitListsIt(t *testing.T) {
 	}
 }
 
+// killAt kills a command once it has made a name in a folder, and reports whether it left anything of its own there.
+func (sh *shell) killAt(folder, command, name string) bool {
+	return sh.run(fmt.Sprintf(`%s &
+		until compgen -G '%s/%s' >/dev/null || ! kill -0 $!; do :; done
+		kill -KILL $! || true; wait; compgen -G '%[2]s/.krmctl-*' || true`, command, folder, name)) != ""
+}
+
 func TestGitAddsNothingThatAKilledRunLeaves(t *testing.T) {
 	identity, err := age.GenerateX25519Identity()
 	harness.Check(t, err)
@@ -87,12 +94,8 @@ func TestGitAddsNothingThatAKilledRunLeaves(t *testing.T) {
 		done
 		git add -A; git commit -qm first`)
 	interrupted := 0
-	// Each run is killed once it has come to a name, or has ended.
 	for _, name := range []string{".krmctl-journal", ".krmctl-*-work", ".krmctl-*/*-3.new", ".krmctl-*/*-20.old", ".krmctl-*/*-39.old"} {
-		left := sh.run(fmt.Sprintf(`cd repo; krmctl encrypt --age $RECIPIENT -i . &
-			until compgen -G '%s' >/dev/null || ! kill -0 $!; do :; done
-			kill -KILL $! || true; wait; compgen -G '.krmctl-*' || true`, name))
-		if left != "" {
+		if sh.killAt("repo", "krmctl encrypt --age $RECIPIENT -i repo", name) {
 			interrupted++
 		}
 		sh.want("cd repo; git add -A; git diff --cached --name-only --diff-filter=AD", "")

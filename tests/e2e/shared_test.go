@@ -18,7 +18,8 @@ func TestConformance(t *testing.T) {
 
 func TestConformanceOfCommands(t *testing.T) {
 	needShared(t)
-	for _, suite := range []string{"safe", "comments", "repository"} {
+	// The case removed-ksu looks for a folder by a path through another, which it wants to be gone.
+	for _, suite := range []string{"safe", "comments", "repository", "secrets --skip removed-ksu"} {
 		t.Log(newShell(t).run(`python3 "$SHARED/conformance/commands" krmctl ` + suite))
 	}
 }

@@ -33,14 +33,23 @@ type: Opaque
 	printValues  = ` | yq -p yaml -o json | jq -cS '[.data, .stringData]'`
 )
 
-// newSopsShell has two age keys in the files a.key and b.key, with their public keys in $A and $B. sops uses the first.
+// newSopsShell has two age keys in the files a.key and b.key, with their public keys in $A and $B. sops and krmctl use the first.
 func newSopsShell(t *testing.T) *shell {
 	sh := newShell(t)
 	sh.set("A", strings.TrimSpace(sh.run(`age-keygen -o a.key; age-keygen -y a.key`)))
 	sh.set("B", strings.TrimSpace(sh.run(`age-keygen -o b.key; age-keygen -y b.key`)))
 	sh.set("SOPS_AGE_KEY_FILE", "a.key")
+	sh.set("SOPS_AGE_KEY", "")
+	sh.set("XDG_CONFIG_HOME", sh.dir)
 	sh.set("SOPS_DISABLE_VERSION_CHECK", "1")
 	sh.write("clear.yaml", clearSecret)
+	return sh
+}
+
+// newGuardShell is newSopsShell with a krmctl that finds no key.
+func newGuardShell(t *testing.T) *shell {
+	sh := newSopsShell(t)
+	sh.set("BASH_ENV", sh.write("functions", `krmctl() { SOPS_AGE_KEY_FILE= command krmctl "$@"; }`))
 	return sh
 }
 
@@ -130,7 +139,7 @@ func TestTheGuardAgreesWithSops(t *testing.T) {
 	for _, c := range cases {
 		for flag, spoils := range map[string]bool{"": c.underFull, "--mac-only-encrypted": c.underPartial} {
 			t.Run(c.name+flag, func(t *testing.T) {
-				sh := newSopsShell(t)
+				sh := newGuardShell(t)
 				sh.write("plain.yaml", c.file)
 				sh.write("steps.yaml", "{apiVersion: krmd/v1, kind: Pipeline, steps: ["+c.step+"]}")
 				warnings := sh.run(`mkdir m; sops -e --age $A --encrypted-regex '^(data|stringData)$' ` + flag + ` plain.yaml > m/s.yaml
@@ -150,12 +159,9 @@ func TestTheGuardAgreesWithSops(t *testing.T) {
 
 func TestTheGuardKnowsEachRuleOfSops(t *testing.T) {
 	const file = "apiVersion: v1\nkind: A\n# open\nshown_open:\n  a: one\n# shut\nhidden_shut:\n  a: two\n"
-	for _, rule := range []string{
-		"encrypted_regex: ^hidden", "unencrypted_regex: ^(apiVersion|kind|shown)", "encrypted_suffix: _shut", "encrypted_comment_regex: shut",
-		"unencrypted_suffix: _open", "unencrypted_comment_regex: open",
-	} {
+	for _, rule := range sopsRules() {
 		t.Run(rule, func(t *testing.T) {
-			sh := newSopsShell(t)
+			sh := newGuardShell(t)
 			sh.write("s.yaml", file)
 			sh.write(".sops.yaml", "creation_rules:\n- mac_only_encrypted: true\n  "+rule+"\n")
 			sh.want(`sops -e -i --age $A s.yaml; krmctl patch --strict -i --upsert shown_open.b=x s.yaml; sops -d s.yaml | yq .shown_open.b`, "x")
@@ -165,7 +171,7 @@ func TestTheGuardKnowsEachRuleOfSops(t *testing.T) {
 }
 
 func TestAPlantedSecretShowsNowhere(t *testing.T) {
-	sh := newSopsShell(t)
+	sh := newGuardShell(t)
 	s := programs.Serve(t)
 	sh.set("GRPC", s.GRPC)
 	sh.set("HTTP", s.HTTP)
@@ -204,7 +210,7 @@ func TestAPlantedSecretShowsNowhere(t *testing.T) {
 }
 
 func TestSopsOpensEveryFileThatKrmdAccepts(t *testing.T) {
-	sh := newSopsShell(t)
+	sh := newGuardShell(t)
 	secret := func(name string) string {
 		return "apiVersion: v1\nkind: Secret\nmetadata: {name: " + name + "}\nstringData:\n  key10: " + name + "10 # " + name +
 			"\n  key2: b\n  DBNAME: c\n  DB_USER: d\ndata: {z: eA==}\n"
@@ -229,7 +235,7 @@ func TestSopsOpensEveryFileThatKrmdAccepts(t *testing.T) {
 }
 
 func TestTheGuardKeepsTheKeyGroupsThatSopsNeeds(t *testing.T) {
-	sh := newSopsShell(t)
+	sh := newGuardShell(t)
 	sh.write(".sops.yaml", "creation_rules:\n- {encrypted_regex: ^data$, shamir_threshold: 2, key_groups: [age: [A], age: [B], age: [A]]}\n")
 	sh.run(`sed -i "s/\[A]/[$A]/g; s/\[B]/[$B]/" .sops.yaml; cat a.key b.key > both.key; sops -e clear.yaml > s.yaml`)
 	sh.set("SOPS_AGE_KEY_FILE", "both.key")

@@ -24,14 +24,14 @@ func (c *Call) copy(spec *krmdv1.CopyStep) (Step, error) {
 	}
 	to, err := c.places("to", spec.GetTo())
 	run := func(list *document.List) ([]*krmdv1.Outcome, error) {
-		value, isSecret, err := from.soleValue(list)
+		value, level, err := from.soleValue(list)
 		if err != nil {
 			return nil, fault.In(err, "from")
 		}
 		write := edit.Along(to.path, keypath.Create, edit.Upsert(c.Budget, value), tree.Weigh(value, c.Budget.ResultBytes))
 		upsert := onTree(write)
-		if isSecret {
-			upsert = onTreeWithSecret(write)
+		if level != noSecret {
+			upsert = onTreeWithSecret(write, level)
 		}
 		upsert.picks, upsert.reach = to.picks, alsoPatches
 		t, err := c.applyOne(list, upsert)
@@ -52,8 +52,8 @@ func (c *Call) places(name string, spec *krmdv1.Places) (Query, error) {
 	return q, fault.In(err, name)
 }
 
-// soleValue returns a copy of the one value that the query names, at however many places. isSecret is whether some of it was decrypted.
-func (q Query) soleValue(list *document.List) (value *yaml.Node, isSecret bool, err error) {
+// soleValue returns a copy of the one value that the query names, at however many places.
+func (q Query) soleValue(list *document.List) (value *yaml.Node, level secrecy, err error) {
 	b := q.call.Budget
 	var owner string
 	err = list.EachInOrder(func(cursor *document.Cursor) error {
@@ -65,8 +65,8 @@ func (q Query) soleValue(list *document.List) (value *yaml.Node, isSecret bool, 
 				owner = place.Path + " of " + cmp.Or(cursor.Locate(fault.Finding{}).Resource, "another document")
 				value, err = borrow(b, place.Value, text)
 			}
-			if err == nil && !isSecret {
-				isSecret, err = q.isSecret(cursor, place.Value)
+			if err == nil && level == noSecret {
+				level, err = q.secrecyOf(cursor, place.Value)
 			}
 			if err == nil && cursor.Encrypted {
 				err = fault.OnLine(refuseCiphertext(tree.Resolve(value)), place.Line)
@@ -78,7 +78,7 @@ func (q Query) soleValue(list *document.List) (value *yaml.Node, isSecret bool, 
 	if err == nil && value == nil {
 		err = fault.InPath(apierror.Newf(apierror.NoMatch, "no selected resource has it, so there is nothing to copy"), q.path.String())
 	}
-	return value, isSecret, err
+	return value, level, err
 }
 
 // borrow returns a value that outlives the visit of its resource, with what its text says of it.

@@ -10,10 +10,21 @@ import (
 	"github.com/krmd/krmd/service/internal/document"
 	"github.com/krmd/krmd/service/internal/tree"
 	"github.com/krmd/krmd/service/internal/yaml/edit"
+	"github.com/krmd/krmd/service/internal/yaml/syntax"
 )
 
 // Only three things carry a value from one place to another: an expression, a JSON Patch and the step copy.
 // This file keeps them from carrying a decrypted one to a place that is not encrypted.
+
+// secrecy is how much of a value was decrypted.
+type secrecy int
+
+const (
+	noSecret secrecy = iota
+	secretValues
+	// secretKeys is for a value whose keys, too, may come from a decrypted string.
+	secretKeys
+)
 
 func wouldReveal() error {
 	return apierror.Newf(apierror.Encrypted, "it would put something of an encrypted value where SOPS does not encrypt; only get --decrypt shows such a value")
@@ -29,7 +40,7 @@ func onTreeInSecret(change edit.Action) action {
 		}
 		return v.run(func(env *edit.Env, root *yaml.Node) (*yaml.Node, error) {
 			after, err := change(env, root)
-			if err != nil || v.showsTheSame(o, root, after) {
+			if err != nil || v.showsTheSame(o, root, after, secretKeys) {
 				return after, err
 			}
 			trial := *env
@@ -37,7 +48,7 @@ func onTreeInSecret(change edit.Action) action {
 			if err == nil {
 				decoy, err = change(&trial, decoy)
 			}
-			if err != nil || !v.showsTheSame(o, decoy, after) {
+			if err != nil || !v.showsTheSame(o, decoy, after, secretKeys) {
 				return nil, cmp.Or(env.Budget.Err(), wouldReveal())
 			}
 			return after, nil
@@ -46,12 +57,12 @@ func onTreeInSecret(change edit.Action) action {
 }
 
 // onTreeWithSecret is onTree for an action that writes a secret value, and so may change nothing that is in the clear.
-func onTreeWithSecret(change edit.Action) action {
+func onTreeWithSecret(change edit.Action, level secrecy) action {
 	return action{apply: func(v *visit) (bool, error) {
 		o := v.call.guard.opened[v.cursor.Resource]
 		return v.run(func(env *edit.Env, root *yaml.Node) (*yaml.Node, error) {
 			after, err := change(env, root)
-			if err == nil && after != root && (o == nil || !v.showsTheSame(o, root, after)) {
+			if err == nil && after != root && (o == nil || !v.showsTheSame(o, root, after, level)) {
 				return nil, cmp.Or(env.Budget.Err(), wouldReveal())
 			}
 			return after, err
@@ -59,24 +70,35 @@ func onTreeWithSecret(change edit.Action) action {
 	}}
 }
 
-func (v *visit) showsTheSame(o *opening, a, b *yaml.Node) bool {
+func (v *visit) showsTheSame(o *opening, a, b *yaml.Node, level secrecy) bool {
 	first, firstErr := o.Shown(v.cursor.Layout(), a)
 	second, secondErr := o.Shown(v.cursor.Layout(), b)
-	return firstErr == nil && secondErr == nil && first == second
+	if firstErr != nil || secondErr != nil {
+		return false
+	}
+	return first.Values == second.Values && (level != secretKeys || first.Keys == second.Keys)
 }
 
-// isSecret reports whether a value that a query has found was decrypted, or holds one that was.
-func (q Query) isSecret(cursor *document.Cursor, value *yaml.Node) (bool, error) {
+// secrecyOf tells how much was decrypted of a value that a query has found.
+func (q Query) secrecyOf(cursor *document.Cursor, value *yaml.Node) (secrecy, error) {
 	o := q.call.guard.opened[cursor.Resource]
-	if o == nil || q.path.EntersString() {
-		return o != nil, nil
+	switch {
+	case o == nil:
+		return noSecret, nil
+	case q.path.EntersString() && syntax.IsCollection(tree.Resolve(value)):
+		return secretKeys, nil
+	case q.path.EntersString():
+		return secretValues, nil
 	}
 	layout, root, err := cursor.Source()
 	if err != nil {
-		return false, err
+		return noSecret, err
 	}
 	secrets, err := o.Secrets(layout, root)
-	return holdsAny(value, secrets), err
+	if holdsAny(value, secrets) {
+		return secretValues, err
+	}
+	return noSecret, err
 }
 
 func holdsAny(n *yaml.Node, nodes map[*yaml.Node]bool) bool {

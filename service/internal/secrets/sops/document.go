@@ -30,6 +30,8 @@ type Document struct {
 	sealed map[placedValue][]sealedValue
 	// tokens holds each ciphertext as it was spelled.
 	tokens map[string]string
+	// headers holds the header of each ciphertext that was a block scalar, with the space before it.
+	headers map[string]string
 	// clearValues and clearComments hold what was not encrypted.
 	clearValues   map[placedValue]bool
 	clearComments map[string]bool
@@ -181,13 +183,20 @@ func (d *Document) Decoy(layout *syntax.Layout, root *yaml.Node) (*yaml.Node, er
 	})
 }
 
-// Shown returns a number that stands for all the values of a tree that the rule leaves in the clear, and their places.
-func (d *Document) Shown(layout *syntax.Layout, root *yaml.Node) (sum uint64, err error) {
+// Shown stands for all that a tree has in the clear.
+type Shown struct {
+	// Values is for the values that the rule leaves alone, and their places. Keys is for the keys, which no rule encrypts.
+	Values, Keys uint64
+}
+
+// Shown returns what anybody could read of a tree once it is encrypted.
+func (d *Document) Shown(layout *syntax.Layout, root *yaml.Node) (shown Shown, err error) {
 	_, err = d.walk(layout, root, func(p *place) error {
+		shown.Keys += p.context
 		if !d.hides(p) && spelling(p.value) != "" {
-			sum += d.ring.below(p.context, spelling(p.value))
+			shown.Values += d.ring.below(p.context, spelling(p.value))
 		}
 		return nil
 	})
-	return sum, err
+	return shown, err
 }

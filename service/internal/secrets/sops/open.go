@@ -14,8 +14,11 @@ import (
 // Purpose is what a document is opened for.
 type Purpose bool
 
-// To edit it, the comments stay encrypted, so that no edit can take their text anywhere.
-const ToEdit, ToRead Purpose = false, true
+// The purposes. For an edit the comments stay encrypted, so that it cannot take their text anywhere.
+const (
+	ToEdit Purpose = false
+	ToRead Purpose = true
+)
 
 // Opened is a document that has been decrypted. It counts only if the MAC of its file matches.
 type Opened struct {
@@ -35,7 +38,8 @@ func (r *Keyring) Open(layout *syntax.Layout, root *yaml.Node, purpose Purpose) 
 	if err != nil {
 		return Opened{}, err
 	}
-	d.key, d.sealed, d.tokens = key, map[placedValue][]sealedValue{}, map[string]string{}
+	d.key, d.sealed = key, map[placedValue][]sealedValue{}
+	d.tokens, d.headers = map[string]string{}, map[string]string{}
 	d.clearValues, d.clearComments, d.sealedComments = map[placedValue]bool{}, map[string]bool{}, map[placedValue]string{}
 	o := opener{Document: d, seats: seats{layout: layout}, purpose: purpose}
 	if _, err := d.walk(layout, root, o.visit); err != nil {
@@ -57,7 +61,7 @@ type opener struct {
 }
 
 func (o *opener) visit(p *place) (err error) {
-	o.seats.add(p)
+	o.add(p)
 	if !o.hides(p) {
 		o.clearValues[placedValue{p.context, valueOf(p.value)}] = true
 		o.hashed, err = o.withClear(o.hashed, p)
@@ -73,20 +77,33 @@ func (o *opener) visit(p *place) (err error) {
 		return p.fail("does not decrypt, as if it had been moved or changed")
 	case !fits:
 		return p.fail("decrypts to bytes that are no text")
-	case p.isShared || syntax.IsBlockScalar(p.value) || syntax.HasProperties(p.value):
-		return p.fail("has an anchor, an alias, a tag or a block style, which sops never writes")
+	case p.isShared || syntax.HasProperties(p.value):
+		return p.fail("has an anchor, an alias or a tag, which sops never writes")
 	case opened.kind == commentKind:
 		o.openElement(p, opened)
 		return nil
 	}
 	token, err := opened.token(o.ring.budget)
 	start, end := o.layout.Body(p.value), o.layout.End(p.value)
+	if syntax.IsBlockScalar(p.value) {
+		o.takeHeader(p)
+		start += strings.LastIndex(o.layout.Text[start:end], ciphertext)
+		end = start + len(ciphertext)
+	}
 	o.changes.add(start, end, token)
 	o.hashed = append(o.hashed, opened.plain...)
 	at := placedValue{p.context, opened.asRead()}
 	o.sealed[at] = append(o.sealed[at], sealedValue{opened, ciphertext})
 	o.tokens[ciphertext] = o.layout.Text[start:end]
 	return err
+}
+
+// takeHeader removes the header of a block scalar, under which a token would be read as text.
+func (o *opener) takeHeader(p *place) {
+	start, body := o.layout.Indicator(p.value), o.layout.Body(p.value)
+	end := body + strings.IndexAny(o.layout.Text[body:], " \t\r\n")
+	o.headers[p.value.Value] = o.layout.Text[start:end]
+	o.changes.add(start, end, "")
 }
 
 // openElement is for a comment that sops has stored as an element of a list. It becomes a comment again, so that the indexes are right.

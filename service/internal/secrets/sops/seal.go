@@ -114,6 +114,12 @@ func (s Seal) Text(d *Document, layout *syntax.Layout, root *yaml.Node) (string,
 		if !d.hides(p) || syntax.IsBlockScalar(p.value) {
 			return nil
 		}
+		if header := d.headers[p.value.Value]; header != "" && !p.isInBrackets() {
+			at := layout.Indicator(p.value)
+			if syntax.NextLine(layout.Text, at) == syntax.LineStart(layout.Text, layout.Body(p.value)) {
+				changes.add(at, at, header)
+			}
+		}
 		// Ciphertext has commas, and so needs its quotes between brackets.
 		if token := cmp.Or(d.tokens[p.value.Value], p.value.Value); !looksEncrypted(token) || !p.isInBrackets() {
 			changes.add(layout.Body(p.value), layout.End(p.value), token)
