@@ -919,7 +919,7 @@ type EncryptStep struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The Secrets to encrypt; all if unset.
 	Selector *Selector `protobuf:"bytes,1,opt,name=selector,proto3" json:"selector,omitempty"`
-	// Required. The age public keys whose owners can decrypt. Give at least one.
+	// The age public keys whose owners can decrypt. The server needs at least one; krmctl falls back on .sops.yaml.
 	AgeRecipients []string `protobuf:"bytes,2,rep,name=age_recipients,json=ageRecipients,proto3" json:"age_recipients,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
