@@ -95,6 +95,10 @@ func TestNoStepCarriesADecryptedValueIntoTheClear(t *testing.T) {
 		editOfSecret(`custom: {path: metadata, expression: "{'name': 'db', 'labels': {object.stringData.password: ''}}"}`),
 		"[{patch: {edits: [{selector: {kind: Secret}, upsert: {path: stringData.a, value: '{\"" + hiddenValue + "\": \"b\"}'}}]}}, " +
 			"{copy: {from: {selector: {kind: Secret}, path: 'stringData.a[json]'}, to: {selector: {kind: Secret}, path: data}}}]",
+		"[{copy: {" + fromPassword + `, to: {selector: {kind: Secret}, path: 'metadata.annotations."config.k8s.io/id"'}}}]`,
+		editOfSecret(`custom: {path: metadata.annotations, expression: "{'config.kubernetes.io/path': object.stringData.password}"}`),
+		"[{copy: {" + fromPassword + ", to: {selector: {kind: Secret}, path: sops.a}}}, " +
+			editOfSecret("jsonPatch: {patch: [{op: move, from: /sops/a, path: /type}]}")[1:],
 		editOfSecret("reject: {path: sops}"),
 		editOfSecret("update: {path: sops.encrypted_regex, value: none}"),
 	} {

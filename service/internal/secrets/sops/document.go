@@ -11,6 +11,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/krmd/krmd/proto/apierror"
+	"github.com/krmd/krmd/service/internal/kube/krm"
 	"github.com/krmd/krmd/service/internal/tree"
 	"github.com/krmd/krmd/service/internal/yaml/syntax"
 )
@@ -198,5 +199,21 @@ func (d *Document) Shown(layout *syntax.Layout, root *yaml.Node) (shown Shown, e
 		}
 		return nil
 	})
+	// The walk leaves out the sops block and the annotations of kpt and kustomize, but anybody can read those too.
+	shown.Values += d.ring.fingerprint(0, tree.Get(root, blockKey))
+	for key, annotation := range tree.Fields(krm.Annotations(root)) {
+		if krm.IsHostAnnotation(key) {
+			shown.Values += d.ring.fingerprint(d.ring.below(0, key), annotation)
+		}
+	}
 	return shown, err
+}
+
+// fingerprint adds the keys and values of a tree to a hash.
+func (g *Guard) fingerprint(hash uint64, n *yaml.Node) uint64 {
+	hash = g.below(hash, spelling(n))
+	for _, child := range tree.Children(n) {
+		hash = g.fingerprint(hash, child)
+	}
+	return hash
 }
