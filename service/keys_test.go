@@ -190,3 +190,11 @@ func TestCiphertextThatIsABlockScalarKeepsItsLines(t *testing.T) {
 		t.Errorf("the lines of user have changed in\n%s", response.GetFiles()[0].GetText())
 	}
 }
+
+func TestCopyNamesNoKeyInsideADecryptedString(t *testing.T) {
+	_, err := newVault(t).run(`[{patch: {edits: [{selector: {kind: Secret}, update: {path: stringData.user, value: '{"` + hiddenValue + `": 1, "b": 2}'}}]}},
+		{copy: {from: {selector: {kind: Secret}, path: 'stringData.user[json].*'}, to: {selector: {kind: Secret}, path: stringData.a}}}]`)
+	if e := refusalOf(t, err); e.Reason != apierror.Conflict || strings.Contains(e.Error(), hiddenValue) {
+		t.Errorf("got %v", err)
+	}
+}

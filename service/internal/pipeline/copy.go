@@ -58,11 +58,16 @@ func (q Query) soleValue(list *document.List) (value *yaml.Node, level secrecy, 
 	var owner string
 	err = list.EachInOrder(func(cursor *document.Cursor) error {
 		_, _, err := find(q, cursor, func(place keypath.Place, text *source.Reader) (none struct{}, err error) {
+			name := place.Path
+			if q.path.EntersString() && q.call.guard.opened[cursor.Resource] != nil {
+				// The keys inside a decrypted string are a part of the secret.
+				name = "a value at " + q.path.String()
+			}
 			if value != nil && !tree.Equal(value, place.Value) {
-				return none, fault.At(place.Line, apierror.Conflict, "%s differs from %s; narrow the selector or the path to one value", place.Path, owner)
+				return none, fault.At(place.Line, apierror.Conflict, "%s differs from %s; narrow the selector or the path to one value", name, owner)
 			}
 			if value == nil {
-				owner = place.Path + " of " + cmp.Or(cursor.Locate(fault.Finding{}).Resource, "another document")
+				owner = name + " of " + cmp.Or(cursor.Locate(fault.Finding{}).Resource, "another document")
 				value, err = borrow(b, place.Value, text)
 			}
 			if err == nil && level == noSecret {
