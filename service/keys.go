@@ -16,8 +16,8 @@ import (
 
 // Keys are what the engine can be given beside a request, for files that SOPS has encrypted. The server gives it none.
 type Keys struct {
-	// Identities returns the private keys. It is asked only if a call would otherwise
-	// be refused, find nothing, or write a Secret anew. Its error must quote no key.
+	// Identities returns the private keys. It is asked only if a call would otherwise be refused,
+	// find nothing, write a Secret anew, or take ciphertext for a value. Its error must quote no key.
 	Identities func() ([]age.Identity, error)
 	// Config returns the .sops.yaml for a file of a request, or nil if there is none.
 	// It is asked for the Secrets that are to be encrypted, and for which a step names no recipients.

@@ -25,6 +25,11 @@ type vault struct {
 }
 
 func newVault(t *testing.T) *vault {
+	return vaultOf(t, "stringData:\n  password: "+hiddenValue+" # was "+hiddenValue+"\n  user: admin\n", "encrypted_regex: ^(data|stringData)$")
+}
+
+// vaultOf is newVault for a Secret with other fields, under another rule of a .sops.yaml.
+func vaultOf(t *testing.T, fields, rule string) *vault {
 	identity := orFail(age.GenerateX25519Identity())(t)
 	v := &vault{T: t, recipient: identity.Recipient().String()}
 	v.engine = service.New(service.Limits{}).WithKeys(service.Keys{Identities: func() ([]age.Identity, error) {
@@ -32,10 +37,13 @@ func newVault(t *testing.T) *vault {
 		return []age.Identity{identity}, nil
 	}})
 	request := &krmdv1.RunRequest{
-		ResourceList: client.YAML("apiVersion: v1\nkind: Secret\nmetadata:\n  name: db\nstringData:\n  password: " + hiddenValue + " # was " + hiddenValue + "\n  user: admin\n"),
-		Steps:        []*krmdv1.Step{client.Encrypt(nil, v.recipient)},
+		ResourceList: client.YAML("apiVersion: v1\nkind: Secret\nmetadata:\n  name: db\n" + fields),
+		Steps:        []*krmdv1.Step{client.Encrypt(nil)},
 	}
-	v.secret = client.Text(orFail(v.engine.Run(t.Context(), request))(t).GetResourceList())
+	encrypter := v.engine.WithKeys(service.Keys{Config: func(string) (*service.SopsConfig, error) {
+		return &service.SopsConfig{Text: "creation_rules:\n- age: " + v.recipient + "\n  " + rule}, nil
+	}})
+	v.secret = client.Text(orFail(encrypter.Run(t.Context(), request))(t).GetResourceList())
 	return v
 }
 
@@ -195,6 +203,25 @@ func TestCopyNamesNoKeyInsideADecryptedString(t *testing.T) {
 	_, err := newVault(t).run(`[{patch: {edits: [{selector: {kind: Secret}, update: {path: stringData.user, value: '{"` + hiddenValue + `": 1, "b": 2}'}}]}},
 		{copy: {from: {selector: {kind: Secret}, path: 'stringData.user[json].*'}, to: {selector: {kind: Secret}, path: stringData.a}}}]`)
 	if e := refusalOf(t, err); e.Reason != apierror.Conflict || strings.Contains(e.Error(), hiddenValue) {
+		t.Errorf("got %v", err)
+	}
+}
+
+// Each of these steps also succeeds on ciphertext, with another result.
+func TestNoStepTakesCiphertextForAValue(t *testing.T) {
+	const values = "stringData: {url: '${HOST}/db'}\n"
+	const users = "users: [{name: a}, {name: b}]\n"
+	for _, c := range []struct{ fields, steps, path, want string }{
+		{"  labels: {host: '${HOST}'}\n" + values, "[{substitute: {variables: {HOST: north}}}]", "stringData.url", `"north/db"`},
+		{values + users, editOfSecret("reject: {path: 'users[name=a]?'}"), "users", `[{"name":"b"}]`},
+	} {
+		v := vaultOf(t, c.fields, "encrypted_regex: ^(stringData|users)$")
+		if got := v.decrypted(orFail(v.run(c.steps))(t).GetFiles(), c.path); got != c.want {
+			t.Errorf("%s gives %s, want %s", c.steps, got, c.want)
+		}
+	}
+	_, err := newVault(t).run(editOfSecret(`custom: {path: metadata.labels.length, expression: "string(size(object.stringData.password))"}`))
+	if e := refusalOf(t, err); e.Reason != apierror.Encrypted {
 		t.Errorf("got %v", err)
 	}
 }

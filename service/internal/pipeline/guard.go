@@ -63,6 +63,7 @@ func (c *Call) guarded(step Step) Step {
 		if err := c.watchInput(list); err != nil {
 			return nil, err
 		}
+		c.noteHiddenFields()
 		if err := c.openInput(list, sops.ToEdit); err != nil {
 			return nil, err
 		}

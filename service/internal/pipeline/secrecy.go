@@ -36,6 +36,7 @@ func onTreeInSecret(change edit.Action) action {
 	return action{apply: func(v *visit) (bool, error) {
 		o := v.call.guard.opened[v.cursor.Resource]
 		if o == nil {
+			v.readsValues()
 			return v.run(change)
 		}
 		return v.run(func(env *edit.Env, root *yaml.Node) (*yaml.Node, error) {

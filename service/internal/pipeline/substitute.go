@@ -15,6 +15,7 @@ import (
 func (c *Call) substitute(spec *krmdv1.SubstituteStep) (Step, error) {
 	replace, err := edit.Substitute(spec.GetVariables())
 	apply := func(v *visit) (bool, error) {
+		v.readsValues()
 		if !v.mayHaveVariables() {
 			return false, nil
 		}

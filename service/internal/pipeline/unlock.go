@@ -42,6 +42,23 @@ func (c *Call) CouldUseKeys(err error) bool {
 	return c.hadCiphertext && (isRefusal || c.wantsKeys.Load() || c.Log.Has(fault.NoMatch))
 }
 
+// readsValues is for an action whose result depends on what the values of its resource are. On ciphertext that result would be wrong without an error.
+func (v *visit) readsValues() {
+	if v.cursor.Encrypted {
+		v.call.wantsKeys.Store(true)
+	}
+}
+
+// noteHiddenFields asks for keys if more is encrypted than the values of a Secret.
+// Selectors, paths and references go by such fields, and would pass over ciphertext without an error.
+func (c *Call) noteHiddenFields() {
+	for _, w := range c.guard.watches {
+		if w.HidesFields() || w.HasCiphertext() && !sops.IsSecret(w.id) {
+			c.wantsKeys.Store(true)
+		}
+	}
+}
+
 // NoteCiphertextOf has CouldUseKeys count the input of an inner call too.
 func (c *Call) NoteCiphertextOf(inner *Call) {
 	c.hadCiphertext = c.hadCiphertext || inner.hadCiphertext

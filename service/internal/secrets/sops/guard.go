@@ -42,6 +42,8 @@ type Snapshot struct {
 	encryptedAt map[uint64]int
 	// comments holds those of each position, if the rule goes by comments.
 	comments map[uint64][]string
+	// hidesFields is whether there is ciphertext outside data and stringData.
+	hidesFields bool
 }
 
 // Snapshot records a resource as it was parsed. It returns nil if the key sops is something else, as in Helm values.
@@ -65,6 +67,7 @@ func (g *Guard) Snapshot(layout *syntax.Layout, root *yaml.Node) (*Snapshot, err
 		if looksEncrypted(value) {
 			s.ciphertexts[value] = true
 			s.encryptedAt[p.context]++
+			s.hidesFields = s.hidesFields || !IsPayload(p.topKey())
 		}
 		return nil
 	})
@@ -88,6 +91,9 @@ func (s *Snapshot) HasFullMAC() bool { return !s.block.macOnlyEncrypted }
 
 // HasCiphertext is false for a document that has a sops block only because others in its file have.
 func (s *Snapshot) HasCiphertext() bool { return len(s.ciphertexts) > 0 }
+
+// HidesFields reports whether it has ciphertext outside data and stringData.
+func (s *Snapshot) HidesFields() bool { return s.hidesFields }
 
 // AddsToMAC reports whether the MAC covers any value of this document.
 func (s *Snapshot) AddsToMAC() bool { return s.HasFullMAC() || s.HasCiphertext() }

@@ -45,6 +45,14 @@ func (p *place) keys() string {
 	return strings.Join(keys, ":") + ":"
 }
 
+// topKey returns the key of the root under which a place stands.
+func (p *place) topKey() string {
+	for p.parent.parent != nil {
+		p = p.parent
+	}
+	return p.key
+}
+
 func (p *place) isInBrackets() bool { return !syntax.IsBlock(tree.Resolve(p.parent.value)) }
 
 func (p *place) path() string {
