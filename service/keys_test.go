@@ -225,3 +225,25 @@ func TestNoStepTakesCiphertextForAValue(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestANumberThatSopsCannotKeepIsRefused(t *testing.T) {
+	const plain = "stringData: {a: b}\n"
+	for action, isKept := range map[string]bool{
+		"upsert: {path: hidden, value: 9223372036854775807}":            true,
+		"upsert: {path: hidden, value: 123456789012345678901234567890}": false,
+		"upsert: {path: shown, value: 9223372036854775807}":             true,
+		"upsert: {path: shown, value: 18446744073709551615}":            false,
+	} {
+		v := vaultOf(t, plain, "encrypted_regex: ^(stringData|hidden)$\n  mac_only_encrypted: false")
+		response, err := v.run(editOfSecret(action))
+		if !isKept {
+			if e := refusalOf(t, err); !strings.Contains(e.Error(), "write it as a string") {
+				t.Errorf("%s gives %v", action, err)
+			}
+			continue
+		}
+		if got := v.decrypted(orFail(response, err)(t).GetFiles(), "$"); !strings.Contains(got, ":9223372036854775807") {
+			t.Errorf("%s gives %s", action, got)
+		}
+	}
+}

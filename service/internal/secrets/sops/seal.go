@@ -55,7 +55,13 @@ func (s Seal) Values(env *edit.Env, d *Document, layout *syntax.Layout, root *ya
 			return nil
 		}
 		at := placedValue{p.context, valueOf(p.value)}
+		bits := wholeBits
+		if !d.hides(p) && !syntax.IsBlock(root) {
+			bits = jsonWholeBits
+		}
 		switch {
+		case overflows(p.value, bits) && !d.clearValues[at]:
+			return p.fail("is a number with more digits than sops can keep; write it as a string")
 		case !d.hides(p) && d.sealed[at] != nil && !d.clearValues[at]:
 			return p.fail("was encrypted, and would now stand in the clear")
 		case !d.hides(p):

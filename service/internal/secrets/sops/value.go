@@ -1,6 +1,7 @@
 package sops
 
 import (
+	"errors"
 	"strconv"
 	"strings"
 	"time"
@@ -51,14 +52,17 @@ func valueOf(n *yaml.Node) value {
 // hashedText returns what a scalar in the clear adds to the MAC. sops reads it by YAML 1.2, where yes is a string and a date is a time.
 func hashedText(n *yaml.Node) string {
 	n = tree.Resolve(n)
-	if n.Style != 0 {
-		return valueOf(n).plain
+	scalar := yaml.Node{Kind: yaml.ScalarNode, Style: n.Style, Value: n.Value}
+	if n.Style&yaml.TaggedStyle != 0 {
+		scalar.Tag = n.Tag
 	}
 	var read any
-	if err := (&yaml.Node{Kind: yaml.ScalarNode, Value: n.Value}).Decode(&read); err != nil {
+	if err := scalar.Decode(&read); err != nil {
 		return n.Value
 	}
 	switch read := read.(type) {
+	case string:
+		return read
 	case bool:
 		return boolValue(read).plain
 	case int:
@@ -69,6 +73,19 @@ func hashedText(n *yaml.Node) string {
 		return read.Format(time.RFC3339Nano)
 	}
 	return n.Value
+}
+
+// The bits that sops has for a whole number, with its sign. In JSON it reads each number in the clear as a float.
+const (
+	wholeBits     = 64
+	jsonWholeBits = 54
+)
+
+// overflows reports whether a scalar is a whole number that needs more bits than these.
+func overflows(n *yaml.Node, bits int) bool {
+	text := tree.Spelling(n)
+	_, err := strconv.ParseInt(text, 0, bits)
+	return tree.TypeOf(n) == tree.NumberType && !strings.ContainsAny(text, ".eE") && errors.Is(err, strconv.ErrRange)
 }
 
 // normalized returns a decrypted value as sops would spell it again, and false if the text does not fit the type.
@@ -103,7 +120,7 @@ func (v value) token(b *budget.Budget) (string, error) {
 	case boolKind:
 		return strings.ToLower(v.plain), nil
 	case floatKind:
-		if tree.PlainTag(v.plain) == tree.IntTag {
+		if strings.Trim(v.plain, "-0123456789") == "" {
 			return v.plain + ".0", nil
 		}
 		return strings.NewReplacer("Inf", ".inf", "NaN", ".nan").Replace(v.plain), nil
