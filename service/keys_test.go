@@ -210,12 +210,12 @@ func TestCopyNamesNoKeyInsideADecryptedString(t *testing.T) {
 // Each of these steps also succeeds on ciphertext, with another result.
 func TestNoStepTakesCiphertextForAValue(t *testing.T) {
 	const values = "stringData: {url: '${HOST}/db'}\n"
-	const users = "users: [{name: a}, {name: b}]\n"
+	const owners = "  ownerReferences: [{name: a}, {name: b}]\n"
 	for _, c := range []struct{ fields, steps, path, want string }{
 		{"  labels: {host: '${HOST}'}\n" + values, "[{substitute: {variables: {HOST: north}}}]", "stringData.url", `"north/db"`},
-		{values + users, editOfSecret("reject: {path: 'users[name=a]?'}"), "users", `[{"name":"b"}]`},
+		{owners + values, editOfSecret("reject: {path: 'metadata.ownerReferences[name=a]?'}"), "metadata.ownerReferences", `[{"name":"b"}]`},
 	} {
-		v := vaultOf(t, c.fields, "encrypted_regex: ^(stringData|users)$")
+		v := vaultOf(t, c.fields, "encrypted_regex: ^(stringData|ownerReferences)$")
 		if got := v.decrypted(orFail(v.run(c.steps))(t).GetFiles(), c.path); got != c.want {
 			t.Errorf("%s gives %s, want %s", c.steps, got, c.want)
 		}

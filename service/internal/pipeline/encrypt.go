@@ -45,6 +45,9 @@ func (c *Call) toEncrypt(list *document.List) map[*document.Resource]bool {
 	all := map[*document.Resource]bool{}
 	for r := range list.All() {
 		all[r] = sops.IsSecret(r.ID) || c.guard.opened[r] != nil
+		if !all[r] && c.guard.isEncrypted(r) {
+			c.wantsKeys.Store(true)
+		}
 	}
 	return all
 }
