@@ -247,3 +247,11 @@ func TestANumberThatSopsCannotKeepIsRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestANestedValueThatTheRuleEncryptsIsNotReportedAsClear(t *testing.T) {
+	v := vaultOf(t, "users: [{name: "+hiddenValue+"}]\n", "encrypted_regex: ^users$")
+	got := v.decrypted(filesOf(map[string]string{"secret.yaml": v.secret}), "users[0].name")
+	if got != `"`+hiddenValue+`"` || strings.Contains(v.secret, hiddenValue) {
+		t.Errorf("got %s from\n%s", got, v.secret)
+	}
+}

@@ -28,7 +28,7 @@ func FirstClearValue(n *yaml.Node, isDocument bool) keypath.Trail {
 		}
 		for entry, value := range keypath.Hops(values) {
 			isTemplate := strings.HasPrefix(tree.Text(value), "${") || strings.HasPrefix(tree.Text(value), "{{")
-			if isPlain(value) && (isDocument || !isTemplate) || isStray && len(value.Content) > 0 {
+			if isPlain(value) && (isDocument || !isTemplate) || isStray && holdsPlain(value) {
 				return keypath.Trail{field, entry}
 			}
 		}
@@ -37,3 +37,13 @@ func FirstClearValue(n *yaml.Node, isDocument bool) keypath.Trail {
 }
 
 func isPlain(n *yaml.Node) bool { return spelling(n) != "" && !looksEncrypted(spelling(n)) }
+
+// holdsPlain looks at every depth, since the rule of a .sops.yaml can encrypt more than data and stringData.
+func holdsPlain(n *yaml.Node) bool {
+	for _, child := range keypath.Hops(n) {
+		if isPlain(child) || holdsPlain(child) {
+			return true
+		}
+	}
+	return false
+}
