@@ -255,3 +255,38 @@ func TestANestedValueThatTheRuleEncryptsIsNotReportedAsClear(t *testing.T) {
 		t.Errorf("got %s from\n%s", got, v.secret)
 	}
 }
+
+func TestAConditionSeesTheDecryptedValue(t *testing.T) {
+	response := orFail(newVault(t).run(`[{patch: {edits: [{selector: {kind: Secret, where: "object.stringData.user != 'admin'"}, upsert: {path: metadata.labels.a, value: b}},
+		{selector: {kind: ConfigMap}, upsert: {path: data.a, value: b}}]}}]`))(t)
+	if strings.Contains(response.GetDiff(), "labels") {
+		t.Errorf("got %s", response.GetDiff())
+	}
+}
+
+func TestNoFileIsNamedAfterADecryptedName(t *testing.T) {
+	v := vaultOf(t, "", "encrypted_regex: ^name$")
+	_, err := v.run(editOfSecret("setFilename: {pattern: '{name}.yaml'}"))
+	if e := refusalOf(t, err); e.Reason != apierror.Encrypted {
+		t.Errorf("got %v", err)
+	}
+	orFail(v.run(editOfSecret("setFilename: {pattern: 'all/{kind}.yaml'}")))(t)
+}
+
+func TestNoFilterRemovesAResourceByItsCiphertext(t *testing.T) {
+	v := newVault(t)
+	v.engine = service.New(service.Limits{})
+	_, err := v.run(`[{filter: {delete: {kind: Secret, where: "object.stringData.user != 'admin'"}}}]`)
+	if e := refusalOf(t, err); e.Code != "UNDECIDED" {
+		t.Errorf("got %v", err)
+	}
+	orFail(v.run(`[{filter: {delete: {kind: Secret, where: "has(object.stringData.user)"}}}]`))(t)
+}
+
+func TestNoMessageNamesAResourceByADecryptedName(t *testing.T) {
+	v := vaultOf(t, "", "encrypted_regex: ^name$")
+	_, err := v.run("[{rename: {name: other}}]")
+	if e := refusalOf(t, err); !strings.Contains(e.Error(), "matches an encrypted resource too") {
+		t.Errorf("got %v", err)
+	}
+}

@@ -54,6 +54,8 @@ type Log struct {
 	skips  []Skip
 	// allowed holds the codes that the caller has accepted.
 	allowed map[Code]bool
+	// concealed holds the identities that no message may spell out.
+	concealed []string
 }
 
 // Skip is a file that was passed over, and why.
@@ -92,7 +94,7 @@ type findingKey struct {
 
 // Add adds a finding, unless the same one was made before. It gets the running step if it names none.
 func (l *Log) Add(f Finding) {
-	f.Step = cmp.Or(f.Step, l.Step)
+	f.Step, f.Message = cmp.Or(f.Step, l.Step), l.Concealed(f.Message)
 	f.Message, f.Resource, f.Path = shortened(f.Message), shortened(f.Resource), shortened(f.Path)
 	key := findingKey{f.Code, f.Warning(), f.File, f.Line}
 	if l.seen[key] {
@@ -106,6 +108,17 @@ func (l *Log) Add(f Finding) {
 		l.seen[key] = true
 		l.listed = append(l.listed, f)
 	}
+}
+
+// Conceal keeps the identity of a resource out of later findings, since it came encrypted.
+func (l *Log) Conceal(identity string) { l.concealed = append(l.concealed, identity) }
+
+// Concealed returns a message without those identities.
+func (l *Log) Concealed(message string) string {
+	for _, identity := range l.concealed {
+		message = strings.ReplaceAll(message, identity, "an encrypted resource")
+	}
+	return message
 }
 
 // Has reports whether a finding of a code has been made.

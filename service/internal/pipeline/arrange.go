@@ -39,13 +39,16 @@ func (c *Call) filter(list *document.List, picks *selector.Selector, keep bool) 
 	}
 	resources := list.Resources()
 	remove := make([]bool, len(resources))
-	undecided := make([]bool, len(resources))
+	undecided, isBlind := make([]bool, len(resources)), make([]bool, len(resources))
 	err := each(func(cursor *document.Cursor) error {
 		if cursor.IsPlaceholder() {
 			return nil
 		}
 		verdict, err := picks.Judge(cursor)
 		remove[cursor.Index], undecided[cursor.Index] = verdict.Matches != keep, verdict.Undecided
+		if err == nil && remove[cursor.Index] && !verdict.Undecided {
+			isBlind[cursor.Index] = c.readsCiphertext(picks, cursor)
+		}
 		return cursor.Blame(cursor.ID, err)
 	})
 	if err == nil {
@@ -65,6 +68,9 @@ func (c *Call) filter(list *document.List, picks *selector.Selector, keep bool) 
 		if remove[i] && undecided[i] {
 			c.Log.Add(r.Locate(fault.Findingf(fault.Undecided,
 				"the filter removes it because it lacks a field that where reads; test with has(), or use .? and orValue()")))
+		}
+		if remove[i] && isBlind[i] {
+			c.Log.Add(r.Locate(fault.Findingf(fault.Undecided, "the filter removes it by a value that where reads as ciphertext; that needs a private key")))
 		}
 	}
 	matched := removed

@@ -1,6 +1,8 @@
 package pipeline
 
 import (
+	"strings"
+
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
 	"github.com/krmd/krmd/service/internal/fault"
 	"github.com/krmd/krmd/service/internal/kube/krm"
@@ -37,10 +39,29 @@ func (v *visit) placeByPattern(pattern krm.FilePattern) (changed bool, err error
 	if err != nil {
 		return false, err
 	}
+	if v.revealsIdentity(pattern, present, to) {
+		return false, wouldReveal()
+	}
 	if err := v.env.Budget.Reserve(len(to.File)); err != nil {
 		return false, err
 	}
 	return v.place(to)
+}
+
+// revealsIdentity reports whether a file's name has a part of the identity that came encrypted.
+func (v *visit) revealsIdentity(pattern krm.FilePattern, present string, to krm.Placement) bool {
+	g := &v.call.guard
+	if g.opened[v.cursor.Resource] == nil {
+		return false
+	}
+	closed, decoy := g.watches[v.cursor.Resource].id, v.id
+	for part, text := range map[*string]string{&decoy.APIVersion: closed.APIVersion, &decoy.Kind: closed.Kind, &decoy.Name: closed.Name, &decoy.Namespace: closed.Namespace} {
+		if strings.HasPrefix(text, "ENC[") {
+			*part = "other." + *part + "/other"
+		}
+	}
+	other, err := pattern.Place(decoy, present)
+	return err != nil || other.File != to.File
 }
 
 // place moves a resource of a folder to a file. Elsewhere it annotates the resource with that file.

@@ -197,7 +197,7 @@ func (g *guard) problemOf(file []*document.Resource, at int) string {
 
 func (c *Call) reportFile(r *document.Resource, problem string) {
 	advice := "give it a file of its own"
-	if w := c.guard.watches[r]; w.parts > 1 && !c.guard.hasNewKey[r] {
+	if w := c.guard.watches[r]; w.parts > 1 && !c.guard.hasNewKey[r] && w.sealedWith == nil {
 		// No move can part Secrets that share a MAC.
 		advice = "the change needs a private key"
 	}

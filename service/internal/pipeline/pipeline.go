@@ -94,6 +94,10 @@ func (c *Call) selector(spec *krmdv1.Selector) (*selector.Selector, error) {
 		return last.picks, nil
 	}
 	picks, err := selector.Compile(c.Budget, c.Expressions, spec)
+	if !picks.NeedsOnlyMetadata() {
+		// A condition would take ciphertext for a value.
+		c.wantsKeys.Store(true)
+	}
 	if err == nil {
 		c.lastSelector = compiledSelector{spec, picks}
 	}

@@ -3,11 +3,13 @@ package pipeline
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/krmd/krmd/proto/apierror"
 	"github.com/krmd/krmd/service/internal/document"
+	"github.com/krmd/krmd/service/internal/kube/selector"
 	"github.com/krmd/krmd/service/internal/tree"
 	"github.com/krmd/krmd/service/internal/yaml/edit"
 	"github.com/krmd/krmd/service/internal/yaml/syntax"
@@ -105,4 +107,38 @@ func (q Query) secrecyOf(cursor *document.Cursor, value *yaml.Node) (secrecy, er
 func holdsAny(n *yaml.Node, nodes map[*yaml.Node]bool) bool {
 	n = tree.Resolve(n)
 	return nodes[n] || slices.ContainsFunc(n.Content, func(child *yaml.Node) bool { return holdsAny(child, nodes) })
+}
+
+// readsCiphertext reports whether a selector's condition reads a value of a resource that could not be decrypted.
+func (c *Call) readsCiphertext(picks *selector.Selector, cursor *document.Cursor) bool {
+	if !cursor.Encrypted || c.guard.opened[cursor.Resource] != nil || picks.NeedsOnlyMetadata() {
+		return false
+	}
+	verdict, err := picks.Judge(blindCursor{cursor})
+	return err != nil || verdict.Undecided
+}
+
+// blindCursor shows a resource without its encrypted values.
+type blindCursor struct{ *document.Cursor }
+
+func (b blindCursor) Root() (*yaml.Node, error) {
+	root, err := b.Cursor.Root()
+	return withoutCiphertext(root), err
+}
+
+func withoutCiphertext(n *yaml.Node) *yaml.Node {
+	if n == nil || tree.IsScalar(n) {
+		return n
+	}
+	width := 1
+	if tree.IsMap(n) {
+		width = 2
+	}
+	var kept []*yaml.Node
+	for entry := range slices.Chunk(tree.Children(n), width) {
+		if value := entry[width-1]; !strings.HasPrefix(tree.Text(value), "ENC[") {
+			kept = append(append(kept, entry[:width-1]...), withoutCiphertext(value))
+		}
+	}
+	return tree.WithContent(n, kept)
 }

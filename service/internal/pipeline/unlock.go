@@ -188,13 +188,19 @@ func (c *Call) openUnit(list *document.List, unit []*document.Resource, purpose 
 			return nil
 		}
 		g.opened[cursor.Resource] = &opening{opened.Document, cursor.Text(), opened.Text}
-		return cursor.Rewrite(opened.Text)
+		closedID := cursor.ID
+		err := cursor.Rewrite(opened.Text)
+		if cursor.ID != closedID {
+			c.Log.Conceal(cursor.ID.String())
+		}
+		return err
 	})
 }
 
 // ExplainLock adds to a refusal why no key has helped. It takes the place of one about a file that is damaged.
 func (c *Call) ExplainLock(err error) error {
 	return fault.Amend(err, func(e *apierror.Error) {
+		e.Message = c.Log.Concealed(e.Message)
 		at := slices.IndexFunc(c.locks, func(l lock) bool {
 			file, _ := l.resource.Place(0)
 			return file == e.File
