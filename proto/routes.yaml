@@ -21,6 +21,9 @@ http:
     - selector: krmd.v1.KRMService.Get
       post: /v1/get
       body: "*"
+    - selector: krmd.v1.KRMService.Check
+      post: /v1/check
+      body: "*"
     - selector: krmd.v1.KRMService.ParseOperation
       post: /v1/parse-operation
       body: "*"

@@ -25,13 +25,16 @@ func findings(log *fault.Log, output fault.Output, req tolerance) (warnings []st
 
 func wordsAndData(log *fault.Log) (warnings []string, messages []*krmdv1.Finding) {
 	for _, f := range log.Findings() {
-		message := &krmdv1.Finding{
-			Code: string(f.Code), Message: f.Message, Step: narrow(f.Step), Edit: narrow(f.Edit),
-			Resource: ifSet(f.Resource), Path: ifSet(f.Path), File: ifSet(f.File), Line: narrow(ifSet(f.Line)),
-		}
-		warnings, messages = append(warnings, f.Warning()), append(messages, message)
+		warnings, messages = append(warnings, f.Warning()), append(messages, asMessage(f))
 	}
 	return warnings, messages
+}
+
+func asMessage(f fault.Finding) *krmdv1.Finding {
+	return &krmdv1.Finding{
+		Code: string(f.Code), Message: f.Message, Step: narrow(f.Step), Edit: narrow(f.Edit),
+		Resource: ifSet(f.Resource), Path: ifSet(f.Path), File: ifSet(f.File), Line: narrow(ifSet(f.Line)),
+	}
 }
 
 func skippedFiles(log *fault.Log) []*krmdv1.SkippedFile {

@@ -121,31 +121,39 @@ func read(c *pipeline.Call, req *krmdv1.RunRequest) (*document.List, error) {
 	if len(req.GetFiles()) == 0 && req.GetResourceList() == nil && c.NeedsNoInput {
 		return document.EmptyFolder(c.Budget, c.Log, req.GetPlain()), nil
 	}
-	if len(req.GetFiles()) == 0 {
-		input, err := pipeline.Input("resourceList", req.GetResourceList())
-		if err != nil {
-			return nil, err
-		}
-		input.Plain = req.GetPlain()
-		return document.Read(c.Budget, c.Log, input)
+	inputs, err := inputsOf(req.GetResourceList(), req.GetFiles(), req.GetPlain())
+	switch {
+	case err != nil:
+		return nil, err
+	case len(req.GetFiles()) == 0:
+		return document.Read(c.Budget, c.Log, inputs[0])
+	case req.GetJoinFiles():
+		return document.Join(c.Budget, c.Log, inputs)
 	}
-	if req.GetResourceList() != nil {
+	return document.ReadFolder(c.Budget, c.Log, inputs)
+}
+
+// inputsOf returns the files of a request, or else its list as one text with no name.
+func inputsOf(list *krmdv1.Document, files []*krmdv1.File, plain bool) ([]document.Input, error) {
+	if len(files) == 0 {
+		input, err := pipeline.Input("resourceList", list)
+		input.Plain = plain
+		return []document.Input{input}, err
+	}
+	if list != nil {
 		return nil, fault.Request("give resourceList or files, not both")
 	}
 	var inputs []document.Input
 	seen := map[string]bool{}
-	for i, file := range req.GetFiles() {
+	for i, file := range files {
 		name := path.Clean(file.GetName())
 		if name == "." || seen[name] {
 			return nil, fault.Request("files[%d] needs a name that no other file has", i)
 		}
 		seen[name] = true
-		inputs = append(inputs, document.Input{Name: name, Text: file.GetText(), Optional: file.GetOptional(), Plain: req.GetPlain()})
+		inputs = append(inputs, document.Input{Name: name, Text: file.GetText(), Optional: file.GetOptional(), Plain: plain})
 	}
-	if req.GetJoinFiles() {
-		return document.Join(c.Budget, c.Log, inputs)
-	}
-	return document.ReadFolder(c.Budget, c.Log, inputs)
+	return inputs, nil
 }
 
 // write answers in the form of the input.

@@ -11,6 +11,7 @@ import (
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
 	"github.com/krmd/krmd/service/internal/budget"
 	"github.com/krmd/krmd/service/internal/fault"
+	"github.com/krmd/krmd/service/internal/kube/check"
 	"github.com/krmd/krmd/service/internal/kube/schema"
 	"github.com/krmd/krmd/service/internal/pipeline"
 	"github.com/krmd/krmd/service/internal/yaml/expr"
@@ -51,6 +52,7 @@ type Service struct {
 	timeout     time.Duration
 	expressions *expr.Compiler
 	kinds       *schema.Table
+	rules       *check.Rules
 	keys        Keys
 }
 
@@ -68,6 +70,7 @@ func New(limits Limits) *Service {
 		timeout:     cmp.Or(limits.Timeout, defaults.Timeout),
 		expressions: expr.NewCompiler(),
 		kinds:       &schema.Table{},
+		rules:       &check.Rules{},
 	}
 }
 

@@ -63,7 +63,7 @@ func Main(version string) int {
 	root.PersistentFlags().BoolVar(&a.strict, "strict", false, "fail instead of warning, except about skipped files")
 	root.PersistentFlags().StringSliceVar(&a.allow, "allow", nil, "warn of the findings with this `CODE`, instead of refusing")
 	a.remote.register(root.PersistentFlags())
-	root.AddCommand(a.get(), a.patch(), a.copy(), a.filter(), a.sort(), a.defaults(), a.encrypt(), a.run(), a.function())
+	root.AddCommand(a.get(), a.check(), a.patch(), a.copy(), a.filter(), a.sort(), a.defaults(), a.encrypt(), a.run(), a.function())
 	root.AddCommand(a.setNamespace(), a.rename(), a.substitute(), a.add(), a.configMap(), a.secret())
 	root.AddCommand(a.renderApp(), a.parseOperation(), a.parseTemplate())
 
@@ -71,7 +71,7 @@ func Main(version string) int {
 	switch {
 	case err == nil:
 		return 0
-	case errors.Is(err, errWouldChange), errors.Is(err, errNothingFound):
+	case errors.Is(err, errWouldChange), errors.Is(err, errNothingFound), errors.Is(err, errFoundErrors):
 		return 1
 	case ran == root:
 		// No command was found, and cobra suggests some on lines of their own.

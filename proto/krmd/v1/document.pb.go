@@ -437,7 +437,13 @@ type Finding struct {
 	// One of the request's files.
 	File *string `protobuf:"bytes,7,opt,name=file,proto3,oneof" json:"file,omitempty"`
 	// A line of the input as it was sent, from 1.
-	Line          *int32 `protobuf:"varint,8,opt,name=line,proto3,oneof" json:"line,omitempty"`
+	Line *int32 `protobuf:"varint,8,opt,name=line,proto3,oneof" json:"line,omitempty"`
+	// Only from Check: error or warning.
+	Severity *string `protobuf:"bytes,9,opt,name=severity,proto3,oneof" json:"severity,omitempty"`
+	// Only from Check: the character of the line, from 1.
+	Column *int32 `protobuf:"varint,10,opt,name=column,proto3,oneof" json:"column,omitempty"`
+	// Only from Check: the file that a kustomization needs, and that is not among those of the request.
+	MissingFile   *string `protobuf:"bytes,11,opt,name=missing_file,json=missingFile,proto3,oneof" json:"missing_file,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -528,6 +534,27 @@ func (x *Finding) GetLine() int32 {
 	return 0
 }
 
+func (x *Finding) GetSeverity() string {
+	if x != nil && x.Severity != nil {
+		return *x.Severity
+	}
+	return ""
+}
+
+func (x *Finding) GetColumn() int32 {
+	if x != nil && x.Column != nil {
+		return *x.Column
+	}
+	return 0
+}
+
+func (x *Finding) GetMissingFile() string {
+	if x != nil && x.MissingFile != nil {
+		return *x.MissingFile
+	}
+	return ""
+}
+
 var File_krmd_v1_document_proto protoreflect.FileDescriptor
 
 const file_krmd_v1_document_proto_rawDesc = "" +
@@ -563,7 +590,7 @@ const file_krmd_v1_document_proto_rawDesc = "" +
 	"\x05cause\x18\x02 \x01(\tR\x05cause\"=\n" +
 	"\aOutcome\x12\x18\n" +
 	"\amatched\x18\x01 \x01(\x05R\amatched\x12\x18\n" +
-	"\achanged\x18\x02 \x01(\x05R\achanged\"\x8f\x02\n" +
+	"\achanged\x18\x02 \x01(\x05R\achanged\"\x9e\x03\n" +
 	"\aFinding\x12\x12\n" +
 	"\x04code\x18\x01 \x01(\tR\x04code\x12\x18\n" +
 	"\amessage\x18\x02 \x01(\tR\amessage\x12\x17\n" +
@@ -572,13 +599,20 @@ const file_krmd_v1_document_proto_rawDesc = "" +
 	"\bresource\x18\x05 \x01(\tH\x02R\bresource\x88\x01\x01\x12\x17\n" +
 	"\x04path\x18\x06 \x01(\tH\x03R\x04path\x88\x01\x01\x12\x17\n" +
 	"\x04file\x18\a \x01(\tH\x04R\x04file\x88\x01\x01\x12\x17\n" +
-	"\x04line\x18\b \x01(\x05H\x05R\x04line\x88\x01\x01B\a\n" +
+	"\x04line\x18\b \x01(\x05H\x05R\x04line\x88\x01\x01\x12\x1f\n" +
+	"\bseverity\x18\t \x01(\tH\x06R\bseverity\x88\x01\x01\x12\x1b\n" +
+	"\x06column\x18\n" +
+	" \x01(\x05H\aR\x06column\x88\x01\x01\x12&\n" +
+	"\fmissing_file\x18\v \x01(\tH\bR\vmissingFile\x88\x01\x01B\a\n" +
 	"\x05_stepB\a\n" +
 	"\x05_editB\v\n" +
 	"\t_resourceB\a\n" +
 	"\x05_pathB\a\n" +
 	"\x05_fileB\a\n" +
-	"\x05_lineB4Z2github.com/krmd/krmd/proto/krmd/v1;krmdv1b\x06proto3"
+	"\x05_lineB\v\n" +
+	"\t_severityB\t\n" +
+	"\a_columnB\x0f\n" +
+	"\r_missing_fileB4Z2github.com/krmd/krmd/proto/krmd/v1;krmdv1b\x06proto3"
 
 var (
 	file_krmd_v1_document_proto_rawDescOnce sync.Once

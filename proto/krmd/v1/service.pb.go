@@ -1476,7 +1476,7 @@ var File_krmd_v1_service_proto protoreflect.FileDescriptor
 
 const file_krmd_v1_service_proto_rawDesc = "" +
 	"\n" +
-	"\x15krmd/v1/service.proto\x12\akrmd.v1\x1a\x11krmd/v1/app.proto\x1a\x16krmd/v1/document.proto\x1a\x12krmd/v1/edit.proto\x1a\x11krmd/v1/get.proto\x1a\x12krmd/v1/step.proto\x1a\x13krmd/v1/tosca.proto\"\xaf\x01\n" +
+	"\x15krmd/v1/service.proto\x12\akrmd.v1\x1a\x11krmd/v1/app.proto\x1a\x13krmd/v1/check.proto\x1a\x16krmd/v1/document.proto\x1a\x12krmd/v1/edit.proto\x1a\x11krmd/v1/get.proto\x1a\x12krmd/v1/step.proto\x1a\x13krmd/v1/tosca.proto\"\xaf\x01\n" +
 	"\fPatchRequest\x126\n" +
 	"\rresource_list\x18\x01 \x01(\v2\x11.krmd.v1.DocumentR\fresourceList\x12#\n" +
 	"\x05edits\x18\x02 \x03(\v2\r.krmd.v1.EditR\x05edits\x12\x16\n" +
@@ -1598,7 +1598,7 @@ const file_krmd_v1_service_proto_rawDesc = "" +
 	"\a_beforeB\b\n" +
 	"\x06_after\"\"\n" +
 	"\fDiffResponse\x12\x12\n" +
-	"\x04diff\x18\x01 \x01(\tR\x04diff2\x84\x05\n" +
+	"\x04diff\x18\x01 \x01(\tR\x04diff2\xbc\x05\n" +
 	"\n" +
 	"KRMService\x126\n" +
 	"\x05Patch\x12\x15.krmd.v1.PatchRequest\x1a\x16.krmd.v1.PatchResponse\x129\n" +
@@ -1606,7 +1606,8 @@ const file_krmd_v1_service_proto_rawDesc = "" +
 	"\x04Sort\x12\x14.krmd.v1.SortRequest\x1a\x15.krmd.v1.SortResponse\x12N\n" +
 	"\rApplyDefaults\x12\x1d.krmd.v1.ApplyDefaultsRequest\x1a\x1e.krmd.v1.ApplyDefaultsResponse\x120\n" +
 	"\x03Run\x12\x13.krmd.v1.RunRequest\x1a\x14.krmd.v1.RunResponse\x120\n" +
-	"\x03Get\x12\x13.krmd.v1.GetRequest\x1a\x14.krmd.v1.GetResponse\x12Q\n" +
+	"\x03Get\x12\x13.krmd.v1.GetRequest\x1a\x14.krmd.v1.GetResponse\x126\n" +
+	"\x05Check\x12\x15.krmd.v1.CheckRequest\x1a\x16.krmd.v1.CheckResponse\x12Q\n" +
 	"\x0eParseOperation\x12\x1e.krmd.v1.ParseOperationRequest\x1a\x1f.krmd.v1.ParseOperationResponse\x12N\n" +
 	"\rParseTemplate\x12\x1d.krmd.v1.ParseTemplateRequest\x1a\x1e.krmd.v1.ParseTemplateResponse\x12B\n" +
 	"\tRenderApp\x12\x19.krmd.v1.RenderAppRequest\x1a\x1a.krmd.v1.RenderAppResponse\x123\n" +
@@ -1659,9 +1660,11 @@ var file_krmd_v1_service_proto_goTypes = []any{
 	(*Operation)(nil),              // 30: krmd.v1.Operation
 	(*Plugin)(nil),                 // 31: krmd.v1.Plugin
 	(*GetRequest)(nil),             // 32: krmd.v1.GetRequest
-	(*RenderAppRequest)(nil),       // 33: krmd.v1.RenderAppRequest
-	(*GetResponse)(nil),            // 34: krmd.v1.GetResponse
-	(*RenderAppResponse)(nil),      // 35: krmd.v1.RenderAppResponse
+	(*CheckRequest)(nil),           // 33: krmd.v1.CheckRequest
+	(*RenderAppRequest)(nil),       // 34: krmd.v1.RenderAppRequest
+	(*GetResponse)(nil),            // 35: krmd.v1.GetResponse
+	(*CheckResponse)(nil),          // 36: krmd.v1.CheckResponse
+	(*RenderAppResponse)(nil),      // 37: krmd.v1.RenderAppResponse
 }
 var file_krmd_v1_service_proto_depIdxs = []int32{
 	18, // 0: krmd.v1.PatchRequest.resource_list:type_name -> krmd.v1.Document
@@ -1713,22 +1716,24 @@ var file_krmd_v1_service_proto_depIdxs = []int32{
 	6,  // 46: krmd.v1.KRMService.ApplyDefaults:input_type -> krmd.v1.ApplyDefaultsRequest
 	8,  // 47: krmd.v1.KRMService.Run:input_type -> krmd.v1.RunRequest
 	32, // 48: krmd.v1.KRMService.Get:input_type -> krmd.v1.GetRequest
-	10, // 49: krmd.v1.KRMService.ParseOperation:input_type -> krmd.v1.ParseOperationRequest
-	12, // 50: krmd.v1.KRMService.ParseTemplate:input_type -> krmd.v1.ParseTemplateRequest
-	33, // 51: krmd.v1.KRMService.RenderApp:input_type -> krmd.v1.RenderAppRequest
-	14, // 52: krmd.v1.KRMService.Diff:input_type -> krmd.v1.DiffRequest
-	1,  // 53: krmd.v1.KRMService.Patch:output_type -> krmd.v1.PatchResponse
-	3,  // 54: krmd.v1.KRMService.Filter:output_type -> krmd.v1.FilterResponse
-	5,  // 55: krmd.v1.KRMService.Sort:output_type -> krmd.v1.SortResponse
-	7,  // 56: krmd.v1.KRMService.ApplyDefaults:output_type -> krmd.v1.ApplyDefaultsResponse
-	9,  // 57: krmd.v1.KRMService.Run:output_type -> krmd.v1.RunResponse
-	34, // 58: krmd.v1.KRMService.Get:output_type -> krmd.v1.GetResponse
-	11, // 59: krmd.v1.KRMService.ParseOperation:output_type -> krmd.v1.ParseOperationResponse
-	13, // 60: krmd.v1.KRMService.ParseTemplate:output_type -> krmd.v1.ParseTemplateResponse
-	35, // 61: krmd.v1.KRMService.RenderApp:output_type -> krmd.v1.RenderAppResponse
-	16, // 62: krmd.v1.KRMService.Diff:output_type -> krmd.v1.DiffResponse
-	53, // [53:63] is the sub-list for method output_type
-	43, // [43:53] is the sub-list for method input_type
+	33, // 49: krmd.v1.KRMService.Check:input_type -> krmd.v1.CheckRequest
+	10, // 50: krmd.v1.KRMService.ParseOperation:input_type -> krmd.v1.ParseOperationRequest
+	12, // 51: krmd.v1.KRMService.ParseTemplate:input_type -> krmd.v1.ParseTemplateRequest
+	34, // 52: krmd.v1.KRMService.RenderApp:input_type -> krmd.v1.RenderAppRequest
+	14, // 53: krmd.v1.KRMService.Diff:input_type -> krmd.v1.DiffRequest
+	1,  // 54: krmd.v1.KRMService.Patch:output_type -> krmd.v1.PatchResponse
+	3,  // 55: krmd.v1.KRMService.Filter:output_type -> krmd.v1.FilterResponse
+	5,  // 56: krmd.v1.KRMService.Sort:output_type -> krmd.v1.SortResponse
+	7,  // 57: krmd.v1.KRMService.ApplyDefaults:output_type -> krmd.v1.ApplyDefaultsResponse
+	9,  // 58: krmd.v1.KRMService.Run:output_type -> krmd.v1.RunResponse
+	35, // 59: krmd.v1.KRMService.Get:output_type -> krmd.v1.GetResponse
+	36, // 60: krmd.v1.KRMService.Check:output_type -> krmd.v1.CheckResponse
+	11, // 61: krmd.v1.KRMService.ParseOperation:output_type -> krmd.v1.ParseOperationResponse
+	13, // 62: krmd.v1.KRMService.ParseTemplate:output_type -> krmd.v1.ParseTemplateResponse
+	37, // 63: krmd.v1.KRMService.RenderApp:output_type -> krmd.v1.RenderAppResponse
+	16, // 64: krmd.v1.KRMService.Diff:output_type -> krmd.v1.DiffResponse
+	54, // [54:65] is the sub-list for method output_type
+	43, // [43:54] is the sub-list for method input_type
 	43, // [43:43] is the sub-list for extension type_name
 	43, // [43:43] is the sub-list for extension extendee
 	0,  // [0:43] is the sub-list for field type_name
@@ -1740,6 +1745,7 @@ func file_krmd_v1_service_proto_init() {
 		return
 	}
 	file_krmd_v1_app_proto_init()
+	file_krmd_v1_check_proto_init()
 	file_krmd_v1_document_proto_init()
 	file_krmd_v1_edit_proto_init()
 	file_krmd_v1_get_proto_init()

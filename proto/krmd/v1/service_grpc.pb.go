@@ -25,6 +25,7 @@ const (
 	KRMService_ApplyDefaults_FullMethodName  = "/krmd.v1.KRMService/ApplyDefaults"
 	KRMService_Run_FullMethodName            = "/krmd.v1.KRMService/Run"
 	KRMService_Get_FullMethodName            = "/krmd.v1.KRMService/Get"
+	KRMService_Check_FullMethodName          = "/krmd.v1.KRMService/Check"
 	KRMService_ParseOperation_FullMethodName = "/krmd.v1.KRMService/ParseOperation"
 	KRMService_ParseTemplate_FullMethodName  = "/krmd.v1.KRMService/ParseTemplate"
 	KRMService_RenderApp_FullMethodName      = "/krmd.v1.KRMService/RenderApp"
@@ -52,6 +53,8 @@ type KRMServiceClient interface {
 	Run(ctx context.Context, in *RunRequest, opts ...grpc.CallOption) (*RunResponse, error)
 	// Reads the values at a path in the selected resources.
 	Get(ctx context.Context, in *GetRequest, opts ...grpc.CallOption) (*GetResponse, error)
+	// Finds what a cluster would refuse, or what cannot build. It asks no cluster.
+	Check(ctx context.Context, in *CheckRequest, opts ...grpc.CallOption) (*CheckResponse, error)
 	// Parses TOSCA operations and plans their tasks. It runs nothing.
 	ParseOperation(ctx context.Context, in *ParseOperationRequest, opts ...grpc.CallOption) (*ParseOperationResponse, error)
 	// Lists and plans the operations of a TOSCA service template.
@@ -130,6 +133,16 @@ func (c *kRMServiceClient) Get(ctx context.Context, in *GetRequest, opts ...grpc
 	return out, nil
 }
 
+func (c *kRMServiceClient) Check(ctx context.Context, in *CheckRequest, opts ...grpc.CallOption) (*CheckResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(CheckResponse)
+	err := c.cc.Invoke(ctx, KRMService_Check_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 func (c *kRMServiceClient) ParseOperation(ctx context.Context, in *ParseOperationRequest, opts ...grpc.CallOption) (*ParseOperationResponse, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(ParseOperationResponse)
@@ -191,6 +204,8 @@ type KRMServiceServer interface {
 	Run(context.Context, *RunRequest) (*RunResponse, error)
 	// Reads the values at a path in the selected resources.
 	Get(context.Context, *GetRequest) (*GetResponse, error)
+	// Finds what a cluster would refuse, or what cannot build. It asks no cluster.
+	Check(context.Context, *CheckRequest) (*CheckResponse, error)
 	// Parses TOSCA operations and plans their tasks. It runs nothing.
 	ParseOperation(context.Context, *ParseOperationRequest) (*ParseOperationResponse, error)
 	// Lists and plans the operations of a TOSCA service template.
@@ -226,6 +241,9 @@ func (UnimplementedKRMServiceServer) Run(context.Context, *RunRequest) (*RunResp
 }
 func (UnimplementedKRMServiceServer) Get(context.Context, *GetRequest) (*GetResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method Get not implemented")
+}
+func (UnimplementedKRMServiceServer) Check(context.Context, *CheckRequest) (*CheckResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method Check not implemented")
 }
 func (UnimplementedKRMServiceServer) ParseOperation(context.Context, *ParseOperationRequest) (*ParseOperationResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method ParseOperation not implemented")
@@ -368,6 +386,24 @@ func _KRMService_Get_Handler(srv interface{}, ctx context.Context, dec func(inte
 	return interceptor(ctx, in, info, handler)
 }
 
+func _KRMService_Check_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(CheckRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(KRMServiceServer).Check(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: KRMService_Check_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(KRMServiceServer).Check(ctx, req.(*CheckRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _KRMService_ParseOperation_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(ParseOperationRequest)
 	if err := dec(in); err != nil {
@@ -470,6 +506,10 @@ var KRMService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "Get",
 			Handler:    _KRMService_Get_Handler,
+		},
+		{
+			MethodName: "Check",
+			Handler:    _KRMService_Check_Handler,
 		},
 		{
 			MethodName: "ParseOperation",

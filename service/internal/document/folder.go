@@ -11,10 +11,18 @@ import (
 
 // ReadFolder reads named files, each of which keeps its own form.
 func ReadFolder(b *budget.Budget, log *fault.Log, inputs []Input) (*List, error) {
+	return ReadFolderPast(b, log, inputs, func(_ Input, err error) error { return err })
+}
+
+// ReadFolderPast is ReadFolder that asks unreadable about each file that it cannot read. If that returns nil, the file counts as skipped.
+func ReadFolderPast(b *budget.Budget, log *fault.Log, inputs []Input, unreadable func(Input, error) error) (*List, error) {
 	l := newList(b, log)
 	l.folder, l.unplaced = true, &file{}
 	for _, in := range inputs {
 		f, err := l.readFile(in, true)
+		if err != nil {
+			f, err = &file{name: in.Name, input: in.Text, skipped: true}, unreadable(in, err)
+		}
 		if err := cmp.Or(err, b.Err()); err != nil {
 			return nil, err
 		}

@@ -2,6 +2,8 @@ package document
 
 import (
 	"errors"
+	"strings"
+	"unicode/utf8"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
@@ -34,6 +36,24 @@ func (c *Cursor) Source() (layout *syntax.Layout, root *yaml.Node, err error) {
 
 // Layout returns that of the text from which Root has parsed the resource.
 func (c *Cursor) Layout() *syntax.Layout { return &c.value.Layout }
+
+// Column returns the character of its line, from 1, at which a node of the resource begins. It is 0 if that is not known.
+func (c *Cursor) Column(n *yaml.Node) int {
+	// A longer line is no use to a reader, and would make this slow.
+	const longestLine = 4 << 10
+	layout, _, err := c.Source()
+	if err != nil || !layout.Has(n) {
+		return 0
+	}
+	start := layout.Start(n)
+	before := layout.Text[max(0, start-longestLine):start]
+	lineStart := strings.LastIndexByte(before, '\n') + 1
+	// The text of a JSON value may begin in the middle of a line.
+	if lineStart == 0 && (start > longestLine || c.from.json) {
+		return 0
+	}
+	return utf8.RuneCountInString(before[lineStart:]) + 1
+}
 
 // Text returns the resource's own text. It is empty for one that SharesAnchors.
 func (r *Resource) Text() string { return r.src.Text }

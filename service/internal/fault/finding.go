@@ -95,7 +95,7 @@ type findingKey struct {
 // Add adds a finding, unless the same one was made before. It gets the running step if it names none.
 func (l *Log) Add(f Finding) {
 	f.Step, f.Message = cmp.Or(f.Step, l.Step), l.Concealed(f.Message)
-	f.Message, f.Resource, f.Path = shortened(f.Message), shortened(f.Resource), shortened(f.Path)
+	f = f.Shortened()
 	key := findingKey{f.Code, f.Warning(), f.File, f.Line}
 	if l.seen[key] {
 		return
@@ -137,6 +137,12 @@ func (l *Log) ForgetNames() {
 			f.Message = fmt.Sprintf("a field here draws %s; its path is not shown, since a key may hold a secret", f.Code)
 		}
 	}
+}
+
+// Shortened returns the finding with texts of a bounded length.
+func (f Finding) Shortened() Finding {
+	f.Message, f.Resource, f.Path = shortened(f.Message), shortened(f.Resource), shortened(f.Path)
+	return f
 }
 
 // shortened bounds a text that holds the caller's names, which can be of any length.

@@ -36,6 +36,16 @@ const (
 	SecretInText    Code = "SECRET_IN_TEXT"
 )
 
+// The codes that only Check gives. They weigh by their severity, and not by the table below.
+const (
+	InvalidDocument Code = "INVALID_DOCUMENT"
+	MissingField    Code = "MISSING_FIELD"
+	InvalidValue    Code = "INVALID_VALUE"
+	RemovedAPI      Code = "REMOVED_API"
+	Rule            Code = "RULE"
+	UnknownKind     Code = "UNKNOWN_KIND"
+)
+
 // Output is what a call gives back. How much a finding weighs depends on it.
 type Output uint8
 

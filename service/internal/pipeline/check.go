@@ -1,115 +1,205 @@
 package pipeline
 
 import (
+	"cmp"
+	"errors"
 	"slices"
+	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"github.com/krmd/krmd/proto/apierror"
+	"github.com/krmd/krmd/service/internal/document"
 	"github.com/krmd/krmd/service/internal/fault"
+	"github.com/krmd/krmd/service/internal/kube/check"
+	"github.com/krmd/krmd/service/internal/kube/krm"
+	"github.com/krmd/krmd/service/internal/kube/kustomize"
 	"github.com/krmd/krmd/service/internal/kube/schema"
 	"github.com/krmd/krmd/service/internal/tree"
-	"github.com/krmd/krmd/service/internal/yaml/keypath"
 )
 
-// maxRecentWrites bounds the old trees that a visit keeps in memory.
-const maxRecentWrites = 16
-
-// history is what the actions of a step have written to a resource. It is checked once, when the step ends,
-// since a later edit may mend what an earlier one wrote. Only if that finds a fault are the writes checked one by one, to name the edit.
-type history struct {
-	recent []write
-	// authors holds the last write that drew each finding, among those that are no longer recent.
-	authors map[findingKey]author
-	counted int
-	// trail is the checker's, and is kept only for its memory.
-	trail keypath.Trail
+// Check is what a call of Check asks for.
+type Check struct {
+	// Inputs are the files of a folder, or one text with no name.
+	Inputs []document.Input
+	// Definitions may be nil.
+	Definitions *document.List
+	Rules       []Rule
+	Release     schema.Release
+	// Known are the rules of Kubernetes' own kinds.
+	Known *check.Rules
 }
 
-// empty makes the history that of another step or resource.
-func (h *history) empty() { h.recent, h.authors, h.counted = h.recent[:0], nil, 0 }
-
-// write is an action that changed a resource.
-type write struct {
-	before, after *yaml.Node
-	edit          *int
+// checking is one run of Check.
+type checking struct {
+	*Call
+	Check
+	checker *check.Checker
+	list    *document.List
+	// standings is nil if the list has no kustomizations.
+	standings map[int]*kustomize.Standing
+	findings  []check.Finding
 }
 
-type findingKey struct {
-	code fault.Code
-	path string
-}
-
-type author struct {
-	edit *int
-	// order counts from 1, as the findings were made.
-	order int
-}
-
-// remember adds the running action to the history.
-func (v *visit) remember(before, after *yaml.Node) error {
-	h := &v.history
-	h.recent = append(h.recent, write{before, after, v.edit})
-	if len(h.recent) < maxRecentWrites {
-		return nil
+// Check returns all the findings, by file and line, and how many resources it has checked.
+func (c *Call) Check(spec Check) (findings []check.Finding, checked int, err error) {
+	k := &checking{Call: c, Check: spec, checker: check.NewChecker(c.Budget, c.Expressions, c.Table, spec.Known, spec.Release)}
+	for _, stage := range []func() error{k.read, k.checkBuilds, k.define, k.checkResources, k.checkTwins} {
+		if err := stage(); err != nil {
+			return nil, 0, err
+		}
 	}
-	return v.findAuthors()
+	slices.SortStableFunc(k.findings, func(a, b check.Finding) int { return cmp.Or(strings.Compare(a.File, b.File), a.Line-b.Line) })
+	for r := range k.list.All() {
+		if k.isForCluster(r) {
+			checked++
+		}
+	}
+	return withEachUnknownKindOnce(k.findings), checked, nil
 }
 
-// findAuthors checks each recent write by itself, and forgets its trees.
-func (v *visit) findAuthors() error {
-	h := &v.history
-	for _, w := range h.recent {
-		findings, err := v.check(w.before, w.after)
+func withEachUnknownKindOnce(findings []check.Finding) []check.Finding {
+	isSaid := map[string]bool{}
+	return slices.DeleteFunc(findings, func(f check.Finding) bool {
+		if f.Code != fault.UnknownKind {
+			return false
+		}
+		wasSaid := isSaid[f.Message]
+		isSaid[f.Message] = true
+		return wasSaid
+	})
+}
+
+func (k *checking) add(finding check.Finding) error {
+	err := finding.Charge(k.Budget)
+	k.findings = append(k.findings, finding)
+	return err
+}
+
+func (k *checking) read() (err error) {
+	k.list, err = document.ReadFolderPast(k.Budget, k.Log, k.Inputs, func(in document.Input, err error) error {
+		if !fault.Is(err, apierror.InvalidDocument) && !fault.Is(err, apierror.NotAResourceList) {
+			return err
+		}
+		refusal, _ := errors.AsType[*apierror.Error](err)
+		message := strings.TrimSuffix(refusal.Message, krm.AdviceOnOtherFiles)
+		return k.add(check.Finding{Finding: fault.Finding{Code: fault.InvalidDocument, Message: message, File: in.Name, Line: max(refusal.Line, 1)}})
+	})
+	return err
+}
+
+// isForCluster reports whether a resource, or the one that it patches, goes to a cluster.
+func (k *checking) isForCluster(r *document.Resource) bool {
+	role := k.repository.roles[r]
+	return r.Kind != "" && (role == kustomize.Patch || role == kustomize.Whole && r.Group() != krm.KustomizeGroup && r.APIVersion != "krmd/v1")
+}
+
+// subjectOf says how a resource is checked, but for its tree.
+func (k *checking) subjectOf(r *document.Resource) check.Subject {
+	standing := cmp.Or(k.standings[k.repository.keys[r]], &kustomize.Standing{})
+	// kubectl and other programs take patches too, and nothing but its name or a directive tells one from a resource.
+	seemsPatch := !standing.IsBuilt && (isNamedAsPatch(r.File()) || strings.Contains(r.Text(), "$patch:"))
+	isPatch := k.repository.roles[r] == kustomize.Patch || seemsPatch
+	return check.Subject{ID: *cmp.Or(standing.Target, &r.ID), IsPatch: isPatch, IsFragment: isPatch || standing.IsUnlisted, Rewrites: standing.Rewrites}
+}
+
+func isNamedAsPatch(file string) bool {
+	words := strings.FieldsFunc(strings.ToLower(file), func(r rune) bool { return strings.ContainsRune("/-_.", r) })
+	return slices.Contains(words, "patches") || slices.Contains(words, "patch")
+}
+
+// define reads the definitions of the kinds that the list has.
+func (k *checking) define() error {
+	type typeName struct{ apiVersion, kind string }
+	isUsed, hasGroup := map[typeName]bool{}, map[string]bool{}
+	for r := range k.list.All() {
+		id := k.subjectOf(r).ID
+		isUsed[typeName{id.APIVersion, id.Kind}], hasGroup[id.Group()] = true, true
+	}
+	first := 0
+	for _, list := range []*document.List{k.list, k.Definitions} {
+		if list == nil {
+			continue
+		}
+		err := list.Each(func(cursor *document.Cursor) error {
+			// Kubernetes requires the name to be PLURAL.GROUP.
+			_, group, _ := strings.Cut(cursor.Name, ".")
+			if !check.IsDefinition(cursor.ID) || !hasGroup[group] || !k.isWhole(cursor.Resource) {
+				return nil
+			}
+			root, err := cursor.Root()
+			if err == nil {
+				err = k.checker.Define(first+cursor.Index, root, func(apiVersion, kind string) bool { return isUsed[typeName{apiVersion, kind}] })
+			}
+			return cursor.Blame(cursor.ID, err)
+		})
 		if err != nil {
 			return err
 		}
-		for _, finding := range findings {
-			if h.authors == nil {
-				h.authors = map[findingKey]author{}
-			}
-			h.counted++
-			h.authors[findingKey{finding.Code, finding.Path}] = author{w.edit, h.counted}
-		}
+		first += list.Len()
 	}
-	clear(h.recent)
-	h.recent = h.recent[:0]
 	return nil
 }
 
-func (v *visit) check(before, after *yaml.Node) ([]fault.Finding, error) {
-	kind, err := v.kind()
-	if err != nil {
+func (k *checking) checkResources() error {
+	all := make([][]check.Finding, k.list.Len())
+	err := k.list.Each(func(cursor *document.Cursor) error {
+		findings, err := k.checkResource(cursor)
+		for i := range findings {
+			findings[i].Finding = cursor.Locate(findings[i].Finding).Shortened()
+		}
+		all[cursor.Index] = findings
+		return cursor.Blame(cursor.ID, err)
+	})
+	k.findings = append(k.findings, slices.Concat(all...)...)
+	return err
+}
+
+func (k *checking) checkResource(cursor *document.Cursor) ([]check.Finding, error) {
+	root, err := cursor.Root()
+	if err != nil || k.repository.roles[cursor.Resource] == kustomize.Data {
 		return nil, err
 	}
-	if v.mayChangeID && !haveSameType(before, after) {
-		// What fitted the old kind or version need not fit the new one.
-		before = nil
+	s := k.subjectOf(cursor.Resource)
+	s.Root, s.Column = root, cursor.Column
+	if !k.isForCluster(cursor.Resource) || isLocalConfig(root) {
+		return k.checker.Keys(s)
 	}
-	checker := schema.Checker{Budget: v.call.Budget, Trail: v.history.trail}
-	findings, err := checker.Check(kind.Type, before, after)
-	v.history.trail = checker.Trail
+	findings, err := k.checker.Check(s)
+	for _, rule := range k.Rules {
+		if err != nil {
+			break
+		}
+		var broken []check.Finding
+		broken, err = rule.apply(cursor, s.IsFragment)
+		findings = append(findings, broken...)
+	}
 	return findings, err
 }
 
-func haveSameType(a, b *yaml.Node) bool {
-	same := func(key string) bool { return tree.Equal(tree.Get(a, key), tree.Get(b, key)) }
-	return same(yaml.APIVersionField) && same(yaml.KindField)
+// isLocalConfig reports whether a resource is only for kustomize or kpt, which leave it out of what they build.
+func isLocalConfig(root *yaml.Node) bool {
+	annotation := tree.Get(krm.Annotations(root), "config.kubernetes.io/local-config")
+	return annotation != nil && tree.Spelling(annotation) != "false"
 }
 
-// checkWritten reports what the actions have written that does not fit the resource's kind, in the order of the edits.
-func (v *visit) checkWritten() error {
-	findings, err := v.check(v.formerRoot, v.root)
-	if err != nil || len(findings) == 0 {
-		return err
-	}
-	if err := v.findAuthors(); err != nil {
-		return err
-	}
-	authorOf := func(f fault.Finding) author { return v.history.authors[findingKey{f.Code, f.Path}] }
-	slices.SortStableFunc(findings, func(a, b fault.Finding) int { return authorOf(a).order - authorOf(b).order })
-	for _, finding := range findings {
-		finding.Edit = authorOf(finding).edit
-		v.env.Report(finding)
+// checkTwins reports each resource that has the identity of an earlier one in its file.
+func (k *checking) checkTwins() error {
+	type identity struct{ file, group, kind, namespace, name string }
+	firstLines := map[identity]int{}
+	for r := range k.list.All() {
+		if r.Name == "" || !k.isForCluster(r) || k.subjectOf(r).IsPatch {
+			continue
+		}
+		id := identity{r.File(), r.Group(), r.Kind, r.Namespace, r.Name}
+		first, isSeen := firstLines[id]
+		if !isSeen {
+			_, firstLines[id] = r.Place(0)
+			continue
+		}
+		if err := k.add(check.Finding{Finding: r.Locate(fault.Findingf(fault.Duplicate, "the file has it already, on line %d", first))}); err != nil {
+			return err
+		}
 	}
 	return nil
 }

@@ -44,32 +44,14 @@ func (c *Config) Step() Step { return c.run }
 
 // Config reads a Pipeline object. Its errors carry lines.
 func (c *Call) Config(root *yaml.Node, arguments Arguments) (*Config, error) {
-	if tree.Text(tree.Get(root, "apiVersion")) != "krmd/v1" || tree.Text(tree.Get(root, "kind")) != "Pipeline" {
-		return nil, fault.At(root.Line, apierror.InvalidRequest, "a pipeline needs apiVersion: krmd/v1 and kind: Pipeline")
-	}
-	if key := tree.AnyRepeated(root); key != nil {
-		return nil, fault.At(key.Line, apierror.InvalidRequest, "the pipeline has the field %q twice", tree.Spelling(key))
-	}
-	fields := []string{"apiVersion", "kind", "metadata", "parameters", "allow", "steps"}
-	for key, value := range tree.Fields(root) {
-		if !slices.Contains(fields, key) {
-			return nil, fault.At(value.Line, apierror.InvalidRequest, "the pipeline has an unknown field %q; it takes %s", key, strings.Join(fields, ", "))
-		}
-	}
-	steps := tree.Elements(tree.Get(root, "steps"))
-	if len(steps) == 0 {
-		return nil, fault.At(root.Line, apierror.InvalidRequest, "the pipeline needs a list of steps")
-	}
-	config := &Config{root: root}
-	var err error
-	config.Allow, err = c.allowed(tree.Get(root, "allow"))
+	steps, err := c.listOfObject(root, "Pipeline", "pipeline", "steps", "parameters", "allow")
 	if err != nil {
 		return nil, err
 	}
-	// Aliases can make the steps far larger than their text.
-	size := tree.Weigh(root, c.Budget.ResultBytes).Bytes
-	if size > c.Budget.ResultBytes {
-		return nil, fault.OnLine(c.Budget.TooLarge(), root.Line)
+	config := &Config{root: root}
+	config.Allow, err = c.allowed(tree.Get(root, "allow"))
+	if err != nil {
+		return nil, err
 	}
 	values, err := c.bind(tree.Get(root, "parameters"), arguments)
 	if err != nil {
@@ -84,6 +66,31 @@ func (c *Call) Config(root *yaml.Node, arguments Arguments) (*Config, error) {
 	}
 	config.run, err = c.Sequence(config.Steps)
 	return config, fault.Amend(err, func(e *apierror.Error) { e.Line = config.Line(e) })
+}
+
+// listOfObject checks an object of one of krmd's own kinds, and returns the elements of its main field.
+func (c *Call) listOfObject(root *yaml.Node, kind, noun, mainField string, otherFields ...string) ([]*yaml.Node, error) {
+	if tree.Text(tree.Get(root, "apiVersion")) != "krmd/v1" || tree.Text(tree.Get(root, "kind")) != kind {
+		return nil, fault.At(root.Line, apierror.InvalidRequest, "a %s needs apiVersion: krmd/v1 and kind: %s", noun, kind)
+	}
+	if key := tree.AnyRepeated(root); key != nil {
+		return nil, fault.At(key.Line, apierror.InvalidRequest, "the %s has the field %q twice", noun, tree.Spelling(key))
+	}
+	fields := slices.Concat([]string{"apiVersion", "kind", "metadata"}, otherFields, []string{mainField})
+	for key, value := range tree.Fields(root) {
+		if !slices.Contains(fields, key) {
+			return nil, fault.At(value.Line, apierror.InvalidRequest, "the %s has an unknown field %q; it takes %s", noun, key, strings.Join(fields, ", "))
+		}
+	}
+	elements := tree.Elements(tree.Get(root, mainField))
+	if len(elements) == 0 {
+		return nil, fault.At(root.Line, apierror.InvalidRequest, "the %s needs a list of %s", noun, mainField)
+	}
+	// Aliases can make the elements far larger than their text.
+	if tree.Weigh(root, c.Budget.ResultBytes).Bytes > c.Budget.ResultBytes {
+		return nil, fault.OnLine(c.Budget.TooLarge(), root.Line)
+	}
+	return elements, nil
 }
 
 func (c *Call) readStep(written *yaml.Node, values parameters) (*krmdv1.Step, error) {

@@ -13,9 +13,14 @@ import (
 // KustomizeGroup is the API group of kustomize's own files.
 const KustomizeGroup = "kustomize.config.k8s.io"
 
+// KustomizationNames returns the names under which kustomize looks for its file in a folder.
+func KustomizationNames() []string {
+	return []string{"kustomization.yaml", "kustomization.yml", "Kustomization"}
+}
+
 // ImpliedByName returns the type that a file's name gives to a document with no header, or nil.
 func ImpliedByName(name string) *ID {
-	if !slices.Contains([]string{"kustomization.yaml", "kustomization.yml", "Kustomization"}, path.Base(name)) {
+	if !slices.Contains(KustomizationNames(), path.Base(name)) {
 		return nil
 	}
 	return &ID{APIVersion: KustomizeGroup + "/v1beta1", Kind: "Kustomization"}

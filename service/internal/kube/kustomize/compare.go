@@ -176,16 +176,23 @@ func (c comparison) hits(old, l link, then, now hits) *fault.Finding {
 	return nil
 }
 
-// firstTwin returns a member that has the identity of an earlier one, and that one.
-func (b *build) firstTwin() (twin, earlier *member) {
+// twins returns each member that has the identity of an earlier one, and that one.
+func (b *build) twins(yield func(twin, earlier *member) bool) {
 	seen := make(map[krm.ID]*member, len(b.members))
 	for _, m := range b.members {
 		id := m.ID
 		id.Namespace = krm.NamespaceOrDefault(id.Namespace)
-		if seen[id] != nil {
-			return m, seen[id]
+		if seen[id] == nil {
+			seen[id] = m
+		} else if !yield(m, seen[id]) {
+			return
 		}
-		seen[id] = m
+	}
+}
+
+func (b *build) firstTwin() (twin, earlier *member) {
+	for twin, earlier := range b.twins {
+		return twin, earlier
 	}
 	return nil, nil
 }

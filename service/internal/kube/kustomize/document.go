@@ -73,12 +73,16 @@ type layer struct {
 	images                    []imageEntry
 	// hasCharts is whether Helm adds resources that nobody can see here.
 	hasCharts bool
+	// addsLabels is whether it may write labels and selectors.
+	addsLabels bool
 }
 
 type namedPath struct {
 	// name is the path within the folder.
 	name string
-	role Role
+	// isLocal is false for a URL, a placeholder, or a plugin's configuration that stands in the place of its path.
+	isLocal bool
+	role    Role
 	// isComponent is whether it stands in components.
 	isComponent bool
 	line        int
@@ -110,8 +114,9 @@ func (d *Document) Read(env *edit.Env, root *yaml.Node) error {
 		d.readPaths(root)
 		d.layer = layer{prefix: text(root, "namePrefix"), suffix: text(root, "nameSuffix")}
 		d.layer.hasCharts = len(tree.Elements(get(root, "helmCharts"))) > 0
+		d.layer.addsLabels = get(root, "commonLabels") != nil || get(root, "labels") != nil
 	case d.Role == Plugin && d.APIVersion == builtin:
-		d.layer = layer{prefix: text(root, "prefix"), suffix: text(root, "suffix")}
+		d.layer = layer{prefix: text(root, "prefix"), suffix: text(root, "suffix"), addsLabels: d.Kind == "LabelTransformer"}
 	case d.Role == Configuration:
 		d.readReferences(root)
 	case IsFlux(d.ID):
@@ -123,7 +128,7 @@ func (d *Document) Read(env *edit.Env, root *yaml.Node) error {
 	}
 	for _, l := range d.links {
 		if l.file != "" {
-			d.paths = append(d.paths, namedPath{name: l.file, role: l.fileRole, line: l.line})
+			d.paths = append(d.paths, namedPath{name: l.file, isLocal: l.isLocalFile, role: l.fileRole, line: l.line})
 		}
 	}
 	_, err := d.eachImageList(root, func(list *yaml.Node) (*yaml.Node, error) {
@@ -175,7 +180,7 @@ func (d *Document) readPaths(root *yaml.Node) {
 			name = name[strings.IndexByte(name, '=')+1:]
 		}
 		if name != "" {
-			d.paths = append(d.paths, namedPath{name: d.resolve(name), role: role, line: n.Line})
+			d.paths = append(d.paths, namedPath{name: d.resolve(name), isLocal: isLocal(name), role: role, line: n.Line})
 		}
 	}
 	for _, list := range pathLists() {
@@ -189,7 +194,7 @@ func (d *Document) readPaths(root *yaml.Node) {
 	}
 	add(get(root, "openapi", "path"), Configuration)
 	for _, generator := range slices.Concat(tree.Elements(get(root, "configMapGenerator")), tree.Elements(get(root, "secretGenerator"))) {
-		for _, file := range tree.Elements(get(generator, "files")) {
+		for _, file := range slices.Concat(tree.Elements(get(generator, "files")), tree.Elements(get(generator, "envs"))) {
 			add(file, Data)
 		}
 	}

@@ -22,10 +22,13 @@ type link struct {
 	// hasFields is whether a replacement reads or writes fields of what it selects.
 	hasFields  bool
 	overwrites overwrites
+	// keys holds those that a patch or a replacement passes on its way. A key is true if all below it is replaced.
+	keys map[string]bool
 
 	// file, if set, is a file whose links count here. The link selects nothing itself.
-	file     string
-	fileRole Role
+	file        string
+	isLocalFile bool
+	fileRole    Role
 	// hasTarget is whether the patch or the file applies to what the link at the index target selects.
 	hasTarget bool
 	target    int

@@ -38,12 +38,9 @@ func asPartOf(target krm.ID, action edit.Action, env *edit.Env, patch *yaml.Node
 	}
 	header := tree.Map(tree.F(yaml.APIVersionField, tree.String(target.APIVersion)), tree.F(yaml.KindField, tree.String(target.Kind)))
 	return eachElement(func(operation *yaml.Node) (*yaml.Node, error) {
-		keys := strings.Split(text(operation, "path"), "/")[1:]
+		keys := keysOfPointer(text(operation, "path"))
 		if len(keys) == 0 || len(keys) > env.Budget.Depth {
 			return operation, nil
-		}
-		for i, key := range keys {
-			keys[i] = strings.NewReplacer("~1", "/", "~0", "~").Replace(key)
 		}
 		return under("value", func(value *yaml.Node) (*yaml.Node, error) {
 			whole := tree.Map(tree.F(keys[0], buried(value, keys[1:])))
@@ -55,6 +52,14 @@ func asPartOf(target krm.ID, action edit.Action, env *edit.Env, patch *yaml.Node
 			return dugUp(tree.Get(changed, keys[0]), keys[1:]), nil
 		})(operation)
 	})(patch)
+}
+
+func keysOfPointer(pointer string) []string {
+	keys := strings.Split(pointer, "/")[1:]
+	for i, key := range keys {
+		keys[i] = strings.ReplaceAll(strings.ReplaceAll(key, "~1", "/"), "~0", "~")
+	}
+	return keys
 }
 
 func isIndex(key string) bool { return key == "-" || tree.IsDigits(key) }

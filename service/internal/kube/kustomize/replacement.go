@@ -49,6 +49,7 @@ func (w *walker) inReplacement(entry *yaml.Node) (*yaml.Node, error) {
 		}
 		rejected := link{selection: selection{rule: byAnyPattern}}
 		selected := link{selection: rejected.selection, hasFields: true, overwrites: overwritesOf(get(entry, "source"), target)}
+		selected.keys = keysOfFieldPaths(get(target, "fieldPaths"))
 		return inTurn(
 			under("select", w.inSelector(selected)),
 			under("fieldPaths", eachElement(w.inFieldPath(w.visited))),

@@ -140,6 +140,7 @@ func (w *walker) inFile(name *yaml.Node, l link) error {
 		return nil
 	}
 	l.file, l.line = w.document.resolve(tree.Text(name)), name.Line
+	l.isLocalFile = isLocal(tree.Text(name))
 	_, err := w.visit(l, nil)
 	return err
 }
@@ -216,6 +217,7 @@ func (w *walker) inPatch(patch *yaml.Node, l link) (*yaml.Node, error) {
 	id, metadata := krm.HeaderOf(patch).ID, get(patch, yaml.MetadataField)
 	l.isPatch, l.isPersonal, l.deletes = true, true, text(patch, "$patch") == "delete"
 	l.sets, l.tests = namesIn(patch)
+	l.keys = keysOfPatch(patch)
 	transform.EachContainer(patch, func(name, image string) { l.containers = append(l.containers, container{name, image}) })
 	l.line = cmp.Or(cmp.Or(get(metadata, yaml.NameField), patch).Line, l.line)
 	if id.Name != "" {

@@ -36,7 +36,7 @@ func (c *Checker) Check(t *Type, before, after *yaml.Node) ([]fault.Finding, err
 func (c *Checker) value(t *Type, old, value *yaml.Node) {
 	switch {
 	case old == value, t.Shape() == Any:
-	case !t.takes(value):
+	case !t.Takes(value):
 		c.wrongType(t, old, value)
 	case !tree.IsScalar(value):
 		c.entries(t, old, value)
@@ -75,11 +75,16 @@ func (c *Checker) field(mapping *Type, key string, old, value *yaml.Node) {
 		c.value(field.Type, old, value)
 		return
 	}
+	c.report(fault.UnknownField, mapping.WhyUnknown(c.Budget, key))
+}
+
+// WhyUnknown words the problem with a key that a mapping of this type does not take.
+func (t *Type) WhyUnknown(b *budget.Budget, key string) string {
 	problem := "is not a field of this kind"
-	if nearest := nearestField(c.Budget, mapping, key); nearest != "" {
+	if nearest := nearestField(b, t, key); nearest != "" {
 		problem += "; the nearest is " + keypath.Spell(nearest)
 	}
-	c.report(fault.UnknownField, problem)
+	return problem
 }
 
 func (c *Checker) wrongType(t *Type, old, value *yaml.Node) {
@@ -88,14 +93,19 @@ func (c *Checker) wrongType(t *Type, old, value *yaml.Node) {
 	if found == tree.TypeOf(old) && (!tree.IsScalar(value) || tree.Equal(old, value)) {
 		return
 	}
-	problem := "is " + string(found) + ", where Kubernetes needs " + t.shape.wanted()
+	c.report(fault.WrongType, t.WhyWrong(c.Trail, value))
+}
+
+// WhyWrong words the problem with a value, at the end of a trail, that t does not take.
+func (t *Type) WhyWrong(trail keypath.Trail, value *yaml.Node) string {
+	problem := "is " + string(tree.TypeOf(value)) + ", where Kubernetes needs " + t.shape.wanted()
 	switch {
-	case t.shape == String && IsStringEntry(c.Trail):
+	case t.shape == String && IsStringEntry(trail):
 		problem += "; quote the value, or a key that has dots"
-	case t.shape == String && tree.IsScalar(value):
+	case t.shape == String && tree.IsScalar(value) && !tree.IsUnset(value):
 		problem += "; quote the value"
 	}
-	c.report(fault.WrongType, problem)
+	return problem
 }
 
 // report adds a finding about the place at the end of the trail.
@@ -106,8 +116,8 @@ func (c *Checker) report(code fault.Code, problem string) {
 	c.findings = append(c.findings, fault.Findingf(code, "%s %s", path, problem).At(path, c.Trail.Line()))
 }
 
-// takes reports whether a node has the shape of t, whatever lies inside it. Null unsets a field of any type.
-func (t *Type) takes(value *yaml.Node) bool {
+// Takes reports whether a node has the shape of t, whatever lies inside it. Null unsets a field of any type.
+func (t *Type) Takes(value *yaml.Node) bool {
 	shape := t.Shape()
 	switch tree.TypeOf(value) {
 	case tree.MapType:

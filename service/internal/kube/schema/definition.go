@@ -88,6 +88,13 @@ func (r *definitionReader) kind(spec *yaml.Node) *definedKind {
 	return defined
 }
 
+// TypeOfResource returns the type that the OpenAPI schema of a definition gives to its resources.
+func (t *Table) TypeOfResource(b *budget.Budget, schema *yaml.Node) (*Type, error) {
+	reader := definitionReader{budget: b, table: t}
+	own := reader.typeOf(schema)
+	return t.asResource(own), reader.err
+}
+
 func (r *definitionReader) typeOf(schema *yaml.Node) *Type {
 	const typeBytes = 160
 	r.err = cmp.Or(r.err, r.budget.Err(), r.budget.Reserve(typeBytes))

@@ -25,7 +25,7 @@ func (t *Type) Fit(old, value *yaml.Node) *yaml.Node {
 			return old
 		}
 		return text
-	case tree.IsScalar(value), !t.takes(value):
+	case tree.IsScalar(value), !t.Takes(value):
 		return value
 	}
 	content := fitEntries(t, old, value)
@@ -40,13 +40,16 @@ func (t *Type) Fit(old, value *yaml.Node) *yaml.Node {
 
 func (t *Type) wantsString(old *yaml.Node) bool {
 	if t.Shape() == Any {
-		return tree.TypeOf(old) == tree.StringType && !standsIn(tree.Text(old))
+		return tree.TypeOf(old) == tree.StringType && !StandsIn(tree.Text(old))
 	}
 	return t.shape == String
 }
 
-// standsIn reports whether a string holds ${X}, $(X) or {{ x }}, or is $X. Such a string says nothing of its field's type.
-func standsIn(text string) bool {
+// StandsIn reports whether a string holds ${X}, $(X) or {{ x }}, or is $X. Such a string says nothing of its field's type.
+func StandsIn(text string) bool {
+	if !strings.ContainsAny(text, "${") {
+		return false
+	}
 	name, isVariable := strings.CutPrefix(text, "$")
 	isVariable = isVariable && name != "" && !strings.ContainsFunc(name, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 	return isVariable || hasPlaceholder(text) || encloses(text, "$(", ")") || encloses(text, "{{", "}}")

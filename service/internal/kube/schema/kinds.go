@@ -25,6 +25,8 @@ type Kind struct {
 	Scope Scope
 	// BuiltIn is whether Kubernetes itself has this version of the kind. It is false for Flux's kinds, which are custom resources.
 	BuiltIn bool
+	// IsListed is whether the table has this version of the kind.
+	IsListed bool
 }
 
 // Kinds is the kinds of one call, for one state of its list. It is safe for concurrent use.

@@ -18,16 +18,16 @@ func nearestField(b *budget.Budget, mapping *Type, key string) string {
 		if b.Err() != nil {
 			break
 		}
-		if d := distance(key, folded(field.Name)); i == 0 || d < least {
+		if d := Distance(key, folded(field.Name)); i == 0 || d < least {
 			nearest, least = field.Name, d
 		}
 	}
 	return nearest
 }
 
-// distance counts the bytes that must be inserted and deleted to turn a into b.
+// Distance counts the bytes that must be inserted and deleted to turn a into b.
 // A replaced byte counts twice, so that a short key is nearer to a name that contains it than to any other short name.
-func distance(a, b string) int {
+func Distance(a, b string) int {
 	// common[j] is the length of the longest subsequence that b[:j] shares with the part of a that has been read.
 	common := make([]int, len(b)+1)
 	for i := range len(a) {

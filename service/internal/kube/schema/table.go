@@ -10,9 +10,12 @@ import (
 // rows is the table of built-in kinds. Its lines are sorted, so a row is found without reading the others.
 //
 //	kind GROUP/KIND PROJECT SCOPE VERSION=TYPE ...
+//	life GROUP/VERSION/KIND FIRST REMOVED SUCCESSOR-GROUP/
+//	rule NAME OPENAPI-SCHEMA
 //	type NAME FIELD=TYPE[;STRATEGIES[;MERGE-KEY]] ...
 //
 // A TYPE is a scalar such as "string", the NAME of a row, "any", or a TYPE after "[]" for a list or "{}" for an open mapping.
+// FIRST and REMOVED are minor releases of Kubernetes, or 0. A version that Flux no longer serves counts as removed in 1.
 //
 //go:embed kinds.txt
 var rows string
@@ -54,14 +57,14 @@ func (t *Table) typeOfLocked(spelling string) *Type {
 	if known := t.types[spelling]; known != nil || spelling == "any" {
 		return known
 	}
-	made := &Type{shape: scalarShape(spelling)}
+	made := &Type{shape: scalarShape(spelling), name: spelling}
 	switch {
 	case strings.HasPrefix(spelling, "[]"):
 		made.shape, made.element = List, t.typeOfLocked(spelling[2:])
 	case strings.HasPrefix(spelling, "{}"):
 		made.shape, made.element, made.open = Mapping, t.typeOfLocked(spelling[2:]), true
 	case made.shape == Any:
-		made.shape, made.table, made.name = Mapping, t, spelling
+		made.shape, made.table = Mapping, t
 	}
 	if t.types == nil {
 		t.types = map[string]*Type{}
@@ -73,11 +76,11 @@ func (t *Table) typeOfLocked(spelling string) *Type {
 // scalarShape returns the shape that the table and OpenAPI call by a name, or Any.
 func scalarShape(name string) Shape {
 	switch name {
-	case "string":
+	case "string", "base64", "time":
 		return String
 	case "boolean":
 		return Boolean
-	case "integer":
+	case "integer", "int32":
 		return Integer
 	case "number":
 		return Number
@@ -125,7 +128,7 @@ func (t *Table) kind(group, version, name string) (kind Kind) {
 	}
 	for entry := range strings.FieldsSeq(versions) {
 		if listed, spelling, _ := strings.Cut(entry, "="); listed == version {
-			kind.Type, kind.BuiltIn = t.typeOf(spelling), project == "kubernetes"
+			kind.Type, kind.BuiltIn, kind.IsListed = t.typeOf(spelling), project == "kubernetes", true
 		}
 	}
 	return kind

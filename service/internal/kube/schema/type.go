@@ -32,7 +32,7 @@ type Type struct {
 	// byName is made when a field is first needed.
 	byName map[string]*Field
 
-	// A type of the table has the name of its row, from which its fields are read when they are first needed.
+	// A type of the table has the name by which that spells it. The fields of a mapping are read from its row when they are first needed.
 	table *Table
 	name  string
 	read  sync.Once
@@ -54,6 +54,20 @@ func (t *Type) Shape() Shape {
 		return Any
 	}
 	return t.shape
+}
+
+// Name returns the table's spelling of t, such as "core/v1.Container" or "int32". A collection of a definition has none.
+func (t *Type) Name() string {
+	if t == nil {
+		return ""
+	}
+	return t.name
+}
+
+// Rules returns what the source of a type of the table asks of its fields, as an OpenAPI schema in JSON, or "".
+func (t *Type) Rules() string {
+	row, _ := findRow("rule " + t.Name() + " ")
+	return row
 }
 
 // Element returns the type of a list's elements, and nil for any other type.

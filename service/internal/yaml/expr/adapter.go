@@ -43,7 +43,7 @@ func (a *adapter) value(n *yaml.Node) ref.Val {
 	case tree.BoolType:
 		return types.Bool(tree.IsTrue(n))
 	case tree.StringType:
-		return types.String(n.Value)
+		return stringAs(n.Tag, n.Value)
 	case tree.NumberType:
 		return a.number(n)
 	case tree.ListType:
@@ -53,6 +53,22 @@ func (a *adapter) value(n *yaml.Node) ref.Val {
 	default:
 		return types.NullValue
 	}
+}
+
+// The tags of the strings that an expression sees as another type, as the rules of a definition do with those that have a format.
+const (
+	DurationTag  = "!krmd/duration"
+	TimestampTag = "!krmd/timestamp"
+)
+
+func stringAs(tag, text string) ref.Val {
+	switch tag {
+	case DurationTag:
+		return types.String(text).ConvertToType(types.DurationType)
+	case TimestampTag:
+		return types.String(text).ConvertToType(types.TimestampType)
+	}
+	return types.String(text)
 }
 
 func (a *adapter) number(n *yaml.Node) ref.Val {

@@ -27,11 +27,13 @@ const (
 	objectName = "object"
 	selfName   = "self"
 	valueName  = "value"
+	// oldSelfName is for the rules of definitions. It is empty, as when a resource is created.
+	oldSelfName = "oldSelf"
 )
 
 // Compiler compiles expressions. Its languages are built on first use, which most processes never reach.
 type Compiler struct {
-	conditions, formulas func() (*language, error)
+	conditions, formulas, validations func() (*language, error)
 }
 
 // language is a CEL environment and what this package has to know about it.
@@ -45,12 +47,15 @@ type language struct {
 // NewCompiler returns a Compiler, which is safe for concurrent use.
 func NewCompiler() *Compiler {
 	return &Compiler{
-		conditions: sync.OnceValues(func() (*language, error) { return newLanguage(objectName) }),
-		formulas:   sync.OnceValues(func() (*language, error) { return newLanguage(objectName, selfName, valueName) }),
+		conditions: sync.OnceValues(func() (*language, error) { return newLanguage([]string{objectName}) }),
+		formulas:   sync.OnceValues(func() (*language, error) { return newLanguage([]string{objectName, selfName, valueName}) }),
+		validations: sync.OnceValues(func() (*language, error) {
+			return newLanguage([]string{objectName, selfName, oldSelfName}, cel.EnableIdentifierEscapeSyntax(), ext.Network(), ext.Sets())
+		}),
 	}
 }
 
-func newLanguage(variables ...string) (*language, error) {
+func newLanguage(variables []string, more ...cel.EnvOption) (*language, error) {
 	options := []cel.EnvOption{
 		cel.OptionalTypes(),
 		cel.CrossTypeNumericComparisons(true),
@@ -61,7 +66,7 @@ func newLanguage(variables ...string) (*language, error) {
 	for _, name := range variables {
 		options = append(options, cel.Variable(name, cel.DynType))
 	}
-	env, err := cel.NewEnv(options...)
+	env, err := cel.NewEnv(append(options, more...)...)
 	if err != nil {
 		return nil, err
 	}
@@ -70,7 +75,16 @@ func newLanguage(variables ...string) (*language, error) {
 
 // Condition compiles a test of `object`.
 func (c *Compiler) Condition(b *budget.Budget, source string) (*Program, error) {
-	conditions, err := c.conditions()
+	return compileCondition(c.conditions, b, source)
+}
+
+// Validation compiles a test of `self`, which is a part of `object`.
+func (c *Compiler) Validation(b *budget.Budget, source string) (*Program, error) {
+	return compileCondition(c.validations, b, source)
+}
+
+func compileCondition(get func() (*language, error), b *budget.Budget, source string) (*Program, error) {
+	conditions, err := get()
 	if err != nil {
 		return nil, err
 	}

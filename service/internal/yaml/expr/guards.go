@@ -11,6 +11,7 @@ import (
 	"cel.dev/cel-go/common/overloads"
 	"cel.dev/cel-go/common/types"
 	"cel.dev/cel-go/common/types/ref"
+	"cel.dev/cel-go/common/types/traits"
 	"cel.dev/cel-go/interpreter"
 )
 
@@ -38,6 +39,8 @@ func guarded(env *cel.Env, call interpreter.InterpretableCall) (interpreter.Inte
 		body, err = refusedIfCostly(env, name, formatCost)
 	case "indexOf", "lastIndexOf":
 		body, err = refusedIfCostly(env, name, searchCost)
+	case "sets.contains", "sets.intersects", "sets.equivalent":
+		body, err = refusedIfCostly(env, name, pairsCost)
 	case overloads.Matches:
 		body, err = matcher(call.Args()[1])
 	case "json.encode":
@@ -126,6 +129,17 @@ func formatCost(args []ref.Val, limit int) int {
 func searchCost(args []ref.Val, _ int) int {
 	const comparisonsPerCost = 10
 	return utf8.RuneCountInString(stringOf(args[0])) * utf8.RuneCountInString(stringOf(args[1])) / comparisonsPerCost
+}
+
+// pairsCost is for a function that compares each element of one list with each of another.
+func pairsCost(args []ref.Val, _ int) int {
+	cost := 1
+	for _, arg := range args {
+		if list, isList := arg.(traits.Lister); isList {
+			cost *= int(list.Size().(types.Int))
+		}
+	}
+	return cost
 }
 
 // occurrences counts the second argument in the first, up to a limit if the last is one.

@@ -80,6 +80,19 @@ func (p *Program) Test(object *yaml.Node) (bool, error) {
 	return bool(holds), nil
 }
 
+// Holds evaluates a validation.
+func (e *Evaluator) Holds(self *yaml.Node) (bool, error) {
+	result, err := e.run(self, nil)
+	if err != nil {
+		return false, e.program.explain(err)
+	}
+	holds, ok := result.(types.Bool)
+	if !ok {
+		return false, notACondition(result.Type().TypeName())
+	}
+	return bool(holds), nil
+}
+
 // Evaluate evaluates a formula. self and value may be nil.
 func (e *Evaluator) Evaluate(self, value *yaml.Node) (*yaml.Node, error) {
 	result, err := e.run(self, value)
@@ -119,6 +132,8 @@ func (v variables) ResolveName(name string) (any, bool) {
 		return e.nodes.value(e.object), true
 	case selfName:
 		return e.nodes.value(e.current.self), true
+	case oldSelfName:
+		return types.OptionalNone, true
 	case valueName:
 		return e.nodes.value(e.current.value), true
 	}

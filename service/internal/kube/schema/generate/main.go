@@ -27,7 +27,10 @@ func projects() []project {
 		}},
 		{"flux", []string{
 			"github.com/fluxcd/helm-controller/api/...",
+			"github.com/fluxcd/image-automation-controller/api/...",
+			"github.com/fluxcd/image-reflector-controller/api/...",
 			"github.com/fluxcd/kustomize-controller/api/...",
+			"github.com/fluxcd/notification-controller/api/...",
 			"github.com/fluxcd/source-controller/api/...",
 		}},
 	}
@@ -70,6 +73,10 @@ func generate() (string, error) {
 	for name, fields := range t.types {
 		lines = append(lines, strings.TrimSpace("type "+name+" "+fields))
 	}
+	for name, schema := range t.rules {
+		lines = append(lines, "rule "+name+" "+schema)
+	}
+	lines = slices.Concat(lines, t.lives, livesOfDeletedTypes())
 	slices.Sort(lines)
 	return strings.Join(lines, "\n") + "\n", nil
 }
@@ -101,6 +108,9 @@ func (t *table) addKinds(project string, pkg *sourcePackage) error {
 			t.kinds[key] = strings.Join([]string{"kind", key, project, scope}, " ")
 		}
 		t.kinds[key] += " " + path.Base(pkg.ImportPath) + "=" + typeName
+		if life := lifeOf(pkg, name); life != "" {
+			t.lives = append(t.lives, life)
+		}
 	}
 	return nil
 }

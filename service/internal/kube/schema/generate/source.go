@@ -28,6 +28,10 @@ type sourcePackage struct {
 	types map[string]declaration
 	// ownJSON holds the types that have an UnmarshalJSON method, and so do not look like their Go fields.
 	ownJSON map[string]bool
+	// constants holds the strings that are declared with each type.
+	constants map[string][]string
+	// lifecycle holds the literals in the methods that say when a kind is served, by type and method.
+	lifecycle map[string][]string
 	// group is the API group that the package declares, if it does.
 	group *string
 }
@@ -37,13 +41,31 @@ type declaration struct {
 	expression ast.Expr
 	pkg        *sourcePackage
 	file       *ast.File
-	// comments holds all the comments between the declaration and the one before it.
-	comments []*ast.Comment
+	// markers holds those between the declaration and the one before it.
+	markers markers
 }
 
 func (d declaration) hasMarker(marker string) bool {
-	return slices.ContainsFunc(d.comments, func(comment *ast.Comment) bool {
-		return strings.HasPrefix(comment.Text, "// +") && strings.Contains(comment.Text, marker)
+	return slices.ContainsFunc(d.markers, func(text string) bool { return strings.Contains(text, marker) })
+}
+
+// markers are the comments that begin with a plus, without their slashes.
+type markers []string
+
+func markersIn(comments []*ast.Comment) markers {
+	var all markers
+	for _, comment := range comments {
+		if text := strings.TrimSpace(strings.TrimPrefix(comment.Text, "//")); strings.HasPrefix(text, "+") {
+			all = append(all, text)
+		}
+	}
+	return all
+}
+
+func (m markers) has(names ...string) bool {
+	return slices.ContainsFunc(m, func(text string) bool {
+		name, _, _ := strings.Cut(text, "=")
+		return slices.Contains(names, strings.TrimSuffix(name, ":"))
 	})
 }
 
@@ -87,8 +109,9 @@ func (p *sourcePackage) parse() error {
 		return nil
 	}
 	p.types, p.ownJSON = map[string]declaration{}, map[string]bool{}
+	p.constants, p.lifecycle = map[string][]string{}, map[string][]string{}
 	for _, name := range p.GoFiles {
-		if strings.HasPrefix(name, "zz_generated") || strings.HasSuffix(name, ".pb.go") {
+		if strings.HasPrefix(name, "zz_generated.deepcopy") || strings.HasSuffix(name, ".pb.go") {
 			continue
 		}
 		file, err := parser.ParseFile(token.NewFileSet(), filepath.Join(p.Dir, name), nil, parser.ParseComments|parser.SkipObjectResolution)
@@ -106,11 +129,12 @@ func (p *sourcePackage) readDeclarations(file *ast.File) {
 		ast.Inspect(topLevel, func(node ast.Node) bool {
 			switch node := node.(type) {
 			case *ast.TypeSpec:
-				p.types[node.Name.Name] = declaration{node.Type, p, file, commentsBetween(file, previousEnd, node.Pos())}
+				p.types[node.Name.Name] = declaration{node.Type, p, file, markersIn(commentsBetween(file, previousEnd, node.Pos()))}
 			case *ast.FuncDecl:
-				p.noteOwnJSON(node)
+				p.noteMethod(node)
 			case *ast.ValueSpec:
 				p.noteGroup(node)
+				p.noteConstant(node)
 			default:
 				return true
 			}
@@ -130,14 +154,41 @@ func commentsBetween(file *ast.File, from, to token.Pos) []*ast.Comment {
 	return comments
 }
 
-func (p *sourcePackage) noteOwnJSON(function *ast.FuncDecl) {
-	if function.Name.Name != "UnmarshalJSON" || function.Recv == nil {
+func (p *sourcePackage) noteMethod(function *ast.FuncDecl) {
+	if function.Recv == nil {
 		return
 	}
-	if pointer, ok := function.Recv.List[0].Type.(*ast.StarExpr); ok {
+	pointer, ok := function.Recv.List[0].Type.(*ast.StarExpr)
+	switch name := function.Name.Name; {
+	case ok && name == "UnmarshalJSON":
 		p.ownJSON[fmt.Sprint(pointer.X)] = true
+	case ok && strings.HasPrefix(name, "APILifecycle"):
+		p.lifecycle[fmt.Sprint(pointer.X)+"."+name] = literalsIn(function)
 	}
 }
+
+// noteConstant reads both `A T = "a"` and `A = T("a")`.
+func (p *sourcePackage) noteConstant(spec *ast.ValueSpec) {
+	if len(spec.Values) != 1 {
+		return
+	}
+	typeName, value := spec.Type, spec.Values[0]
+	if conversion, ok := value.(*ast.CallExpr); ok && len(conversion.Args) == 1 {
+		typeName, value = conversion.Fun, conversion.Args[0]
+	}
+	name, isNamed := typeName.(*ast.Ident)
+	if !isNamed {
+		return
+	}
+	// A constant that is no literal stands as "?", so that its type gets no list of values that lacks it.
+	text := unknownConstant
+	if literal, ok := value.(*ast.BasicLit); ok {
+		text, _ = strconv.Unquote(literal.Value)
+	}
+	p.constants[name.Name] = append(p.constants[name.Name], text)
+}
+
+const unknownConstant = "?"
 
 // noteGroup takes the first string in Kubernetes' `GroupName = "apps"`, or in Flux's `GroupVersion = schema.GroupVersion{Group: ...}`.
 func (p *sourcePackage) noteGroup(spec *ast.ValueSpec) {

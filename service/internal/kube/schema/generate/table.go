@@ -14,14 +14,17 @@ type table struct {
 	source source
 	// kinds holds whole rows by group and kind, and types holds lists of fields by the type's name.
 	kinds, types map[string]string
+	// rules holds the rules of each type that has some, and lives the rows that say when kinds are served.
+	rules map[string]string
+	lives []string
 	// names holds the table's name for each Go struct that has been seen.
 	names map[string]string
-	// twins holds the first type with each Go name and list of fields. Other versions of its group share its row.
+	// twins holds the first type with each Go name, list of fields and rules. Other versions of its group share its row.
 	twins map[string]string
 }
 
 func newTable() *table {
-	return &table{source: source{}, kinds: map[string]string{}, types: map[string]string{}, names: map[string]string{}, twins: map[string]string{}}
+	return &table{source: source{}, kinds: map[string]string{}, types: map[string]string{}, rules: map[string]string{}, names: map[string]string{}, twins: map[string]string{}}
 }
 
 // describe returns a Go type, which stands within a declaration, as the table spells it.
@@ -31,7 +34,7 @@ func (t *table) describe(within declaration, expression ast.Expr) (string, error
 		return t.describe(within, e.X)
 	case *ast.ArrayType:
 		if fmt.Sprint(e.Elt) == "byte" {
-			return "string", nil
+			return "base64", nil
 		}
 		element, err := t.describe(within, e.Elt)
 		return "[]" + element, err
@@ -43,7 +46,7 @@ func (t *table) describe(within declaration, expression ast.Expr) (string, error
 			return scalar, nil
 		}
 	}
-	pkg, name, err := t.resolve(within, expression)
+	pkg, name, err := t.source.resolve(within, expression)
 	if err != nil {
 		return "", err
 	}
@@ -56,7 +59,9 @@ func predeclared(name string) string {
 		return "string"
 	case "bool":
 		return "boolean"
-	case "int", "int32", "int64", "uint", "uint32", "uint64":
+	case "int32":
+		return "int32"
+	case "int", "int64", "uint", "uint32", "uint64":
 		return "integer"
 	case "float32", "float64":
 		return "number"
@@ -65,14 +70,14 @@ func predeclared(name string) string {
 }
 
 // resolve returns the package and the name of the declared type that an expression refers to.
-func (t *table) resolve(within declaration, expression ast.Expr) (*sourcePackage, string, error) {
+func (s source) resolve(within declaration, expression ast.Expr) (*sourcePackage, string, error) {
 	switch e := expression.(type) {
 	case *ast.StarExpr:
-		return t.resolve(within, e.X)
+		return s.resolve(within, e.X)
 	case *ast.Ident:
 		return within.pkg, e.Name, nil
 	case *ast.SelectorExpr:
-		pkg, err := t.source.imported(within.file, fmt.Sprint(e.X))
+		pkg, err := s.imported(within.file, fmt.Sprint(e.X))
 		return pkg, e.Sel.Name, err
 	}
 	return nil, "", fmt.Errorf("the table cannot hold a %T", expression)
@@ -81,7 +86,9 @@ func (t *table) resolve(within declaration, expression ast.Expr) (*sourcePackage
 // ownJSON says what the types take that read their JSON by themselves.
 func ownJSON(name string) (string, error) {
 	switch name {
-	case "Time", "MicroTime", "Duration":
+	case "Time", "MicroTime":
+		return "time", nil
+	case "Duration":
 		return "string", nil
 	case "IntOrString":
 		return "int-or-string", nil
@@ -112,20 +119,28 @@ func (t *table) named(pkg *sourcePackage, name string) (string, error) {
 	// The name is set first, since a type may hold itself.
 	own := shortPath(pkg.ImportPath) + "." + name
 	t.names[goName] = own
-	fields, err := t.fields(declared)
+	var itsRules rules
+	fields, err := t.fields(declared, &itsRules)
 	if err != nil {
 		return "", fmt.Errorf("%s: %w", name, err)
 	}
+	schema, err := itsRules.spelled()
+	if err != nil {
+		return "", err
+	}
 	slices.SortFunc(fields, func(a, b string) int { return strings.Compare(fieldName(a), fieldName(b)) })
 	row := strings.Join(fields, " ")
-	if twin := t.twins[name+" "+row]; twin != "" {
+	if twin := t.twins[name+" "+row+schema]; twin != "" {
 		t.names[goName] = twin
 		return twin, nil
 	}
 	if _, taken := t.types[own]; taken {
 		return "", fmt.Errorf("two types are named %s", own)
 	}
-	t.twins[name+" "+row], t.types[own] = own, row
+	t.twins[name+" "+row+schema], t.types[own] = own, row
+	if schema != "" {
+		t.rules[own] = schema
+	}
 	return own, nil
 }
 
@@ -140,11 +155,14 @@ func shortPath(importPath string) string {
 	return path.Base(folder) + "/" + last
 }
 
-// fields returns the JSON fields of a struct, with those of the structs that it embeds.
-func (t *table) fields(declared declaration) ([]string, error) {
+// fields returns the JSON fields of a struct, with those of the structs that it embeds. It adds their rules to r.
+func (t *table) fields(declared declaration, r *rules) ([]string, error) {
+	if err := r.addMarkers(declared, declared.markers); err != nil {
+		return nil, err
+	}
 	structure, isStruct := declared.expression.(*ast.StructType)
 	if !isStruct {
-		return t.embedded(declared, declared.expression)
+		return t.embedded(declared, declared.expression, r)
 	}
 	var fields []string
 	for _, field := range structure.Fields.List {
@@ -152,19 +170,22 @@ func (t *table) fields(declared declaration) ([]string, error) {
 		if field.Tag != nil {
 			tag = reflect.StructTag(strings.Trim(field.Tag.Value, "`"))
 		}
-		name, _, _ := strings.Cut(tag.Get("json"), ",")
+		name, options, _ := strings.Cut(tag.Get("json"), ",")
 		switch {
 		case name == "-":
 		case name == "" && len(field.Names) > 0:
 			return nil, fmt.Errorf("the field %s has no JSON name", field.Names[0])
 		case name == "":
-			inner, err := t.embedded(declared, field.Type)
+			inner, err := t.embedded(declared, field.Type, r)
 			if err != nil {
 				return nil, err
 			}
 			fields = append(fields, inner...)
 		default:
 			described, err := t.describe(declared, field.Type)
+			if err == nil {
+				err = r.addField(t.source, declared, field, name, options)
+			}
 			if err != nil {
 				return nil, err
 			}
@@ -174,12 +195,12 @@ func (t *table) fields(declared declaration) ([]string, error) {
 	return fields, nil
 }
 
-func (t *table) embedded(within declaration, expression ast.Expr) ([]string, error) {
-	pkg, name, err := t.resolve(within, expression)
+func (t *table) embedded(within declaration, expression ast.Expr, r *rules) ([]string, error) {
+	pkg, name, err := t.source.resolve(within, expression)
 	if err != nil {
 		return nil, err
 	}
-	return t.fields(pkg.types[name])
+	return t.fields(pkg.types[name], r)
 }
 
 func patchRules(tag reflect.StructTag) string {
