@@ -15,22 +15,22 @@ import (
 
 // TestFolders runs the cases in testdata/folders. Each is "=== name", the fields of a Run request on one line,
 // its files, "@@", and all of the answer. A file starts with "> name", or with "? name" if it is optional.
-func TestFolders(t *testing.T) {
-	files, err := filepath.Glob("testdata/folders/*.txt")
-	if len(files) == 0 {
+func TestFolders(t *testing.T) { runFolderCases(t, "testdata/folders/*.txt", answerForFolder) }
+
+// runFolderCases runs each case as Unix saves files, and as Windows does.
+func runFolderCases(t *testing.T, pattern string, answer func(t *testing.T, fields string, files []*krmdv1.File) string) {
+	names, err := filepath.Glob(pattern)
+	if len(names) == 0 {
 		t.Fatal("no cases", err)
 	}
-	for _, file := range files {
-		text, err := os.ReadFile(file)
-		if err != nil {
-			t.Fatal(err)
-		}
-		for _, section := range strings.Split("\n"+string(text), "\n=== ")[1:] {
+	for _, file := range names {
+		for _, section := range strings.Split("\n"+string(orFail(os.ReadFile(file))(t)), "\n=== ")[1:] {
 			name, rest, _ := strings.Cut(section, "\n")
-			given, want, _ := strings.Cut(rest, "\n@@\n")
+			given, want, _ := strings.Cut(rest+"\n", "\n@@\n")
+			fields, files, _ := strings.Cut(given+"\n", "\n")
 			for label, saved := range map[string]struct{ mark, eol string }{"LF": {"", "\n"}, "BOM and CRLF": {"\ufeff", "\r\n"}} {
 				t.Run(name+"/"+label, func(t *testing.T) {
-					got := answerForFolder(t, given+"\n", saved.mark, saved.eol)
+					got := answer(t, orFail(service.New(service.Limits{}).ToJSON(t.Context(), fields))(t), filesOfCase(files, saved.mark, saved.eol))
 					got = strings.NewReplacer("\r\n", "\n", "\ufeff", "").Replace(got)
 					if strings.TrimSpace(got) != strings.TrimSpace(want) {
 						t.Errorf("got\n%swant\n%s", got, want)
@@ -41,23 +41,22 @@ func TestFolders(t *testing.T) {
 	}
 }
 
-func answerForFolder(t *testing.T, given, mark, eol string) string {
-	svc, request := service.New(service.Limits{}), &krmdv1.RunRequest{}
-	fields, files, _ := strings.Cut(given, "\n")
-	fields, err := svc.ToJSON(t.Context(), fields)
-	if err == nil {
-		err = restjson.Unmarshal([]byte(fields), request)
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
-	for line := range strings.Lines(files) {
+func filesOfCase(text, mark, eol string) (files []*krmdv1.File) {
+	for line := range strings.Lines(text) {
 		line = strings.TrimSuffix(line, "\n")
 		if strings.HasPrefix(line, "> ") || strings.HasPrefix(line, "? ") {
-			request.Files = append(request.Files, &krmdv1.File{Name: line[2:], Optional: line[0] == '?', Text: mark})
+			files = append(files, &krmdv1.File{Name: line[2:], Optional: line[0] == '?', Text: mark})
 		} else {
-			request.Files[len(request.Files)-1].Text += line + eol
+			files[len(files)-1].Text += line + eol
 		}
+	}
+	return files
+}
+
+func answerForFolder(t *testing.T, fields string, files []*krmdv1.File) string {
+	svc, request := service.New(service.Limits{}), &krmdv1.RunRequest{Files: files}
+	if err := restjson.Unmarshal([]byte(fields), request); err != nil {
+		t.Fatal(err)
 	}
 	response, err := svc.Run(t.Context(), request)
 	if err != nil {

@@ -38,7 +38,9 @@ type checking struct {
 	list    *document.List
 	// standings is nil if the list has no kustomizations.
 	standings map[int]*kustomize.Standing
-	findings  []check.Finding
+	// firstLines holds the line of each resource's first key.
+	firstLines []int
+	findings   []check.Finding
 }
 
 // Check returns all the findings, by file and line, and how many resources it has checked.
@@ -49,7 +51,9 @@ func (c *Call) Check(spec Check) (findings []check.Finding, checked int, err err
 			return nil, 0, err
 		}
 	}
-	slices.SortStableFunc(k.findings, func(a, b check.Finding) int { return cmp.Or(strings.Compare(a.File, b.File), a.Line-b.Line) })
+	slices.SortStableFunc(k.findings, func(a, b check.Finding) int {
+		return cmp.Or(strings.Compare(a.File, b.File), a.Line-b.Line, a.Column-b.Column)
+	})
 	for r := range k.list.All() {
 		if k.isForCluster(r) {
 			checked++
@@ -143,9 +147,16 @@ func (k *checking) define() error {
 
 func (k *checking) checkResources() error {
 	all := make([][]check.Finding, k.list.Len())
+	k.firstLines = make([]int, len(all))
 	err := k.list.Each(func(cursor *document.Cursor) error {
-		findings, err := k.checkResource(cursor)
+		root, err := cursor.Root()
+		if err != nil {
+			return cursor.Blame(cursor.ID, err)
+		}
+		k.firstLines[cursor.Index] = root.Line
+		findings, err := k.checkResource(cursor, root)
 		for i := range findings {
+			findings[i].Line = cmp.Or(findings[i].Line, root.Line)
 			findings[i].Finding = cursor.Locate(findings[i].Finding).Shortened()
 		}
 		all[cursor.Index] = findings
@@ -155,10 +166,9 @@ func (k *checking) checkResources() error {
 	return err
 }
 
-func (k *checking) checkResource(cursor *document.Cursor) ([]check.Finding, error) {
-	root, err := cursor.Root()
-	if err != nil || k.repository.roles[cursor.Resource] == kustomize.Data {
-		return nil, err
+func (k *checking) checkResource(cursor *document.Cursor, root *yaml.Node) ([]check.Finding, error) {
+	if k.repository.roles[cursor.Resource] == kustomize.Data {
+		return nil, nil
 	}
 	s := k.subjectOf(cursor.Resource)
 	s.Root, s.Column = root, cursor.Column
@@ -166,6 +176,12 @@ func (k *checking) checkResource(cursor *document.Cursor) ([]check.Finding, erro
 		return k.checker.Keys(s)
 	}
 	findings, err := k.checker.Check(s)
+	if standing := k.standings[k.repository.keys[cursor.Resource]]; s.IsPatch && standing != nil && standing.IsUnlisted {
+		// No build has this patch, so no cluster will see its faults.
+		for i := range findings {
+			findings[i].IsWarning = true
+		}
+	}
 	for _, rule := range k.Rules {
 		if err != nil {
 			break
@@ -186,18 +202,19 @@ func isLocalConfig(root *yaml.Node) bool {
 // checkTwins reports each resource that has the identity of an earlier one in its file.
 func (k *checking) checkTwins() error {
 	type identity struct{ file, group, kind, namespace, name string }
-	firstLines := map[identity]int{}
-	for r := range k.list.All() {
+	lines := map[identity]int{}
+	for i, r := range k.list.Resources() {
 		if r.Name == "" || !k.isForCluster(r) || k.subjectOf(r).IsPatch {
 			continue
 		}
 		id := identity{r.File(), r.Group(), r.Kind, r.Namespace, r.Name}
-		first, isSeen := firstLines[id]
+		first, isSeen := lines[id]
 		if !isSeen {
-			_, firstLines[id] = r.Place(0)
+			lines[id] = k.firstLines[i]
 			continue
 		}
-		if err := k.add(check.Finding{Finding: r.Locate(fault.Findingf(fault.Duplicate, "the file has it already, on line %d", first))}); err != nil {
+		finding := fault.Findingf(fault.Duplicate, "the file has it already, on line %d", first).At("", k.firstLines[i])
+		if err := k.add(check.Finding{Finding: r.Locate(finding)}); err != nil {
 			return err
 		}
 	}
