@@ -37,6 +37,8 @@ type app struct {
 	skips    skips
 	// needsNoInput is whether a folder may be without manifests, since the steps name their own files.
 	needsNoInput bool
+	// keepsUndecodable is whether a file that is not valid text is read as an empty one, for the command to report.
+	keepsUndecodable bool
 }
 
 // Main runs krmctl and returns its exit code.
@@ -52,7 +54,7 @@ func Main(version string) int {
 		Use:   "krmctl",
 		Short: "Edit Kubernetes manifests, and leave every other byte as it was",
 		Long: "krmctl edits Kubernetes manifests, and leaves every other byte as it was.\n\n" +
-			"It exits with 0 on success, 1 if --check finds a change or get finds nothing, and 2 on an error.",
+			"It exits with 0 on success, 1 if check finds a fault, --check finds a change or get finds nothing, and 2 on an error.",
 		Example: `  krmctl patch --kind Deployment --upsert spec.replicas=3 app.yaml
   krmctl run -f pipeline.yaml --in-place manifests/`,
 		Version:       version,
@@ -71,7 +73,7 @@ func Main(version string) int {
 	switch {
 	case err == nil:
 		return 0
-	case errors.Is(err, errWouldChange), errors.Is(err, errNothingFound), errors.Is(err, errFoundErrors):
+	case errors.Is(err, errWouldChange), errors.Is(err, errNothingFound), errors.Is(err, errCheckFailed):
 		return 1
 	case ran == root:
 		// No command was found, and cobra suggests some on lines of their own.

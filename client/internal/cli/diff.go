@@ -4,18 +4,7 @@ import (
 	"cmp"
 	"context"
 	"io"
-	"os"
 	"strings"
-
-	"golang.org/x/term"
-)
-
-// The colours of a diff, as git has them.
-const (
-	bold  = "1"
-	red   = "31"
-	green = "32"
-	cyan  = "36"
 )
 
 // printDiffOfRun compares in process even with a server, which cannot know the user's names for the files.
@@ -36,19 +25,14 @@ func (a *app) printDiffOfRun(ctx context.Context, done run, changes []change) er
 
 func (a *app) printDiff(diff string) error {
 	if isTerminal(a.stdout) {
-		diff = diffForTerminal(diff, os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb")
+		diff = diffForTerminal(diff, painterFor(a.stdout))
 	}
 	_, err := io.WriteString(a.stdout, diff)
 	return err
 }
 
-func isTerminal(out io.Writer) bool {
-	file, isFile := out.(*os.File)
-	return isFile && term.IsTerminal(int(file.Fd()))
-}
-
 // diffForTerminal escapes the characters that a terminal would obey, and adds colour if that is wanted.
-func diffForTerminal(diff string, coloured bool) string {
+func diffForTerminal(diff string, p painter) string {
 	var out strings.Builder
 	lines := strings.Split(strings.TrimSuffix(diff, "\n"), "\n")
 	for i, line := range lines {
@@ -56,17 +40,14 @@ func diffForTerminal(diff string, coloured bool) string {
 			continue
 		}
 		text := printableWithTabs(strings.TrimSuffix(line, "\r"))
-		if colour := colourOfLine(lines[i:]); coloured && colour != "" {
-			text = "\x1b[" + colour + "m" + text + "\x1b[0m"
-		}
-		out.WriteString(text + "\n")
+		out.WriteString(p.paint(colourOfLine(lines[i:]), text) + "\n")
 	}
 	return out.String()
 }
 
-// colourOfLine returns the colour of the first of some lines of a diff.
+// colourOfLine returns the colour of the first of some lines of a diff, as git has it.
 // A removed or added line can begin as a file's header does, but only a header leads to a hunk.
-func colourOfLine(lines []string) string {
+func colourOfLine(lines []string) colour {
 	startsWith := func(i int, prefix string) bool { return i < len(lines) && strings.HasPrefix(lines[i], prefix) }
 	switch {
 	case startsWith(0, "--- ") && startsWith(2, "@@"), startsWith(0, "+++ ") && startsWith(1, "@@"):
@@ -78,7 +59,7 @@ func colourOfLine(lines []string) string {
 	case startsWith(0, "+"):
 		return green
 	}
-	return ""
+	return noColour
 }
 
 func printableWithTabs(line string) string {

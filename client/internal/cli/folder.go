@@ -34,6 +34,11 @@ func folderOf(name string, input source) *folder {
 	return &folder{names: []string{name}, files: map[string]source{name: input}}
 }
 
+func (f *folder) add(name string, file source) {
+	f.names = append(f.names, name)
+	f.files[name] = file
+}
+
 // unlock lets other runs in. It may be called more than once.
 func (f *folder) unlock() {
 	if f.locked != nil {

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"github.com/krmd/krmd/client"
 	"github.com/krmd/krmd/proto/apierror"
@@ -83,7 +82,7 @@ func (a *app) startsWithPath(args []string) bool {
 
 // hasPipedInput reports whether there is something to read on standard input. It does not wait for a person to type.
 func (a *app) hasPipedInput() bool {
-	if file, isFile := a.stdin.(*os.File); isFile && term.IsTerminal(int(file.Fd())) {
+	if file, isFile := a.stdin.(*os.File); isFile && isTerminal(file) {
 		return false
 	}
 	buffered := bufio.NewReader(a.stdin)

@@ -33,10 +33,37 @@ func isPipe(path string) bool {
 
 func isKustomization(path string) bool { return service.IsKustomization(filepath.ToSlash(path)) }
 
+// kustomizationsIn returns the paths of the kustomization files that a folder has.
+func kustomizationsIn(dir string) []string {
+	var paths []string
+	for _, name := range []string{"kustomization.yaml", "kustomization.yml", "Kustomization"} {
+		path := filepath.Join(dir, name)
+		info, err := os.Stat(path)
+		if err == nil && info.Mode().IsRegular() {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
+
 // within returns path relative to dir, if it is dir or lies below it.
 func within(dir, path string) (relative string, ok bool) {
 	relative, err := filepath.Rel(dir, path)
 	return relative, err == nil && filepath.IsLocal(relative)
+}
+
+// foldersUpFrom returns dir and the folders above it, up to the top of its Git repository, or else of the disk.
+func foldersUpFrom(dir string) (folders []string, inRepository bool) {
+	for {
+		folders = append(folders, dir)
+		if exists(filepath.Join(dir, ".git")) {
+			return folders, true
+		}
+		if dir == filepath.Dir(dir) {
+			return folders, false
+		}
+		dir = filepath.Dir(dir)
+	}
 }
 
 // realPath returns a path as an absolute one that is free of links.

@@ -19,6 +19,14 @@ type argument struct {
 	isDir          bool
 }
 
+// folder returns the argument if it is a folder, and else the one that holds it.
+func (in argument) folder() string {
+	if in.isDir {
+		return in.resolved
+	}
+	return filepath.Dir(in.resolved)
+}
+
 // resolveArgument accepts a file that is missing from its folder, because undoing
 // an interrupted run may bring it back. If it does not, reading the file fails.
 func resolveArgument(path string) (argument, error) {
@@ -45,11 +53,7 @@ func (a *app) readFolder(ctx context.Context, paths []string, skip ...string) (*
 		if err != nil {
 			return nil, err
 		}
-		if in.isDir {
-			f.widen(in.resolved)
-		} else {
-			f.widen(filepath.Dir(in.resolved))
-		}
+		f.widen(in.folder())
 		inputs = append(inputs, in)
 		resolvedPaths = append(resolvedPaths, in.resolved)
 	}
@@ -113,21 +117,23 @@ func (a *app) readInput(f *folder, path, resolved string, found bool) error {
 		return err
 	}
 	file, err := decode(path, data)
-	if err != nil && found && !mentionsAPIVersion(data) {
+	if err != nil && found && !mentions(data, "apiVersion") {
 		a.skips.add(path, "it is not UTF-8, and holds no Kubernetes resource")
 		f.others[name] = bystander
 		return nil
 	}
 	file.found = found
 	file.version = atomicdir.VersionOf(data)
-	f.names = append(f.names, name)
-	f.files[name] = file
+	f.add(name, file)
+	if a.keepsUndecodable {
+		return nil
+	}
 	return err
 }
 
-// mentionsAPIVersion looks for the word in any encoding that extends ASCII, and in UTF-16.
-func mentionsAPIVersion(data []byte) bool {
-	return bytes.Contains(bytes.ReplaceAll(data, []byte{0}, nil), []byte("apiVersion"))
+// mentions looks for a word in any encoding that extends ASCII, and in UTF-16.
+func mentions(data []byte, word string) bool {
+	return bytes.Contains(bytes.ReplaceAll(data, []byte{0}, nil), []byte(word))
 }
 
 // widen moves the root up until it holds dir.

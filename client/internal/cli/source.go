@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"io"
 	"os"
 
@@ -19,11 +20,14 @@ type source struct {
 	found bool
 	// version identifies the bytes that were read, so that a later save is noticed. Only a folder's files have one.
 	version atomicdir.Version
+	// undecodable says why there is no text, if the bytes are not valid in their encoding.
+	undecodable *apierror.Error
 }
 
 func decode(path string, data []byte) (source, error) {
 	text, encoding, err := service.DecodeText(path, data)
-	return source{path: path, text: text, encoding: encoding}, err
+	refusal, _ := errors.AsType[*apierror.Error](err)
+	return source{path: path, text: text, encoding: encoding, undecodable: refusal}, err
 }
 
 func readSource(path string) (source, error) {
@@ -41,6 +45,17 @@ func (a *app) readStdin() (source, error) {
 		return source{path: path}, err
 	}
 	return decode(path, data)
+}
+
+// isStream reports whether an argument stands for standard input or a pipe.
+func isStream(path string) bool { return path == "-" || isPipe(path) }
+
+// readArgument reads a file or a pipe, or standard input for "-".
+func (a *app) readArgument(path string) (source, error) {
+	if path == "-" {
+		return a.readStdin()
+	}
+	return readSource(path)
 }
 
 // place puts an error in this source if it has a line.

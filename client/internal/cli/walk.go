@@ -22,6 +22,11 @@ const ignoreFile = ".krmignore"
 // inputFlags adds the flags of a command that reads files and folders.
 func (a *app) inputFlags(f *pflag.FlagSet) {
 	f.BoolVar(&a.plain, "plain", false, "take any YAML or JSON, such as Helm values, and apply no rule of Kubernetes")
+	a.skipFlags(f)
+}
+
+// skipFlags adds the flags about the files that are passed over.
+func (a *app) skipFlags(f *pflag.FlagSet) {
 	f.Func("exclude", "pass over the files and folders that this `glob` matches, such as 'tests/**' or '*.json'", func(glob string) error {
 		glob = strings.TrimSuffix(strings.TrimPrefix(filepath.ToSlash(glob), "./"), "/")
 		if glob == "" || !doublestar.ValidatePattern(glob) {
@@ -109,15 +114,11 @@ func (a *app) walk(dir argument, passedOver []string, visit func(name string, ki
 
 // readRulesAbove reads each .krmignore between the top of the git repository and the folder.
 func (w *walker) readRulesAbove() error {
-	var above []string
-	for dir := w.dir.resolved; !exists(filepath.Join(dir, ".git")); {
-		if dir == filepath.Dir(dir) {
-			return nil
-		}
-		dir = filepath.Dir(dir)
-		above = append(above, dir)
+	folders, inRepository := foldersUpFrom(w.dir.resolved)
+	if !inRepository {
+		return nil
 	}
-	for _, dir := range slices.Backward(above) {
+	for _, dir := range slices.Backward(folders[1:]) {
 		if err := w.readRules(dir, w.prefix); err != nil {
 			return err
 		}
