@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -30,13 +31,18 @@ func (a *app) sourceLinesOf(ctx context.Context, text string) *sourceLines {
 		text:             text,
 		written:          splitLines(text),
 		mayHoldSecrets:   secretWords.MatchString(text),
-		generatesSecrets: strings.Contains(strings.ToLower(text), "secretgen"),
+		generatesSecrets: generatesSecrets(text),
 	}
 	if masked, err := a.local.MaskSecrets(ctx, text); err == nil {
 		lines.masked = splitLines(masked)
 	}
 	return lines
 }
+
+func generatesSecrets(text string) bool { return strings.Contains(strings.ToLower(text), "secretgen") }
+
+// mayBeLiteral reports whether a line of a text that generates Secrets could hold a KEY=VALUE.
+func mayBeLiteral(line string) bool { return strings.Contains(line, "=") }
 
 // splitLines counts lines as the service does, for which a lone CR ends one only in a text without LF.
 func splitLines(text string) []string {
@@ -49,7 +55,7 @@ func splitLines(text string) []string {
 
 // lineAt counts from 1. It returns "" for a line that is not there, or is blank.
 func lineAt(lines []string, number int) string {
-	if number > len(lines) {
+	if number < 1 || number > len(lines) {
 		return ""
 	}
 	return strings.TrimRight(lines[number-1], " \t")
@@ -73,10 +79,10 @@ func (s *sourceLines) safeLine(f finding) string {
 		return written
 	}
 	masked := lineAt(s.masked, f.line())
-	kind, _, _ := strings.Cut(f.GetResource(), " ")
-	mayBeLiteral := s.generatesSecrets && strings.Contains(written, "=")
-	isNearSecret := masked != written || strings.EqualFold(kind, "Secret") || secretOnLine.MatchString(written) || mayBeLiteral
-	if isNearSecret && !keyAlone.MatchString(masked) {
+	resourceWords := strings.Fields(strings.ToLower(f.GetResource()))
+	isInSecret := masked != written || slices.Contains(resourceWords, "secret")
+	looksSecret := secretOnLine.MatchString(written) || s.generatesSecrets && mayBeLiteral(written)
+	if (isInSecret || looksSecret) && !keyAlone.MatchString(masked) {
 		return ""
 	}
 	return masked

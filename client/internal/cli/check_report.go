@@ -45,7 +45,7 @@ func (a *app) reportOf(ctx context.Context, input *checkInput, response *krmdv1.
 		r.findings = append(r.findings, finding{Finding: f, text: input.files[name].text, isInStream: input.isStream[name]})
 	}
 	slices.SortStableFunc(r.findings, func(a, b finding) int {
-		return cmp.Or(cmp.Compare(a.GetFile(), b.GetFile()), cmp.Compare(a.GetLine(), b.GetLine()))
+		return cmp.Or(cmp.Compare(a.GetFile(), b.GetFile()), cmp.Compare(a.GetLine(), b.GetLine()), cmp.Compare(a.GetColumn(), b.GetColumn()))
 	})
 	for _, file := range response.GetSkippedFiles() {
 		if !input.isContext[file.GetName()] {
@@ -85,25 +85,6 @@ func (in *checkInput) undecodableFiles() []*krmdv1.Finding {
 		}
 	}
 	return findings
-}
-
-// confirm reports whether a finding stands. One about a missing file stands only if the disk lacks it too, and is then made an error.
-func (in *checkInput) confirm(f *krmdv1.Finding) bool {
-	if f.MissingFile == nil {
-		return true
-	}
-	if in.isStream[f.GetFile()] {
-		// Nothing says which folder the paths in a stream start from.
-		return false
-	}
-	cause := in.whyUnusable(f.GetMissingFile())
-	if cause == "" {
-		return false
-	}
-	f.Message = cause
-	f.Severity = new(service.SeverityError)
-	f.MissingFile = new(in.pathOf(f.GetMissingFile()))
-	return true
 }
 
 func (f finding) isError() bool { return f.GetSeverity() == service.SeverityError }
