@@ -20,9 +20,14 @@ func TestConformance(t *testing.T) {
 func TestConformanceOfCommands(t *testing.T) {
 	needShared(t)
 	// The case removed-ksu looks for a folder by a path through another, which it wants to be gone.
-	for _, suite := range []string{"safe", "comments", "repository", "secrets --skip removed-ksu"} {
+	for _, suite := range []string{"safe", "comments", "repository", "secrets --skip removed-ksu", "check"} {
 		t.Log(newShell(t).run(`python3 "$SHARED/conformance/commands" krmctl ` + suite))
 	}
+}
+
+func TestCheckAgreesWithTheRecordedVerdictsOfAnAPIServer(t *testing.T) {
+	needShared(t)
+	t.Log(newShell(t).run(`python3 "$SHARED/conformance/verdicts" krmctl`))
 }
 
 func TestRealKustomizeTreesBuildAsAsked(t *testing.T) {

@@ -83,7 +83,7 @@ func (a *app) runCheck(ctx context.Context, flags checkFlags, paths []string) (*
 	}
 	if len(paths) == 0 {
 		if !a.hasPipedInput() {
-			return nil, errors.New("there is nothing on standard input; name a file or folder to check, such as .")
+			return nil, errors.New("there is nothing on standard input; name a file or folder, as in 'krmctl check .'")
 		}
 		paths = []string{"-"}
 	}
