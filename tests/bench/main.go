@@ -1,5 +1,5 @@
-// Command bench measures krmd beside its last release, kyaml, patch.nu and yq in one run, and prints Markdown
-// tables. It fails if two contestants give different data, and never because of a time.
+// Command bench measures krmd beside its last release, kyaml, patch.nu, yq and kubeconform in one run, and prints
+// Markdown tables. It fails if two contestants give different data, and never because of a time.
 package main
 
 import (
@@ -62,7 +62,7 @@ func (b *bench) run(commit, manifests string) (err error) {
 	if err != nil {
 		return err
 	}
-	tables := []table{b.againstRelease(lists), b.stepsAgainstEdits(lists), b.againstPeers(lists), b.growth(), b.peakMemory()}
+	tables := []table{b.againstRelease(lists), b.stepsAgainstEdits(lists), b.againstPeers(lists), b.againstKubeconform(), b.growth(), b.peakMemory()}
 	if b.full {
 		tables = append(tables, b.throughput())
 	}
