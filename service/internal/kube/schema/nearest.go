@@ -9,7 +9,7 @@ import (
 // comparedBytes bounds the time of a comparison. It is more than the longest name in the table.
 const comparedBytes = 64
 
-// nearestField returns the name of the field that is spelled most like a key, or "" if the mapping has no fields.
+// nearestField returns the name of the field that is spelled most like a key, or "" if none is near.
 func nearestField(b *budget.Budget, mapping *Type, key string) string {
 	folded := func(name string) string { return strings.ToLower(name[:min(len(name), comparedBytes)]) }
 	key = folded(key)
@@ -21,6 +21,9 @@ func nearestField(b *budget.Budget, mapping *Type, key string) string {
 		if d := Distance(key, folded(field.Name)); i == 0 || d < least {
 			nearest, least = field.Name, d
 		}
+	}
+	if 3*least > len(key)+len(nearest) {
+		return ""
 	}
 	return nearest
 }
