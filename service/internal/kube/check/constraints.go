@@ -41,6 +41,9 @@ type constraints struct {
 	choices   []choice
 	cases     []valueCase
 	relations []relation
+	notEmpty  []string
+	// ignored finds the places in a mapping of which the server checks only the types.
+	ignored []finder
 }
 
 // bound is a limit on a number, or on the size of a string, a list or a mapping.
@@ -70,6 +73,9 @@ type valueCase struct {
 	field   string
 	byValue map[string]*constraints
 }
+
+// finder returns some of the places that are written in a mapping.
+type finder func(p *place) []*place
 
 // reader reads constraints. What it cannot make sense of asks for nothing.
 type reader struct {

@@ -56,6 +56,17 @@ func (p *place) entries() iter.Seq[*place] {
 	}
 }
 
+func (p *place) elements() []*place { return slices.Collect(p.entries()) }
+
+// byKey returns the entries of a mapping, so that each can be found at once.
+func byKey(mapping *place) map[string]*place {
+	entries := map[string]*place{}
+	for entry := range mapping.entries() {
+		entries[entry.key] = entry
+	}
+	return entries
+}
+
 // text returns a scalar as it is spelled, and "" for anything else.
 func (p *place) text() string {
 	if tree.IsUnset(p.value) {

@@ -103,12 +103,22 @@ func (b bound) String() string {
 // collection applies the constraints on a list or a mapping as a whole.
 func (w *walk) collection(p *place, c *constraints, how reading) {
 	w.checkValue(p, c)
-	if c.isSet || c.uniqueBy != nil {
-		w.checkUnique(p, c.uniqueBy)
-	}
-	if w.subject.IsFragment || !tree.IsMap(p.value) {
+	if w.subject.IsFragment {
 		return
 	}
+	if tree.IsList(p.value) && (c.isSet || c.uniqueBy != nil) {
+		w.checkUnique(p, c.uniqueBy)
+	}
+	if tree.IsMap(p.value) {
+		w.checkPresence(p, c, how)
+	}
+	for _, relation := range c.relations {
+		relation(w, p)
+	}
+}
+
+// checkPresence applies the constraints on which fields a mapping has.
+func (w *walk) checkPresence(p *place, c *constraints, how reading) {
 	fields := fieldsOf(p, len(c.required))
 	for _, name := range c.required {
 		field := fields(name)
@@ -121,8 +131,10 @@ func (w *walk) collection(p *place, c *constraints, how reading) {
 	for _, choice := range c.choices {
 		w.checkChoice(p, choice)
 	}
-	for _, relation := range c.relations {
-		relation(w, p)
+	for _, name := range c.notEmpty {
+		if field := p.field(name); !tree.IsUnset(field.value) && !field.isSet() {
+			w.reportf(field, "may be left out, but not empty")
+		}
 	}
 }
 
@@ -132,11 +144,8 @@ func fieldsOf(p *place, count int) func(key string) *place {
 	if count <= few {
 		return func(key string) *place { return p.field(key) }
 	}
-	byKey := map[string]*place{}
-	for entry := range p.entries() {
-		byKey[entry.key] = entry
-	}
-	return func(key string) *place { return cmp.Or(byKey[key], &place{parent: p, key: key, index: notAnElement}) }
+	entries := byKey(p)
+	return func(key string) *place { return cmp.Or(entries[key], &place{parent: p, key: key, index: notAnElement}) }
 }
 
 func (w *walk) checkChoice(p *place, c choice) {
@@ -165,7 +174,7 @@ func (w *walk) checkUnique(p *place, keys []string) {
 			identity, at = identityOf(element, keys), element.field(keys[0])
 		}
 		switch {
-		case identity == nil:
+		case identity == nil, at.standsIn():
 		case seen.Find(identity) == nil:
 			seen.Add(identity)
 		case keys == nil:

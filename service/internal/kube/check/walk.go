@@ -22,6 +22,8 @@ type walk struct {
 	faults, standIns int
 	// isTrial is set within anyOf, oneOf and not, where a fault is only counted.
 	isTrial bool
+	// isIgnored holds the first node of each place of which only the types count.
+	isIgnored map[*yaml.Node]bool
 }
 
 // reading is how the API server reads a part of a resource.
@@ -41,6 +43,9 @@ const (
 // value checks a place, and returns its value as a rule in CEL would see it.
 func (w *walk) value(p *place, t *schema.Type, all []*constraints, how reading) *yaml.Node {
 	w.err = cmp.Or(w.err, w.budget.Err())
+	if w.isIgnored[p.first] {
+		all, how = nil, onlyTypes
+	}
 	switch {
 	case w.err != nil, tree.IsUnset(p.value):
 		return p.value
@@ -56,6 +61,7 @@ func (w *walk) value(p *place, t *schema.Type, all []*constraints, how reading) 
 	faults, standIns := w.faults, w.standIns
 	if tree.IsMap(p.value) {
 		all = w.withRulesOf(p, t, all, how)
+		w.noteIgnored(p, all)
 		p.value = w.mapping(p, t, all, how)
 	} else {
 		p.value = w.list(p, t, all, how)
@@ -74,7 +80,10 @@ func (w *walk) scalar(p *place, t *schema.Type, all []*constraints, how reading)
 		return p.value
 	}
 	for _, c := range all {
-		w.checkValue(p, c)
+		// One finding about a value is enough, and several schemas may ask the same of it.
+		if w.faults == faults {
+			w.checkValue(p, c)
+		}
 	}
 	if tag := all[0].tag; tag != "" && w.faults == faults {
 		typed := *tree.Resolve(p.value)
@@ -92,19 +101,38 @@ func (w *walk) withRulesOf(p *place, t *schema.Type, all []*constraints, how rea
 	}
 	for i := 0; i < len(all); i++ {
 		for _, c := range all[i].cases {
-			field := p.field(c.field)
-			// In a patch, a value that is missing is not known.
-			if field.standsIn() || !field.isSet() && w.subject.IsFragment {
-				continue
-			}
-			chosen := c.byValue[field.text()]
-			if chosen == nil && field.isSet() {
-				chosen = c.byValue["*"]
-			}
-			all = appendSet(all, chosen)
+			all = appendSet(all, w.choose(c, p.field(c.field)))
 		}
 	}
 	return all
+}
+
+// choose returns the constraints that go with the value of a field, or nil if that value is not known.
+func (w *walk) choose(c valueCase, field *place) *constraints {
+	switch {
+	case field.standsIn(), w.subject.mayRewrite(field):
+		return nil
+	case !field.isSet() && w.subject.IsFragment:
+		return nil
+	case !field.isSet():
+		return c.byValue[""]
+	case !tree.IsScalar(field.value):
+		return c.byValue["*"]
+	}
+	return cmp.Or(c.byValue[field.text()], c.byValue["*"])
+}
+
+func (w *walk) noteIgnored(p *place, all []*constraints) {
+	for _, c := range all {
+		for _, find := range c.ignored {
+			for _, found := range find(p) {
+				if w.isIgnored == nil {
+					w.isIgnored = map[*yaml.Node]bool{}
+				}
+				w.isIgnored[found.first] = true
+			}
+		}
+	}
 }
 
 func (w *walk) rulesOf(name string, t *schema.Type, how reading) []*constraints {
