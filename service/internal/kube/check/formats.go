@@ -3,14 +3,13 @@ package check
 import (
 	"encoding/base64"
 	"fmt"
+	"maps"
 	"math"
 	"regexp"
 	"strings"
 	"time"
 
 	"k8s.io/apimachinery/pkg/api/resource"
-	"k8s.io/apimachinery/pkg/api/validate/content"
-	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/kube-openapi/pkg/validation/strfmt"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
@@ -29,25 +28,25 @@ func textFormat(wanted string, fits func(text string) bool) format {
 	return format{wanted, func(value *yaml.Node) bool { return tree.TypeOf(value) != tree.StringType || fits(tree.Text(value)) }}
 }
 
-// validated returns a format for one of apimachinery's validators. Their own words are long, and quote regular expressions.
-func validated(wanted string, problems func(text string) []string) format {
-	return textFormat(wanted, func(text string) bool { return len(problems(text)) == 0 })
-}
-
 // ownFormats returns those that rules.yaml may name.
 func ownFormats() map[string]format {
-	const alphanumericEnds = ", beginning and ending with a letter or digit"
-	return map[string]format{
-		"dns-label":      validated("at most 63 lower-case letters, digits and -"+alphanumericEnds, validation.IsDNS1123Label),
-		"dns-subdomain":  validated("at most 253 lower-case letters, digits, - and ."+alphanumericEnds, validation.IsDNS1123Subdomain),
-		"qualified-name": validated("at most 63 letters, digits, -, _ and ."+alphanumericEnds+", after an optional domain and /", validation.IsQualifiedName),
-		"label-value":    validated("empty, or at most 63 letters, digits, -, _ and ."+alphanumericEnds, validation.IsValidLabelValue),
-		"path-segment":   validated("a name without / and %, and neither . nor ..", content.IsPathSegmentName),
-		"port-name":      validated("at most 15 lower-case letters, digits and -, with a letter among them", validation.IsValidPortName),
-		"config-key":     validated("at most 253 letters, digits, -, _ and .", validation.IsConfigMapKey),
-		"annotation-key": validated("at most 63 letters, digits, -, _ and ."+alphanumericEnds+", after an optional domain and /",
-			func(text string) []string { return validation.IsQualifiedName(strings.ToLower(text)) }),
+	all := map[string]format{
+		"zero":      {"left out here", isZeroValue},
+		"schedule":  textFormat("five fields as in a crontab, or a word such as @daily, with no time zone", isSchedule),
+		"time-zone": textFormat("the name of a time zone, such as Europe/Paris", isTimeZone),
 	}
+	for _, more := range []map[string]format{nameFormats(), pathFormats(), networkFormats(), resourceFormats()} {
+		maps.Copy(all, more)
+	}
+	return all
+}
+
+// isZeroValue reports whether Go reads a number or a boolean as it would a missing one.
+func isZeroValue(value *yaml.Node) bool {
+	if tree.TypeOf(value) == tree.NumberType {
+		return tree.Float(value) == 0
+	}
+	return !tree.IsTrue(value)
 }
 
 // formatOf returns a format by its name. The API server ignores the names that it does not know.

@@ -40,6 +40,7 @@ type typeRules struct {
 type vocabulary struct {
 	formats   map[string]format
 	relations map[string]relation
+	finders   map[string]finder
 }
 
 // The entries of rules.yaml that are for no type.
@@ -88,7 +89,7 @@ func (r *Rules) load() error {
 		return err
 	}
 	r.written, r.byName = tree.Index(root), map[string]*typeRules{}
-	r.own = reader{budget: unlimited, own: &vocabulary{ownFormats(), relations()}}
+	r.own = reader{budget: unlimited, own: &vocabulary{ownFormats(), relations(), finders()}}
 	return nil
 }
 
@@ -117,6 +118,16 @@ func (r *reader) readOwn(c *constraints, keyword string, value *yaml.Node) {
 		c.choices = append(c.choices, choice{textsOf(value), 1, math.MaxInt})
 	case "x-none-of":
 		c.choices = append(c.choices, choice{textsOf(value), 0, 0})
+	case "x-not-empty":
+		c.notEmpty = textsOf(value)
+	case "x-ignored":
+		c.ignored = append(c.ignored, fieldsNamed(textsOf(value)))
+	case "x-ignored-by":
+		find := r.own.finders[tree.Text(value)]
+		if find == nil {
+			r.err = fmt.Errorf("there is no finder %s", tree.Text(value))
+		}
+		c.ignored = append(c.ignored, find)
 	case "x-when":
 		for field, cases := range tree.Fields(value) {
 			byValue := map[string]*constraints{}

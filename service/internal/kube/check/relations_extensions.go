@@ -1,0 +1,71 @@
+package check
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/krmd/krmd/service/internal/fault"
+	"github.com/krmd/krmd/service/internal/tree"
+)
+
+// The relations of this file are for the kinds that extend the API server: webhooks, policies, APIServices and definitions.
+
+func wildcardIsAlone(w *walk, list *place) {
+	elements := list.elements()
+	if len(elements) > 1 && namesOf(elements).names["*"] {
+		w.reportf(list, "may have nothing else beside a wildcard")
+	}
+}
+
+func hasKnownReviewVersion(w *walk, list *place) {
+	versions := namesOf(list.elements())
+	if list.isSet() && !versions.isOpen && !versions.names["v1"] && !versions.names["v1beta1"] {
+		w.reportf(list, "must have v1 or v1beta1")
+	}
+}
+
+// namedFor returns the relation for a resource whose name is a field of its spec, a dot, and its group.
+func namedFor(keys ...string) relation {
+	return func(w *walk, root *place) {
+		name, spec := root.field("metadata", "name"), root.field("spec")
+		first, group := spec.field(keys...), spec.field("group")
+		if name.isSet() && first.isSet() && w.knows(name, first, group) && name.text() != first.text()+"."+group.text() {
+			w.reportf(name, "must be spec.%s and spec.group, joined by a dot", strings.Join(keys, "."))
+		}
+	}
+}
+
+func oneVersionIsStored(w *walk, versions *place) {
+	flags := fieldOfEach(versions.elements(), "storage")
+	if !versions.isSet() || !w.knows(flags...) {
+		return
+	}
+	if stored := slices.DeleteFunc(flags, func(flag *place) bool { return !tree.IsTrue(flag.value) }); len(stored) != 1 {
+		w.reportf(versions, "must have exactly one version with storage: true")
+	}
+}
+
+// schemaIsStructural checks that a definition's schema, and each within it, says of what type its values are.
+func schemaIsStructural(w *walk, schema *place) {
+	w.err = cmp.Or(w.err, w.budget.Err())
+	if w.err != nil || !tree.IsMap(schema.value) {
+		return
+	}
+	kind, items := schema.field("type"), schema.field("items")
+	needsNoType := func(key string) bool {
+		flag := schema.field(key)
+		return flag.isSet() && (tree.IsTrue(flag.value) || flag.standsIn())
+	}
+	switch {
+	case !kind.isSet() && !needsNoType("x-kubernetes-int-or-string") && !needsNoType("x-kubernetes-preserve-unknown-fields"):
+		w.report(fault.MissingField, kind, "is missing")
+	case kind.text() == "array" && tree.IsUnset(items.value):
+		w.report(fault.MissingField, items, "is missing")
+	}
+	for property := range schema.field("properties").entries() {
+		schemaIsStructural(w, property)
+	}
+	schemaIsStructural(w, items)
+	schemaIsStructural(w, schema.field("additionalProperties"))
+}
