@@ -19,8 +19,8 @@ type constraints struct {
 	items, others, keys *constraints
 	required            []string
 	// defaults holds the properties that have one, in their order.
-	defaults   []tree.Field
-	isNullable bool
+	defaults               []tree.Field
+	isNullable, hasDefault bool
 	// tag, if set, says as which type a rule in CEL sees a scalar.
 	tag string
 
@@ -120,10 +120,16 @@ func (r *reader) readStructure(c *constraints, keyword string, value *yaml.Node)
 		c.others = r.read(value)
 	case "required":
 		c.required = textsOf(value)
+	case "default":
+		c.hasDefault = true
+	case "x-kubernetes-embedded-resource":
+		if tree.IsTrue(value) {
+			c.allOf = append(c.allOf, &constraints{required: []string{yaml.APIVersionField, yaml.KindField}})
+		}
 	case "nullable":
 		c.isNullable = tree.IsTrue(value)
 	case "allOf":
-		c.allOf = r.readAll(value)
+		c.allOf = append(c.allOf, r.readAll(value)...)
 	case "anyOf":
 		c.anyOf = r.readAll(value)
 	case "oneOf":

@@ -174,7 +174,7 @@ func (w *walk) checkUnique(p *place, keys []string) {
 			identity, at = identityOf(element, keys), element.field(keys[0])
 		}
 		switch {
-		case identity == nil, at.standsIn():
+		case identity == nil, at.standsIn(), w.isIgnored[element.first]:
 		case seen.Find(identity) == nil:
 			seen.Add(identity)
 		case keys == nil:

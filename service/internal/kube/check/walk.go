@@ -192,13 +192,28 @@ func (w *walk) list(p *place, t *schema.Type, outer []*constraints, how reading)
 		all = appendSet(all, c.items)
 	}
 	return w.eachEntry(p, func(element *place) *yaml.Node {
-		refusesNull := how == asCustom && len(all) > 0 && !all[0].isNullable && t.Element().Shape() != schema.Any
-		if refusesNull && tree.IsUnset(element.value) {
+		takesNull := t.Element().Shape() == schema.Any || len(all) > 0 && (all[0].isNullable || all[0].hasDefault)
+		switch {
+		case !tree.IsUnset(element.value):
+		case how == asGo:
+			element.value = cmp.Or(zeroOf(t.Element()), element.value)
+		case how == asCustom && !takesNull:
 			w.report(fault.WrongType, element, t.Element().WhyWrong(element.trail(), element.value))
 		}
 		// Each element may add to the constraints, so it must not get spare capacity.
 		return w.value(element, t.Element(), all[:len(all):len(all)], how)
 	})
+}
+
+// zeroOf returns what Go makes of a null in a list of mappings or strings, and nil for any other type.
+func zeroOf(t *schema.Type) *yaml.Node {
+	switch t.Shape() {
+	case schema.Mapping:
+		return tree.Map()
+	case schema.String:
+		return tree.String("")
+	}
+	return nil
 }
 
 // eachEntry returns a collection with what visit makes of each of its values.
@@ -210,7 +225,9 @@ func (w *walk) eachEntry(p *place, visit func(*place) *yaml.Node) *yaml.Node {
 	}
 	for entry := range p.entries() {
 		position += width
-		if old, seen := entry.value, visit(entry); seen != old {
+		// A visit may change the value of its place, so that is read first.
+		old := entry.value
+		if seen := visit(entry); seen != old {
 			if changed == nil {
 				changed = append(changed, tree.Children(p.value)...)
 			}
