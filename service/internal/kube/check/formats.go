@@ -32,6 +32,7 @@ func textFormat(wanted string, fits func(text string) bool) format {
 func ownFormats() map[string]format {
 	all := map[string]format{
 		"zero":      {"left out here", isZeroValue},
+		"not-zero":  {"other than 0", func(value *yaml.Node) bool { return !isZeroValue(value) }},
 		"schedule":  textFormat("five fields as in a crontab, or a word such as @daily, with no time zone", isSchedule),
 		"time-zone": textFormat("the name of a time zone, such as Europe/Paris", isTimeZone),
 	}

@@ -16,6 +16,7 @@ type relation func(w *walk, p *place)
 func relations() map[string]relation {
 	return map[string]relation{
 		"selector-matches-template": selectorMatchesTemplate,
+		"selector-has-terms":        selectorHasTerms,
 		"labels-match-template":     labelsMatchTemplate,
 
 		"deadline-follows-readiness": deadlineFollowsReadiness,
@@ -23,6 +24,7 @@ func relations() map[string]relation {
 		"daemon-set-rolls-one-way":   daemonSetRollsOneWay,
 		"job-name-fits-label":        jobNameFitsLabel,
 		"exit-codes-name-containers": exitCodesNameContainers,
+		"failures-fit-completions":   failuresFitCompletions,
 		"replicas-in-order":          replicasInOrder,
 		"priority-is-for-users":      priorityIsForUsers,
 

@@ -1,6 +1,19 @@
 package check
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/krmd/krmd/service/internal/fault"
+	"github.com/krmd/krmd/service/internal/tree"
+)
+
+// selectorHasTerms is for the selector of a workload, which may not select every pod.
+func selectorHasTerms(w *walk, selector *place) {
+	labels, expressions := selector.field("matchLabels"), selector.field("matchExpressions")
+	if w.knows(labels, expressions) && len(tree.Pairs(labels.value)) == 0 && !expressions.isSet() {
+		w.report(fault.MissingField, selector, "needs an entry in matchLabels or matchExpressions")
+	}
+}
 
 // selectorMatchesTemplate is for the spec of a workload.
 func selectorMatchesTemplate(w *walk, spec *place) {

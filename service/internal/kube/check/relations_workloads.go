@@ -65,6 +65,16 @@ func exitCodesNameContainers(w *walk, spec *place) {
 	}
 }
 
+// failuresFitCompletions is for the spec of a Job.
+func failuresFitCompletions(w *walk, spec *place) {
+	field := spec.field("maxFailedIndexes")
+	failures, hasFailures := w.number(field)
+	completions, hasCompletions := w.number(spec.field("completions"))
+	if hasFailures && hasCompletions && failures > completions {
+		w.reportf(field, "must be at most completions")
+	}
+}
+
 // replicasInOrder is for the spec of a HorizontalPodAutoscaler.
 func replicasInOrder(w *walk, spec *place) {
 	least, hasLeast := w.number(spec.field("minReplicas"))

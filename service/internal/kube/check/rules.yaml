@@ -45,7 +45,7 @@ shared:
 - &annotations {x-keys: {format: qualified-name-in-any-case}, x-relations: [annotations-fit]}
 - &templateMetadata {properties: {labels: *labels, annotations: *annotations}}
 - &finalizers {items: {format: finalizer}}
-- &subdomainName {properties: {name: *dnsSubdomain, finalizers: *finalizers}}
+- &subdomainName {properties: {name: *dnsSubdomain, generateName: {format: dns-subdomain-prefix}, finalizers: *finalizers}}
 - &labelName {properties: {name: *dnsLabel, finalizers: *finalizers}}
 - &namedAsSubdomain {properties: {metadata: *subdomainName}}
 - &needsSpec {required: [spec], properties: {metadata: *subdomainName}}
@@ -58,10 +58,19 @@ shared:
 # Metadata
 
 any resource:
-  required: [metadata]
+  x-when:
+    kind:
+      "*": {required: [metadata], properties: {metadata: {x-at-least-one: [name, generateName]}}}
+      # The server names a LimitRange itself, and does not store a review.
+      LimitRange: {}
+      TokenReview: {}
+      SelfSubjectReview: {}
+      SubjectAccessReview: {}
+      SelfSubjectAccessReview: {}
+      SelfSubjectRulesReview: {}
+      LocalSubjectAccessReview: {}
   properties:
     metadata:
-      x-at-least-one: [name, generateName]
       properties:
         name: *pathSegment
         generateName: {format: path-segment-prefix}
@@ -91,13 +100,14 @@ apps/v1.DeploymentSpec:
     replicas: *notNegative
     minReadySeconds: *notNegative
     revisionHistoryLimit: *notNegative
-    selector: &workloadSelector {x-at-least-one: [matchLabels, matchExpressions]}
+    selector: &workloadSelector {x-relations: [selector-has-terms]}
     template: &lastingPods {properties: {spec: {properties: {restartPolicy: {enum: [Always]}}, x-none-of: [activeDeadlineSeconds]}}}
   x-relations: [selector-matches-template, deadline-follows-readiness]
 apps/v1.DeploymentStrategy:
   x-when: {type: {Recreate: {x-none-of: [rollingUpdate]}}}
 apps/v1.RollingUpdateDeployment:
   properties: {maxSurge: *countOrPercent, maxUnavailable: *countOrShare}
+  x-not-empty: [maxSurge, maxUnavailable]
   x-relations: [deployment-can-roll]
 
 apps/v1.ReplicaSet: *namedAsSubdomain
@@ -119,10 +129,11 @@ apps/v1.DaemonSetUpdateStrategy:
   x-when: {type: {OnDelete: {x-ignored: [rollingUpdate]}}}
 apps/v1.RollingUpdateDaemonSet:
   properties: {maxSurge: *countOrShare, maxUnavailable: *countOrShare}
+  x-not-empty: [maxSurge, maxUnavailable]
   x-relations: [daemon-set-rolls-one-way]
 
 # Older servers store a StatefulSet whose templates are invalid, but then refuse each of its pods and claims. So the templates are checked.
-# The controller writes the hostname and the subdomain, names the claims, and puts each in the place of a volume with its name.
+# The controller writes the hostname and the subdomain, and puts each claim in the place of a volume with its name.
 apps/v1.StatefulSet:
   properties: {metadata: *labelName}
 apps/v1.StatefulSetSpec:
@@ -132,7 +143,7 @@ apps/v1.StatefulSetSpec:
     serviceName: *dnsLabel
     selector: *workloadSelector
     template: {allOf: [*lastingPods], properties: {spec: {x-ignored: [hostname, subdomain], x-ignored-by: claimed-volumes}}}
-    volumeClaimTemplates: {items: {x-ignored: [metadata]}}
+    volumeClaimTemplates: {items: {required: [metadata], properties: {metadata: {required: [name], properties: {name: *dnsLabel}}}}}
   x-relations: [selector-matches-template]
 apps/v1.StatefulSetOrdinals:
   properties: {start: *notNegative}
@@ -168,7 +179,7 @@ batch/v1.JobSpec:
     maxFailedIndexes: {"*": {required: [backoffLimitPerIndex]}}
     podFailurePolicy:
       "*": {properties: {podReplacementPolicy: {enum: [Failed]}, template: {properties: {spec: {properties: {restartPolicy: {enum: [Never]}}}}}}}
-  x-relations: [exit-codes-name-containers]
+  x-relations: [exit-codes-name-containers, failures-fit-completions]
 batch/v1.PodFailurePolicy:
   x-unchecked: [rules]
   properties: {rules: {maxItems: 20}}
@@ -176,6 +187,8 @@ batch/v1.PodFailurePolicyRule:
   x-one-of: [onExitCodes, onPodConditions]
 batch/v1.PodFailurePolicyOnExitCodesRequirement:
   properties: {values: *set}
+  x-not-empty: [containerName]
+  x-when: {operator: {In: {properties: {values: {items: {format: not-zero}}}}}}
 batch/v1.PodFailurePolicyOnPodConditionsPattern:
   properties: {type: *qualifiedName, status: {enum: ["True", "False", Unknown]}}
 batch/v1.SuccessPolicyRule:
@@ -238,7 +251,7 @@ autoscaling/v2.MetricTarget:
     averageUtilization: *positive
 autoscaling/v2.HPAScalingRules:
   properties: {stabilizationWindowSeconds: {minimum: 0, maximum: 3600}, selectPolicy: {enum: [Max, Min, Disabled]}}
-  x-not-empty: [selectPolicy]
+  x-not-empty: [selectPolicy, policies]
 autoscaling/v2.HPAScalingPolicy:
   required: [value, periodSeconds]
   properties: {type: {enum: [Pods, Percent]}, value: *positive, periodSeconds: {minimum: 1, maximum: 1800}}
@@ -290,6 +303,7 @@ core/v1.PodSchedulingGate:
   properties: {name: *qualifiedName}
 core/v1.PodResourceClaim:
   properties: {name: *dnsLabel, resourceClaimName: *dnsSubdomain, resourceClaimTemplateName: *dnsSubdomain}
+  x-one-of: [resourceClaimName, resourceClaimTemplateName]
 core/v1.HostAlias:
   properties: {ip: *ip, hostnames: {items: *dnsSubdomain}}
 core/v1.PodDNSConfig:
@@ -319,7 +333,7 @@ core/v1.ContainerPort:
 core/v1.ContainerResizePolicy:
   properties: {resourceName: {enum: [cpu, memory]}, restartPolicy: {enum: [NotRequired, RestartContainer]}}
 core/v1.ResourceRequirements:
-  properties: {limits: *containerResources, requests: *containerResources}
+  properties: {limits: *containerResources, requests: *containerResources, claims: *set}
   x-relations: [requests-fit-limits]
 core/v1.VolumeMount:
   properties: {subPath: *relativePath, subPathExpr: *relativePath, recursiveReadOnly: {enum: [Disabled, IfPossible, Enabled]}}
@@ -578,12 +592,13 @@ storage/v1.StorageClass:
   properties: {provisioner: {format: qualified-name-in-any-case}, reclaimPolicy: {enum: [Delete, Retain]}, allowedTopologies: *set}
   x-not-empty: [volumeBindingMode]
 core/v1.TopologySelectorTerm:
+  required: [matchLabelExpressions]
   properties: {matchLabelExpressions: {x-kubernetes-list-map-keys: [key]}}
 core/v1.TopologySelectorLabelRequirement:
   properties: {key: *qualifiedName, values: *set}
 storage/v1.CSIDriver:
   x-unchecked: [spec]
-  properties: {metadata: {properties: {name: {format: driver-name}}}}
+  properties: {metadata: {properties: {name: *dnsSubdomain}}}
 storage/v1.CSIDriverSpec:
   properties:
     fsGroupPolicy: {enum: [ReadWriteOnceWithFSType, File, None]}
@@ -679,12 +694,12 @@ core/v1.ServiceSpec:
         x-none-of: [clusterIP, clusterIPs, ipFamilies, ipFamilyPolicy, externalTrafficPolicy]
     sessionAffinity: {"": &hasNoAffinity {x-ignored: [sessionAffinityConfig]}, None: *hasNoAffinity}
   x-relations: [ports-are-named, service-ports-differ]
+# Each cluster has its own range of node ports.
 core/v1.ServicePort:
   required: [port]
   properties:
     name: *dnsLabel
     port: *port
-    nodePort: *optionalPort
     targetPort: {minimum: 0, maximum: 65535, format: port-name}
     appProtocol: *qualifiedName
   x-not-empty: [appProtocol]
@@ -706,6 +721,7 @@ discovery/v1.EndpointSlice:
     addressType: {IPv4: &hasAddresses {properties: {endpoints: {items: {properties: {addresses: {items: *ip}}}}}}, IPv6: *hasAddresses}
 discovery/v1.Endpoint:
   properties: {hostname: *dnsLabel, nodeName: *dnsSubdomain}
+  x-not-empty: [hostname, nodeName]
 
 networking/v1.Ingress: *needsSpec
 networking/v1.IngressSpec:
