@@ -42,6 +42,8 @@ type constraints struct {
 	cases     []valueCase
 	relations []relation
 	notEmpty  []string
+	// nested holds the fields in which a mapping has the type of the one around it.
+	nested []string
 	// ignored finds the places in a mapping of which the server checks only the types.
 	ignored []finder
 }

@@ -122,6 +122,16 @@ func entriesOf(places []*place, keys ...string) (all []*place) {
 	return all
 }
 
+// hasPlaceholderKey reports whether one of some entries may turn out to have any key.
+func hasPlaceholderKey(entries map[string]*place) bool {
+	for key := range entries {
+		if standsIn(key) {
+			return true
+		}
+	}
+	return false
+}
+
 // nameSet holds the names that a reference may have.
 type nameSet struct {
 	names map[string]bool

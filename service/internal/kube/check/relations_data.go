@@ -4,7 +4,6 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"maps"
-	"slices"
 	"strings"
 
 	"github.com/krmd/krmd/service/internal/fault"
@@ -73,7 +72,7 @@ func secretSuitsType(w *walk, secret *place) {
 		return
 	}
 	entries := dataOf(secret)
-	if slices.ContainsFunc(slices.Collect(maps.Keys(entries)), standsIn) {
+	if hasPlaceholderKey(entries) {
 		return
 	}
 	// needsOneOf returns the first of some entries that the Secret has.

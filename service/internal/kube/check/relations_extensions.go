@@ -60,12 +60,34 @@ func schemaIsStructural(w *walk, schema *place) {
 	switch {
 	case !kind.isSet() && !needsNoType("x-kubernetes-int-or-string") && !needsNoType("x-kubernetes-preserve-unknown-fields"):
 		w.report(fault.MissingField, kind, "is missing")
+	case tree.IsList(items.value) && items.isSet():
+		w.report(fault.WrongType, items, "must be one schema, not a list")
 	case kind.text() == "array" && tree.IsUnset(items.value):
 		w.report(fault.MissingField, items, "is missing")
 	}
 	for property := range schema.field("properties").entries() {
+		if tree.IsUnset(property.value) {
+			w.report(fault.MissingField, property, "is empty")
+		}
 		schemaIsStructural(w, property)
 	}
+	w.checkListKeys(schema.field("x-kubernetes-list-map-keys"), items.field("properties"))
 	schemaIsStructural(w, items)
 	schemaIsStructural(w, schema.field("additionalProperties"))
+}
+
+// checkListKeys checks that the keys of a list are among the properties of its elements.
+func (w *walk) checkListKeys(keys, properties *place) {
+	if !keys.isSet() || !w.knows(properties) {
+		return
+	}
+	known := byKey(properties)
+	if hasPlaceholderKey(known) {
+		return
+	}
+	for key := range keys.entries() {
+		if known[key.text()] == nil && !key.standsIn() {
+			w.reportf(key, "names no property of the items")
+		}
+	}
 }

@@ -13,10 +13,7 @@ func requestsFitLimits(w *walk, resources *place) {
 		return
 	}
 	limits := byKey(field)
-	hasUnknownLimit := false
-	for name := range limits {
-		hasUnknownLimit = hasUnknownLimit || standsIn(name)
-	}
+	hasUnknownLimit := hasPlaceholderKey(limits)
 	for request := range resources.field("requests").entries() {
 		requested, isKnown := w.amount(request)
 		isExact := isExtendedResource(request.key) || isHugePages(request.key)

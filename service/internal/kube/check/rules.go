@@ -120,6 +120,8 @@ func (r *reader) readOwn(c *constraints, keyword string, value *yaml.Node) {
 		c.choices = append(c.choices, choice{textsOf(value), 0, 0})
 	case "x-not-empty":
 		c.notEmpty = textsOf(value)
+	case "x-nested":
+		c.nested = textsOf(value)
 	case "x-ignored":
 		c.ignored = append(c.ignored, fieldsNamed(textsOf(value)))
 	case "x-ignored-by":

@@ -11,6 +11,7 @@
 #   x-not-empty: [FIELD, ...]         is for pointers in Go, which may be missing but not an empty string.
 #   x-when: {FIELD: {VALUE: SCHEMA}}  adds a schema by the value of a field. "" is for none, and "*" for any other.
 #   x-relations: [NAME, ...]          runs the checks that relations.go lists.
+#   x-nested: [FIELD, ...]            gives a mapping in these fields the type of this one, but lets it have unknown fields.
 #   x-unchecked: [FIELD, ...]         drops what the table says of these fields, since the server does not enforce it.
 #   x-ignored: [FIELD, ...]           checks only the types in these fields, since the server drops them or never looks inside.
 #   x-ignored-by: NAME                does that for the places which a function of relations.go finds.
@@ -907,9 +908,11 @@ apiextensions/v1.JSONSchemaProps:
   properties:
     type: {enum: [object, array, string, integer, number, boolean]}
     uniqueItems: *leftOut
+    x-kubernetes-list-map-keys: *set
     x-kubernetes-preserve-unknown-fields: {enum: [true]}
     x-kubernetes-list-type: {enum: [atomic, set, map]}
     x-kubernetes-map-type: {enum: [atomic, granular]}
+  x-nested: [items, additionalProperties]
   x-none-of: [$ref, id, additionalItems]
   x-not-empty: [x-kubernetes-list-type, x-kubernetes-map-type]
   x-when:

@@ -64,7 +64,7 @@ func wantOnlyFieldsOf(t *testing.T, of *schema.Type, rule *yaml.Node) {
 	}
 	for keyword, value := range tree.Fields(rule) {
 		switch keyword {
-		case "required", "x-one-of", "x-at-most-one", "x-at-least-one", "x-none-of", "x-not-empty", "x-unchecked", "x-ignored":
+		case "required", "x-one-of", "x-at-most-one", "x-at-least-one", "x-none-of", "x-not-empty", "x-unchecked", "x-ignored", "x-nested":
 			for _, name := range textsOf(value) {
 				typeOfField(name)
 			}

@@ -3,6 +3,7 @@ package check
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -22,6 +23,8 @@ type walk struct {
 	faults, standIns int
 	// isTrial is set within anyOf, oneOf and not, where a fault is only counted.
 	isTrial bool
+	// dropsUnknownFields is set within a nested mapping, which the server reads less strictly.
+	dropsUnknownFields bool
 	// isIgnored holds the first node of each place of which only the types count.
 	isIgnored map[*yaml.Node]bool
 }
@@ -162,6 +165,8 @@ func (w *walk) field(p *place, mapping *schema.Type, outer []*constraints, how r
 	switch {
 	case p.isTopField("sops"), w.subject.IsFragment && strings.HasPrefix(p.key, "$"), standsIn(p.key):
 		return p.value
+	case !isAllowed && w.dropsUnknownFields:
+		return p.value
 	case !isAllowed:
 		w.report(fault.UnknownField, p, mapping.WhyUnknown(w.budget, p.key))
 		return p.value
@@ -178,12 +183,23 @@ func (w *walk) field(p *place, mapping *schema.Type, outer []*constraints, how r
 	}
 	var all []*constraints
 	for _, c := range outer {
+		if slices.Contains(c.nested, p.key) && tree.IsMap(p.value) {
+			return w.nestedMapping(p, mapping, how)
+		}
 		all = appendSet(all, c.of(p.key))
 		if c.keys != nil {
 			w.checkValue(&place{parent: p.parent, key: p.key, index: notAnElement, first: p.first, value: tree.String(p.key)}, c.keys)
 		}
 	}
 	return w.value(p, field.Type, all, how)
+}
+
+func (w *walk) nestedMapping(p *place, t *schema.Type, how reading) *yaml.Node {
+	before := w.dropsUnknownFields
+	w.dropsUnknownFields = true
+	value := w.value(p, t, nil, how)
+	w.dropsUnknownFields = before
+	return value
 }
 
 func (w *walk) list(p *place, t *schema.Type, outer []*constraints, how reading) *yaml.Node {
