@@ -10,8 +10,8 @@ import (
 	"github.com/krmd/krmd/tests/internal/harness"
 )
 
-// newCluster returns a shell whose kubectl reaches a new kube-apiserver on loopback.
-func newCluster(t *testing.T) *shell {
+// newCluster returns a shell whose kubectl reaches a new kube-apiserver on loopback, which also has some flags.
+func newCluster(t *testing.T, flags ...string) *shell {
 	sh, id := newShell(t), harness.NewIdentity(t, t.TempDir())
 	for _, name := range []string{"ETCD", "PEER", "API"} {
 		sh.setFreePort(name)
@@ -26,7 +26,7 @@ func newCluster(t *testing.T) *shell {
 	sh.background(`kube-apiserver --etcd-servers http://127.0.0.1:$ETCD --bind-address 127.0.0.1 --advertise-address 127.0.0.1 --secure-port $API \
 		--endpoint-reconciler-type none --tls-cert-file $CERT --tls-private-key-file $KEY --token-auth-file tokens.csv \
 		--service-account-key-file $KEY --service-account-signing-key-file $KEY --service-account-issuer https://127.0.0.1 \
-		--service-cluster-ip-range 10.0.0.0/24 --disable-admission-plugins ServiceAccount`)
+		--service-cluster-ip-range 10.0.0.0/24 --disable-admission-plugins ServiceAccount ` + strings.Join(flags, " "))
 	sh.run(`kubectl config set-cluster test --server https://127.0.0.1:$API --certificate-authority $CERT
 		kubectl config set-credentials test --token test
 		kubectl config set-context test --cluster test --user test
