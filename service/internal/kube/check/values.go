@@ -150,13 +150,17 @@ func fieldsOf(p *place, count int) func(key string) *place {
 
 func (w *walk) checkChoice(p *place, c choice) {
 	var given []*place
+	// A placeholder may turn out to be a value or empty, whichever suits.
+	open := 0
 	for _, name := range c.fields {
-		if field := p.field(name); field.isSet() {
+		if field := p.field(name); field.standsIn() {
+			open++
+		} else if field.isSet() {
 			given = append(given, field)
 		}
 	}
 	switch {
-	case len(given) < c.least:
+	case len(given)+open < c.least:
 		w.report(fault.MissingField, p, "needs "+listOf(c.fields, "or"))
 	case len(given) > c.most && c.most == 0:
 		w.reportf(given[0], "may not be set here")

@@ -217,7 +217,7 @@ func (w *walk) list(p *place, t *schema.Type, outer []*constraints, how reading)
 			w.report(fault.WrongType, element, t.Element().WhyWrong(element.trail(), element.value))
 		}
 		// Each element may add to the constraints, so it must not get spare capacity.
-		return w.value(element, t.Element(), all[:len(all):len(all)], how)
+		return w.value(element, t.Element(), slices.Clip(all), how)
 	})
 }
 
