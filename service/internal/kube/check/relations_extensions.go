@@ -73,7 +73,11 @@ func schemaIsStructural(w *walk, schema *place) {
 	}
 	w.checkListKeys(schema.field("x-kubernetes-list-map-keys"), items.field("properties"))
 	schemaIsStructural(w, items)
-	schemaIsStructural(w, schema.field("additionalProperties"))
+	others := schema.field("additionalProperties")
+	if tree.IsList(others.value) {
+		w.report(fault.WrongType, others, "must be one schema or a boolean, not a list")
+	}
+	schemaIsStructural(w, others)
 }
 
 // checkListKeys checks that the keys of a list are among the properties of its elements.

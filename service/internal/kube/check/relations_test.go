@@ -127,6 +127,7 @@ func TestWhatSomeServerTakesIsNoError(t *testing.T) {
 		"a volume with no source":                  podText("", "volumes: [{name: a}]"),
 		"a header with no value":                   podText("readinessProbe: {httpGet: {port: 80, httpHeaders: [{name: A}]}}", ""),
 		"amounts that are equal once rounded":      podText("resources: {requests: {cpu: 0.0009}, limits: {cpu: 0.0001}}", ""),
+		"a placeholder that may be empty":          podText("env: [{name: A, value: '${A}', valueFrom: {fieldRef: {fieldPath: metadata.name}}}]", ""),
 		"a placeholder for all the volumes":        podText("volumeMounts: [{name: b, mountPath: /b}]", "volumes: '${VOLUMES}'"),
 		"a placeholder for a key of a Secret":      resourceText("v1", "Secret", "type: kubernetes.io/ssh-auth, stringData: {'${KEY}': a}"),
 		"an affinity that the server drops":        resourceText("v1", "Service", "spec: {clusterIP: None, sessionAffinityConfig: {clientIP: {timeoutSeconds: 0}}}"),

@@ -472,6 +472,25 @@ node/v1.RuntimeClass:
 coordination/v1.Lease:
   properties: {metadata: {properties: {name: *dnsSubdomain}}}
 
+# Devices
+
+resource/v1.DeviceClass: *namedAsSubdomain
+resource/v1.ResourceClaim: *namedAsSubdomain
+resource/v1.ResourceClaimTemplate: *namedAsSubdomain
+resource/v1.DeviceSelector:
+  required: [cel]
+resource/v1.DeviceClassConfiguration:
+  required: [opaque]
+resource/v1.OpaqueDeviceConfiguration:
+  properties: {driver: {format: driver-name}}
+resource/v1.DeviceClaim:
+  properties: {requests: *distinctNames}
+resource/v1.DeviceRequest:
+  x-one-of: [exactly, firstAvailable]
+  properties: {name: *dnsLabel}
+resource/v1.ExactDeviceRequest:
+  properties: {deviceClassName: *dnsSubdomain, count: *notNegative}
+
 # Volumes
 
 # A volume with no source is an emptyDir.
@@ -794,6 +813,25 @@ rbac/v1.Subject:
       ServiceAccount: {properties: {name: *dnsSubdomain}, x-none-of: [apiGroup]}
       User: {properties: {apiGroup: *rbacGroup}}
       Group: {properties: {apiGroup: *rbacGroup}}
+
+flowcontrol/v1.FlowSchema: *namedAsSubdomain
+flowcontrol/v1.PriorityLevelConfigurationReference:
+  properties: {name: *dnsSubdomain}
+flowcontrol/v1.FlowDistinguisherMethod:
+  properties: {type: {enum: [ByUser, ByNamespace]}}
+flowcontrol/v1.PolicyRulesWithSubjects:
+  x-at-least-one: [resourceRules, nonResourceRules]
+flowcontrol/v1.Subject:
+  properties: {kind: {enum: [ServiceAccount, User, Group]}}
+  x-when: {kind: {ServiceAccount: {required: [serviceAccount]}, User: {required: [user]}, Group: {required: [group]}}}
+flowcontrol/v1.ServiceAccountSubject:
+  properties: {namespace: *dnsLabel}
+flowcontrol/v1.PriorityLevelConfiguration: *namedAsSubdomain
+flowcontrol/v1.PriorityLevelConfigurationSpec:
+  properties: {type: {enum: [Limited, Exempt]}}
+  x-when: {type: {Limited: {required: [limited]}}}
+flowcontrol/v1.LimitResponse:
+  properties: {type: {enum: [Queue, Reject]}}
 
 # Admission
 
