@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"math"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -43,37 +44,36 @@ type trial struct {
 }
 
 // TestCheckAgreesWithTheAPIServer spoils sound resources, one place at a time, and compares the verdicts of krmctl check with a real server's.
-// It tries a seeded sample. With VERDICTS=all it tries every spoiling, which takes minutes.
+// Of the public manifests it tries a seeded sample, unless VERDICTS=all is set, which takes minutes.
 func TestCheckAgreesWithTheAPIServer(t *testing.T) {
 	const definitions = `"$ROOT/tests/e2e/testdata/verdicts/definitions.yaml"`
 	server := newAPIServer(t)
 	server.define(`cat ` + definitions)
 	server.define(`flux install --export --components-extra=image-reflector-controller,image-automation-controller`)
-	for _, c := range []corpus{
-		{"built-in", readResources(t, "testdata/verdicts/built-in/*.yaml"), "", 4000},
-		{"custom", readResources(t, "testdata/verdicts/custom.yaml"), "--crds " + definitions, 1000},
-		{"Flux", readResources(t, "testdata/verdicts/flux.yaml"), "", 700},
-	} {
-		t.Run(c.name, func(t *testing.T) { compareVerdicts(t, server, c) })
-	}
+	compareEach(t, server,
+		corpus{"built-in", readResources(t, "testdata/verdicts/built-in/*.yaml"), "", math.MaxInt},
+		corpus{"custom", readResources(t, "testdata/verdicts/custom.yaml"), "--crds " + definitions, math.MaxInt},
+		corpus{"Flux", readResources(t, "testdata/verdicts/flux.yaml"), "", math.MaxInt})
 	t.Run("public", func(t *testing.T) {
 		needShared(t)
 		server.define(`yq . "$SHARED"/public/manifests/*/*.yaml`)
-		all := readResources(t, filepath.Join(os.Getenv("SHARED"), "public/manifests/*/*.yaml"))
-		// A spoilt definition would count for the resources that are checked along with it.
-		var definitions, others []*yaml.RNode
-		for _, resource := range all {
-			switch {
-			case resource.GetKind() == "CustomResourceDefinition":
+		// A spoilt definition, or the patches of a Kustomization, would count for the resources that are checked along with them.
+		var definitions, kustomizations, others []*yaml.RNode
+		for _, resource := range readResources(t, filepath.Join(os.Getenv("SHARED"), "public/manifests/*/*.yaml")) {
+			switch kind := resource.GetKind(); {
+			case server.routeOf(resource.GetApiVersion(), kind, "") == "":
+			case kind == "CustomResourceDefinition":
 				definitions = append(definitions, resource)
-			case server.routeOf(resource.GetApiVersion(), resource.GetKind(), "") != "":
+			case kind == "Kustomization":
+				kustomizations = append(kustomizations, resource)
+			default:
 				others = append(others, resource)
 			}
 		}
-		t.Run("resources", func(t *testing.T) {
-			compareVerdicts(t, server, corpus{"resources", others, `--crds "$SHARED/public/manifests"`, 1500})
-		})
-		t.Run("definitions", func(t *testing.T) { compareVerdicts(t, server, corpus{"definitions", definitions, "", 0}) })
+		compareEach(t, server,
+			corpus{"resources", others, `--crds "$SHARED/public/manifests"`, 3000},
+			corpus{"kustomizations", kustomizations, "", 100},
+			corpus{"definitions", definitions, "", 100})
 	})
 }
 
@@ -123,6 +123,12 @@ func readResources(t *testing.T, pattern string) (resources []*yaml.RNode) {
 		t.Fatalf("%s has no resources", pattern)
 	}
 	return resources
+}
+
+func compareEach(t *testing.T, server *apiServer, corpora ...corpus) {
+	for _, c := range corpora {
+		t.Run(c.name, func(t *testing.T) { compareVerdicts(t, server, c) })
+	}
 }
 
 func compareVerdicts(t *testing.T, server *apiServer, c corpus) {

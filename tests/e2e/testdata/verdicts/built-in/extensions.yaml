@@ -82,3 +82,33 @@ spec:
               tags: {type: array, items: {type: string}, x-kubernetes-list-type: set}
               port: {x-kubernetes-int-or-string: true}
               extra: {x-kubernetes-preserve-unknown-fields: true}
+---
+apiVersion: flowcontrol.apiserver.k8s.io/v1
+kind: PriorityLevelConfiguration
+metadata: {name: batch}
+spec: {type: Limited, limited: {limitResponse: {type: Reject}}}
+---
+apiVersion: flowcontrol.apiserver.k8s.io/v1
+kind: FlowSchema
+metadata: {name: batch}
+spec:
+  priorityLevelConfiguration: {name: batch}
+  distinguisherMethod: {type: ByUser}
+  rules:
+  - subjects: [{kind: ServiceAccount, serviceAccount: {namespace: team, name: runner}}]
+    resourceRules: [{verbs: [list], apiGroups: [batch], resources: [jobs], clusterScope: true}]
+---
+apiVersion: resource.k8s.io/v1
+kind: DeviceClass
+metadata: {name: card.example.org}
+spec:
+  selectors: [{cel: {expression: "true"}}]
+  config: [{opaque: {driver: card.example.org, parameters: {mode: shared}}}]
+---
+apiVersion: resource.k8s.io/v1
+kind: ResourceClaimTemplate
+metadata: {name: cards}
+spec:
+  spec:
+    devices:
+      requests: [{name: card, exactly: {deviceClassName: card.example.org, allocationMode: ExactCount, count: 2}}]
