@@ -68,8 +68,8 @@ func (r *Rules) of(name string, t *schema.Type) (*typeRules, error) {
 		return nil, err
 	}
 	ofTable := reader{budget: r.own.budget}
-	known = &typeRules{ofSource: appendSet(nil, ofTable.read(generated))}
-	known.ofServer = appendSet(appendSet(nil, without(ofTable.read(generated), textsOf(tree.Get(r.written[name], "x-unchecked")))), r.own.read(r.written[name]))
+	known = &typeRules{ofSource: appendSet(nil, without(ofTable.read(generated), textsOf(tree.Get(r.written[name], "x-unchecked"))))}
+	known.ofServer = appendSet(slices.Clip(known.ofSource), r.own.read(r.written[name]))
 	if err := cmp.Or(ofTable.err, r.own.err); err != nil {
 		return nil, fmt.Errorf("the rules of %s: %w", name, err)
 	}

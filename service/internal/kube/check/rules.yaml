@@ -971,3 +971,7 @@ apiextensions/v1.CustomResourceConversion:
   x-when: {strategy: {Webhook: {required: [webhook], properties: {webhook: {required: [clientConfig]}}}, None: {x-ignored: [webhook]}}}
 apiextensions/v1.WebhookConversion:
   properties: {conversionReviewVersions: *reviewVersions}
+
+# The Flux Operator adds its own kinds to those that an Alert or a Receiver may name.
+notification/v1.CrossNamespaceObjectReference:
+  x-unchecked: [kind]

@@ -45,6 +45,11 @@ func stableTypes(t *testing.T) map[string]*schema.Type {
 			}
 		}
 	}
+	receiver, err := kinds.Lookup("notification.toolkit.fluxcd.io/v1", "Receiver")
+	if err != nil {
+		t.Fatal(err)
+	}
+	add(receiver.Type)
 	return types
 }
 

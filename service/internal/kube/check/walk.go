@@ -165,7 +165,8 @@ func (w *walk) field(p *place, mapping *schema.Type, outer []*constraints, how r
 	switch {
 	case p.isTopField("sops"), w.subject.IsFragment && strings.HasPrefix(p.key, "$"), standsIn(p.key):
 		return p.value
-	case !isAllowed && w.dropsUnknownFields:
+	case !isAllowed && (w.dropsUnknownFields || w.subject.IsPatch && tree.IsUnset(p.value)):
+		// In a patch, null removes a field.
 		return p.value
 	case !isAllowed:
 		w.report(fault.UnknownField, p, mapping.WhyUnknown(w.budget, p.key))

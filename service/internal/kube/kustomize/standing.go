@@ -3,6 +3,7 @@ package kustomize
 import (
 	"path"
 	"slices"
+	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/utils"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -20,7 +21,7 @@ type Standing struct {
 	// IsBuilt is whether one lists its file.
 	IsBuilt bool
 
-	getsLabels bool
+	getsLabels, isNamespace bool
 	// changes holds the keys of each patch and replacement that applies to it.
 	changes map[part]map[string]bool
 }
@@ -35,6 +36,9 @@ func (s *Standing) Rewrites(key string) (isTouched, isReplaced bool) {
 	case yaml.NamespaceField:
 		// A base leaves this to an overlay, which need not be in the folder.
 		isTouched = isTouched || s.IsBuilt
+	case yaml.NameField:
+		// That is the name of a Namespace too.
+		isTouched = isTouched || s.IsBuilt && s.isNamespace
 	case "selector", "matchLabels":
 		isTouched = isTouched || s.getsLabels
 	}
@@ -50,7 +54,7 @@ func (m *Model) Standings() (map[int]*Standing, error) {
 	}
 	for _, d := range m.documents {
 		s := all[d.Key]
-		s.IsBuilt = isListed[d.File]
+		s.IsBuilt, s.isNamespace = isListed[d.File], memberOf(d).isNamespace()
 		s.IsUnlisted = !s.IsBuilt && m.hasKustomizationAbove(d.File)
 		if target := m.firstTarget(part{d.Key, 0}); target != nil && d.Role == Patch {
 			s.Target = &target.ID
@@ -64,15 +68,23 @@ func (m *Model) Standings() (map[int]*Standing, error) {
 		}
 	}
 	for at, uses := range m.patched {
-		keys := m.byKey[at.key].links[at.item].keys
+		holder := m.byKey[at.key]
 		for _, in := range uses {
 			for _, h := range in.members {
-				all[h.member.part.key].note(at, keys)
+				if in.build != nil || holder.mayBuild(h.member.document.File) {
+					all[h.member.part.key].note(at, holder.links[at.item].keys)
+				}
 			}
 			m.reserve(len(in.members) * bytesPerMember / 4)
 		}
 	}
 	return all, m.err
+}
+
+// mayBuild reports whether a file may be among those of a Flux Kustomization whose path leads to no kustomization.
+// The top of its repository need not be that of the folder, so the last part of the path has to do.
+func (d *Document) mayBuild(file string) bool {
+	return IsFlux(d.ID) && (d.paths == nil || strings.Contains("/"+file, "/"+path.Base(d.paths[0].name)+"/"))
 }
 
 func (s *Standing) note(at part, keys map[string]bool) {
