@@ -191,7 +191,7 @@ func (c *Call) openUnit(list *document.List, unit []*document.Resource, purpose 
 		closedID := cursor.ID
 		err := cursor.Rewrite(opened.Text)
 		if cursor.ID != closedID {
-			c.Log.Conceal(cursor.ID.String())
+			c.Log.Conceal(cursor.String())
 		}
 		return err
 	})

@@ -975,3 +975,5 @@ apiextensions/v1.WebhookConversion:
 # The Flux Operator adds its own kinds to those that an Alert or a Receiver may name.
 notification/v1.CrossNamespaceObjectReference:
   x-unchecked: [kind]
+notification/v1.ReceiverResource:
+  x-unchecked: [kind]

@@ -45,11 +45,13 @@ func stableTypes(t *testing.T) map[string]*schema.Type {
 			}
 		}
 	}
-	receiver, err := kinds.Lookup("notification.toolkit.fluxcd.io/v1", "Receiver")
-	if err != nil {
-		t.Fatal(err)
+	for kind, version := range map[string]string{"Alert": "v1beta3", "Receiver": "v1"} {
+		ofFlux, err := kinds.Lookup("notification.toolkit.fluxcd.io/"+version, kind)
+		if err != nil {
+			t.Fatal(err)
+		}
+		add(ofFlux.Type)
 	}
-	add(receiver.Type)
 	return types
 }
 
