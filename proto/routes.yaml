@@ -36,3 +36,6 @@ http:
     - selector: krmd.v1.KRMService.Diff
       post: /v1/diff
       body: "*"
+    - selector: krmd.v1.KRMService.Merge
+      post: /v1/merge
+      body: "*"

@@ -21,6 +21,7 @@ func knows() map[string][]string {
 		"document":  {"yaml/syntax", "yaml/emit", "yaml/source", "kube/krm"},
 		"pipeline":  {"yaml", "kube", "secrets", "document", "aerospike"},
 		"osm":       {"yaml", "kube", "secrets", "document", "pipeline"},
+		"versions":  {"yaml", "kube", "secrets"},
 		"tosca":     {"yaml"},
 		"aerospike": {"yaml", "kube/krm"},
 	}

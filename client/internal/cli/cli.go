@@ -67,7 +67,7 @@ func Main(version string) int {
 	a.remote.register(root.PersistentFlags())
 	root.AddCommand(a.get(), a.check(), a.patch(), a.copy(), a.filter(), a.sort(), a.defaults(), a.encrypt(), a.run(), a.function())
 	root.AddCommand(a.setNamespace(), a.rename(), a.substitute(), a.add(), a.configMap(), a.secret())
-	root.AddCommand(a.renderApp(), a.parseOperation(), a.parseTemplate())
+	root.AddCommand(a.merge(), a.renderApp(), a.parseOperation(), a.parseTemplate())
 
 	ran, err := root.ExecuteC()
 	switch {

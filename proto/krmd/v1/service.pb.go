@@ -1320,7 +1320,9 @@ func (x *ParseTemplateResponse) GetFindings() []*Finding {
 type DiffRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The files, in the order in which the diff shows them.
-	Files         []*FileVersions `protobuf:"bytes,1,rep,name=files,proto3" json:"files,omitempty"`
+	Files []*FileVersions `protobuf:"bytes,1,rep,name=files,proto3" json:"files,omitempty"`
+	// Answer with the changes to the data, instead of a unified diff.
+	ByMeaning     bool `protobuf:"varint,2,opt,name=by_meaning,json=byMeaning,proto3" json:"by_meaning,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1360,6 +1362,13 @@ func (x *DiffRequest) GetFiles() []*FileVersions {
 		return x.Files
 	}
 	return nil
+}
+
+func (x *DiffRequest) GetByMeaning() bool {
+	if x != nil {
+		return x.ByMeaning
+	}
+	return false
 }
 
 // Two versions of a file of YAML or JSON.
@@ -1430,7 +1439,9 @@ func (x *FileVersions) GetAfter() string {
 type DiffResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// A unified diff, which is empty if no text differs.
-	Diff          string `protobuf:"bytes,1,opt,name=diff,proto3" json:"diff,omitempty"`
+	Diff string `protobuf:"bytes,1,opt,name=diff,proto3" json:"diff,omitempty"`
+	// With by_meaning: the changes, which are none if the data are equal.
+	Changes       []*Change `protobuf:"bytes,2,rep,name=changes,proto3" json:"changes,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1472,11 +1483,18 @@ func (x *DiffResponse) GetDiff() string {
 	return ""
 }
 
+func (x *DiffResponse) GetChanges() []*Change {
+	if x != nil {
+		return x.Changes
+	}
+	return nil
+}
+
 var File_krmd_v1_service_proto protoreflect.FileDescriptor
 
 const file_krmd_v1_service_proto_rawDesc = "" +
 	"\n" +
-	"\x15krmd/v1/service.proto\x12\akrmd.v1\x1a\x11krmd/v1/app.proto\x1a\x13krmd/v1/check.proto\x1a\x16krmd/v1/document.proto\x1a\x12krmd/v1/edit.proto\x1a\x11krmd/v1/get.proto\x1a\x12krmd/v1/step.proto\x1a\x13krmd/v1/tosca.proto\"\xaf\x01\n" +
+	"\x15krmd/v1/service.proto\x12\akrmd.v1\x1a\x11krmd/v1/app.proto\x1a\x13krmd/v1/check.proto\x1a\x16krmd/v1/document.proto\x1a\x12krmd/v1/edit.proto\x1a\x11krmd/v1/get.proto\x1a\x12krmd/v1/step.proto\x1a\x13krmd/v1/tosca.proto\x1a\x16krmd/v1/versions.proto\"\xaf\x01\n" +
 	"\fPatchRequest\x126\n" +
 	"\rresource_list\x18\x01 \x01(\v2\x11.krmd.v1.DocumentR\fresourceList\x12#\n" +
 	"\x05edits\x18\x02 \x03(\v2\r.krmd.v1.EditR\x05edits\x12\x16\n" +
@@ -1588,17 +1606,20 @@ const file_krmd_v1_service_proto_rawDesc = "" +
 	"operations\x12\x1a\n" +
 	"\bwarnings\x18\x02 \x03(\tR\bwarnings\x12)\n" +
 	"\aplugins\x18\x03 \x03(\v2\x0f.krmd.v1.PluginR\aplugins\x12,\n" +
-	"\bfindings\x18\x04 \x03(\v2\x10.krmd.v1.FindingR\bfindings\":\n" +
+	"\bfindings\x18\x04 \x03(\v2\x10.krmd.v1.FindingR\bfindings\"Y\n" +
 	"\vDiffRequest\x12+\n" +
-	"\x05files\x18\x01 \x03(\v2\x15.krmd.v1.FileVersionsR\x05files\"o\n" +
+	"\x05files\x18\x01 \x03(\v2\x15.krmd.v1.FileVersionsR\x05files\x12\x1d\n" +
+	"\n" +
+	"by_meaning\x18\x02 \x01(\bR\tbyMeaning\"o\n" +
 	"\fFileVersions\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x1b\n" +
 	"\x06before\x18\x02 \x01(\tH\x00R\x06before\x88\x01\x01\x12\x19\n" +
 	"\x05after\x18\x03 \x01(\tH\x01R\x05after\x88\x01\x01B\t\n" +
 	"\a_beforeB\b\n" +
-	"\x06_after\"\"\n" +
+	"\x06_after\"M\n" +
 	"\fDiffResponse\x12\x12\n" +
-	"\x04diff\x18\x01 \x01(\tR\x04diff2\xbc\x05\n" +
+	"\x04diff\x18\x01 \x01(\tR\x04diff\x12)\n" +
+	"\achanges\x18\x02 \x03(\v2\x0f.krmd.v1.ChangeR\achanges2\xf4\x05\n" +
 	"\n" +
 	"KRMService\x126\n" +
 	"\x05Patch\x12\x15.krmd.v1.PatchRequest\x1a\x16.krmd.v1.PatchResponse\x129\n" +
@@ -1611,7 +1632,8 @@ const file_krmd_v1_service_proto_rawDesc = "" +
 	"\x0eParseOperation\x12\x1e.krmd.v1.ParseOperationRequest\x1a\x1f.krmd.v1.ParseOperationResponse\x12N\n" +
 	"\rParseTemplate\x12\x1d.krmd.v1.ParseTemplateRequest\x1a\x1e.krmd.v1.ParseTemplateResponse\x12B\n" +
 	"\tRenderApp\x12\x19.krmd.v1.RenderAppRequest\x1a\x1a.krmd.v1.RenderAppResponse\x123\n" +
-	"\x04Diff\x12\x14.krmd.v1.DiffRequest\x1a\x15.krmd.v1.DiffResponseB4Z2github.com/krmd/krmd/proto/krmd/v1;krmdv1b\x06proto3"
+	"\x04Diff\x12\x14.krmd.v1.DiffRequest\x1a\x15.krmd.v1.DiffResponse\x126\n" +
+	"\x05Merge\x12\x15.krmd.v1.MergeRequest\x1a\x16.krmd.v1.MergeResponseB4Z2github.com/krmd/krmd/proto/krmd/v1;krmdv1b\x06proto3"
 
 var (
 	file_krmd_v1_service_proto_rawDescOnce sync.Once
@@ -1659,12 +1681,15 @@ var file_krmd_v1_service_proto_goTypes = []any{
 	(*DeclaredPlugins)(nil),        // 29: krmd.v1.DeclaredPlugins
 	(*Operation)(nil),              // 30: krmd.v1.Operation
 	(*Plugin)(nil),                 // 31: krmd.v1.Plugin
-	(*GetRequest)(nil),             // 32: krmd.v1.GetRequest
-	(*CheckRequest)(nil),           // 33: krmd.v1.CheckRequest
-	(*RenderAppRequest)(nil),       // 34: krmd.v1.RenderAppRequest
-	(*GetResponse)(nil),            // 35: krmd.v1.GetResponse
-	(*CheckResponse)(nil),          // 36: krmd.v1.CheckResponse
-	(*RenderAppResponse)(nil),      // 37: krmd.v1.RenderAppResponse
+	(*Change)(nil),                 // 32: krmd.v1.Change
+	(*GetRequest)(nil),             // 33: krmd.v1.GetRequest
+	(*CheckRequest)(nil),           // 34: krmd.v1.CheckRequest
+	(*RenderAppRequest)(nil),       // 35: krmd.v1.RenderAppRequest
+	(*MergeRequest)(nil),           // 36: krmd.v1.MergeRequest
+	(*GetResponse)(nil),            // 37: krmd.v1.GetResponse
+	(*CheckResponse)(nil),          // 38: krmd.v1.CheckResponse
+	(*RenderAppResponse)(nil),      // 39: krmd.v1.RenderAppResponse
+	(*MergeResponse)(nil),          // 40: krmd.v1.MergeResponse
 }
 var file_krmd_v1_service_proto_depIdxs = []int32{
 	18, // 0: krmd.v1.PatchRequest.resource_list:type_name -> krmd.v1.Document
@@ -1710,33 +1735,36 @@ var file_krmd_v1_service_proto_depIdxs = []int32{
 	31, // 40: krmd.v1.ParseTemplateResponse.plugins:type_name -> krmd.v1.Plugin
 	21, // 41: krmd.v1.ParseTemplateResponse.findings:type_name -> krmd.v1.Finding
 	15, // 42: krmd.v1.DiffRequest.files:type_name -> krmd.v1.FileVersions
-	0,  // 43: krmd.v1.KRMService.Patch:input_type -> krmd.v1.PatchRequest
-	2,  // 44: krmd.v1.KRMService.Filter:input_type -> krmd.v1.FilterRequest
-	4,  // 45: krmd.v1.KRMService.Sort:input_type -> krmd.v1.SortRequest
-	6,  // 46: krmd.v1.KRMService.ApplyDefaults:input_type -> krmd.v1.ApplyDefaultsRequest
-	8,  // 47: krmd.v1.KRMService.Run:input_type -> krmd.v1.RunRequest
-	32, // 48: krmd.v1.KRMService.Get:input_type -> krmd.v1.GetRequest
-	33, // 49: krmd.v1.KRMService.Check:input_type -> krmd.v1.CheckRequest
-	10, // 50: krmd.v1.KRMService.ParseOperation:input_type -> krmd.v1.ParseOperationRequest
-	12, // 51: krmd.v1.KRMService.ParseTemplate:input_type -> krmd.v1.ParseTemplateRequest
-	34, // 52: krmd.v1.KRMService.RenderApp:input_type -> krmd.v1.RenderAppRequest
-	14, // 53: krmd.v1.KRMService.Diff:input_type -> krmd.v1.DiffRequest
-	1,  // 54: krmd.v1.KRMService.Patch:output_type -> krmd.v1.PatchResponse
-	3,  // 55: krmd.v1.KRMService.Filter:output_type -> krmd.v1.FilterResponse
-	5,  // 56: krmd.v1.KRMService.Sort:output_type -> krmd.v1.SortResponse
-	7,  // 57: krmd.v1.KRMService.ApplyDefaults:output_type -> krmd.v1.ApplyDefaultsResponse
-	9,  // 58: krmd.v1.KRMService.Run:output_type -> krmd.v1.RunResponse
-	35, // 59: krmd.v1.KRMService.Get:output_type -> krmd.v1.GetResponse
-	36, // 60: krmd.v1.KRMService.Check:output_type -> krmd.v1.CheckResponse
-	11, // 61: krmd.v1.KRMService.ParseOperation:output_type -> krmd.v1.ParseOperationResponse
-	13, // 62: krmd.v1.KRMService.ParseTemplate:output_type -> krmd.v1.ParseTemplateResponse
-	37, // 63: krmd.v1.KRMService.RenderApp:output_type -> krmd.v1.RenderAppResponse
-	16, // 64: krmd.v1.KRMService.Diff:output_type -> krmd.v1.DiffResponse
-	54, // [54:65] is the sub-list for method output_type
-	43, // [43:54] is the sub-list for method input_type
-	43, // [43:43] is the sub-list for extension type_name
-	43, // [43:43] is the sub-list for extension extendee
-	0,  // [0:43] is the sub-list for field type_name
+	32, // 43: krmd.v1.DiffResponse.changes:type_name -> krmd.v1.Change
+	0,  // 44: krmd.v1.KRMService.Patch:input_type -> krmd.v1.PatchRequest
+	2,  // 45: krmd.v1.KRMService.Filter:input_type -> krmd.v1.FilterRequest
+	4,  // 46: krmd.v1.KRMService.Sort:input_type -> krmd.v1.SortRequest
+	6,  // 47: krmd.v1.KRMService.ApplyDefaults:input_type -> krmd.v1.ApplyDefaultsRequest
+	8,  // 48: krmd.v1.KRMService.Run:input_type -> krmd.v1.RunRequest
+	33, // 49: krmd.v1.KRMService.Get:input_type -> krmd.v1.GetRequest
+	34, // 50: krmd.v1.KRMService.Check:input_type -> krmd.v1.CheckRequest
+	10, // 51: krmd.v1.KRMService.ParseOperation:input_type -> krmd.v1.ParseOperationRequest
+	12, // 52: krmd.v1.KRMService.ParseTemplate:input_type -> krmd.v1.ParseTemplateRequest
+	35, // 53: krmd.v1.KRMService.RenderApp:input_type -> krmd.v1.RenderAppRequest
+	14, // 54: krmd.v1.KRMService.Diff:input_type -> krmd.v1.DiffRequest
+	36, // 55: krmd.v1.KRMService.Merge:input_type -> krmd.v1.MergeRequest
+	1,  // 56: krmd.v1.KRMService.Patch:output_type -> krmd.v1.PatchResponse
+	3,  // 57: krmd.v1.KRMService.Filter:output_type -> krmd.v1.FilterResponse
+	5,  // 58: krmd.v1.KRMService.Sort:output_type -> krmd.v1.SortResponse
+	7,  // 59: krmd.v1.KRMService.ApplyDefaults:output_type -> krmd.v1.ApplyDefaultsResponse
+	9,  // 60: krmd.v1.KRMService.Run:output_type -> krmd.v1.RunResponse
+	37, // 61: krmd.v1.KRMService.Get:output_type -> krmd.v1.GetResponse
+	38, // 62: krmd.v1.KRMService.Check:output_type -> krmd.v1.CheckResponse
+	11, // 63: krmd.v1.KRMService.ParseOperation:output_type -> krmd.v1.ParseOperationResponse
+	13, // 64: krmd.v1.KRMService.ParseTemplate:output_type -> krmd.v1.ParseTemplateResponse
+	39, // 65: krmd.v1.KRMService.RenderApp:output_type -> krmd.v1.RenderAppResponse
+	16, // 66: krmd.v1.KRMService.Diff:output_type -> krmd.v1.DiffResponse
+	40, // 67: krmd.v1.KRMService.Merge:output_type -> krmd.v1.MergeResponse
+	56, // [56:68] is the sub-list for method output_type
+	44, // [44:56] is the sub-list for method input_type
+	44, // [44:44] is the sub-list for extension type_name
+	44, // [44:44] is the sub-list for extension extendee
+	0,  // [0:44] is the sub-list for field type_name
 }
 
 func init() { file_krmd_v1_service_proto_init() }
@@ -1751,6 +1779,7 @@ func file_krmd_v1_service_proto_init() {
 	file_krmd_v1_get_proto_init()
 	file_krmd_v1_step_proto_init()
 	file_krmd_v1_tosca_proto_init()
+	file_krmd_v1_versions_proto_init()
 	file_krmd_v1_service_proto_msgTypes[2].OneofWrappers = []any{
 		(*FilterRequest_Keep)(nil),
 		(*FilterRequest_Delete)(nil),

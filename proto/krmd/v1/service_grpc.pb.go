@@ -30,6 +30,7 @@ const (
 	KRMService_ParseTemplate_FullMethodName  = "/krmd.v1.KRMService/ParseTemplate"
 	KRMService_RenderApp_FullMethodName      = "/krmd.v1.KRMService/RenderApp"
 	KRMService_Diff_FullMethodName           = "/krmd.v1.KRMService/Diff"
+	KRMService_Merge_FullMethodName          = "/krmd.v1.KRMService/Merge"
 )
 
 // KRMServiceClient is the client API for KRMService service.
@@ -63,6 +64,8 @@ type KRMServiceClient interface {
 	RenderApp(ctx context.Context, in *RenderAppRequest, opts ...grpc.CallOption) (*RenderAppResponse, error)
 	// Compares versions of files, and masks the values of Secrets.
 	Diff(ctx context.Context, in *DiffRequest, opts ...grpc.CallOption) (*DiffResponse, error)
+	// Combines the changes that two sides have made to one base.
+	Merge(ctx context.Context, in *MergeRequest, opts ...grpc.CallOption) (*MergeResponse, error)
 }
 
 type kRMServiceClient struct {
@@ -183,6 +186,16 @@ func (c *kRMServiceClient) Diff(ctx context.Context, in *DiffRequest, opts ...gr
 	return out, nil
 }
 
+func (c *kRMServiceClient) Merge(ctx context.Context, in *MergeRequest, opts ...grpc.CallOption) (*MergeResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(MergeResponse)
+	err := c.cc.Invoke(ctx, KRMService_Merge_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 // KRMServiceServer is the server API for KRMService service.
 // All implementations must embed UnimplementedKRMServiceServer
 // for forward compatibility.
@@ -214,6 +227,8 @@ type KRMServiceServer interface {
 	RenderApp(context.Context, *RenderAppRequest) (*RenderAppResponse, error)
 	// Compares versions of files, and masks the values of Secrets.
 	Diff(context.Context, *DiffRequest) (*DiffResponse, error)
+	// Combines the changes that two sides have made to one base.
+	Merge(context.Context, *MergeRequest) (*MergeResponse, error)
 	mustEmbedUnimplementedKRMServiceServer()
 }
 
@@ -256,6 +271,9 @@ func (UnimplementedKRMServiceServer) RenderApp(context.Context, *RenderAppReques
 }
 func (UnimplementedKRMServiceServer) Diff(context.Context, *DiffRequest) (*DiffResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method Diff not implemented")
+}
+func (UnimplementedKRMServiceServer) Merge(context.Context, *MergeRequest) (*MergeResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method Merge not implemented")
 }
 func (UnimplementedKRMServiceServer) mustEmbedUnimplementedKRMServiceServer() {}
 func (UnimplementedKRMServiceServer) testEmbeddedByValue()                    {}
@@ -476,6 +494,24 @@ func _KRMService_Diff_Handler(srv interface{}, ctx context.Context, dec func(int
 	return interceptor(ctx, in, info, handler)
 }
 
+func _KRMService_Merge_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(MergeRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(KRMServiceServer).Merge(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: KRMService_Merge_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(KRMServiceServer).Merge(ctx, req.(*MergeRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 // KRMService_ServiceDesc is the grpc.ServiceDesc for KRMService service.
 // It's only intended for direct use with grpc.RegisterService,
 // and not to be introspected or modified (even as a copy)
@@ -526,6 +562,10 @@ var KRMService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "Diff",
 			Handler:    _KRMService_Diff_Handler,
+		},
+		{
+			MethodName: "Merge",
+			Handler:    _KRMService_Merge_Handler,
 		},
 	},
 	Streams:  []grpc.StreamDesc{},

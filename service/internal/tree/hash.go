@@ -20,8 +20,8 @@ type Hasher struct {
 // NewHasher returns a Hasher that is safe for concurrent use.
 func NewHasher(b *budget.Budget) Hasher { return Hasher{budget: b, seed: maphash.MakeSeed()} }
 
-// newRememberingHasher returns a Hasher for one goroutine that walks each collection only once.
-func newRememberingHasher(b *budget.Budget) Hasher {
+// NewRememberingHasher returns a Hasher for one goroutine that walks each collection only once.
+func NewRememberingHasher(b *budget.Budget) Hasher {
 	h := NewHasher(b)
 	h.known = map[*yaml.Node]uint64{}
 	return h

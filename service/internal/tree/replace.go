@@ -41,7 +41,7 @@ func (f *fitter) start(old, value *yaml.Node) *yaml.Node {
 	case IsScalar(old) || IsScalar(value):
 		return InPlaceOf(old, value)
 	}
-	f.hasher = newRememberingHasher(f.budget)
+	f.hasher = NewRememberingHasher(f.budget)
 	return f.fitUnequal(old, value)
 }
 

@@ -24,6 +24,14 @@ func (id ID) Group() string {
 	return group
 }
 
+// Key returns a text that is the same for two versions of one resource, and empty if it has no kind or name.
+func (id ID) Key() string {
+	if id.Kind == "" || id.Name == "" {
+		return ""
+	}
+	return strings.Join([]string{id.Group(), id.Kind, id.Namespace, id.Name}, "\x00")
+}
+
 // Reference returns the identity as the API gives it.
 func (id ID) Reference() *krmdv1.ResourceReference {
 	return &krmdv1.ResourceReference{ApiVersion: id.APIVersion, Kind: id.Kind, Name: id.Name, Namespace: id.Namespace}

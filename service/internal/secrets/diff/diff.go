@@ -11,6 +11,7 @@ import (
 	"github.com/krmd/krmd/service/internal/budget"
 	"github.com/krmd/krmd/service/internal/fault"
 	"github.com/krmd/krmd/service/internal/secrets/mask"
+	"github.com/krmd/krmd/service/internal/yaml/pair"
 )
 
 // File is the two versions of a file of YAML or JSON.
@@ -49,7 +50,7 @@ func Unified(b *budget.Budget, all []File, meanwhile ...string) (string, error) 
 			return "", err
 		}
 		before, after := newVersion(f.Before, maskedBefore[i]), newVersion(f.After, maskedAfter)
-		changes, err := compare(b, before.lines, after.lines)
+		changes, err := pair.Sequence(b, before.lines, after.lines)
 		if err != nil {
 			return "", err
 		}
@@ -100,9 +101,9 @@ func newVersion(text, masked string) version {
 	return version{lines: splitLines(text), shown: splitLines(masked)}
 }
 
-func (v version) maskAdded(masker *mask.Masker, changes []region) (err error) {
+func (v version) maskAdded(masker *mask.Masker, changes []pair.Region) (err error) {
 	for _, change := range changes {
-		for i := change.after.start; i < change.after.end && err == nil; i++ {
+		for i := change.After.Start; i < change.After.End && err == nil; i++ {
 			v.shown[i], err = masker.Added(v.shown[i])
 		}
 	}

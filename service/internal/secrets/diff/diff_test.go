@@ -1,10 +1,12 @@
 package diff
 
 import (
+	"context"
 	"strings"
 	"testing"
 
 	"github.com/krmd/krmd/proto/apierror"
+	"github.com/krmd/krmd/service/internal/budget"
 	"github.com/krmd/krmd/service/internal/fault"
 )
 
@@ -65,4 +67,8 @@ func TestTheDiffIsAResultWithinItsLimit(t *testing.T) {
 	if !fault.Is(err, apierror.LimitExceeded) {
 		t.Error(err)
 	}
+}
+
+func newBudget(ctx context.Context) *budget.Budget {
+	return budget.New(ctx, budget.Limits{ResultBytes: 1 << 30, Depth: 256, AliasNodes: 1_000_000}, nil)
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/krmd/krmd/service/internal/budget"
 	"github.com/krmd/krmd/service/internal/secrets/mask"
+	"github.com/krmd/krmd/service/internal/yaml/pair"
 )
 
 const contextLines = 3
@@ -41,12 +42,12 @@ func (p *printer) line(sign, line string) {
 	}
 }
 
-func (p *printer) file(f File, before, after version, changes []region) error {
+func (p *printer) file(f File, before, after version, changes []pair.Region) error {
 	p.write("--- " + label(f.Name, f.Added) + "\n")
 	p.write("+++ " + label(f.Name, f.Removed) + "\n")
 	for len(changes) > 0 && p.err == nil {
 		near := 1
-		for near < len(changes) && changes[near].before.start-changes[near-1].before.end <= 2*contextLines {
+		for near < len(changes) && changes[near].Before.Start-changes[near-1].Before.End <= 2*contextLines {
 			near++
 		}
 		p.hunk(before, after, changes[:near])
@@ -55,41 +56,46 @@ func (p *printer) file(f File, before, after version, changes []region) error {
 	return p.err
 }
 
-func (p *printer) hunk(before, after version, changes []region) {
-	first, last := changes[0].first(), changes[len(changes)-1].last()
-	above, below := min(contextLines, first.x), min(contextLines, len(before.lines)-last.x)
-	whole := between(point{first.x - above, first.y - above}, point{last.x + below, last.y + below})
-
-	addsMasked := slices.ContainsFunc(changes, func(c region) bool { return after.hasMasked(c.after) })
-	removesMasked := slices.ContainsFunc(changes, func(c region) bool { return before.hasMasked(c.before) })
-	needsRefusal := addsMasked && !removesMasked
-	counted := whole.before
-	if needsRefusal {
-		counted.end++
+func (p *printer) hunk(before, after version, changes []pair.Region) {
+	first, last := changes[0], changes[len(changes)-1]
+	above, below := min(contextLines, first.Before.Start), min(contextLines, len(before.lines)-last.Before.End)
+	whole := pair.Region{
+		Before: pair.Span{Start: first.Before.Start - above, End: last.Before.End + below},
+		After:  pair.Span{Start: first.After.Start - above, End: last.After.End + below},
 	}
-	p.write(fmt.Sprintf("@@ -%s +%s @@\n", lineRange(counted), lineRange(whole.after)))
 
-	next := whole.first()
+	addsMasked := slices.ContainsFunc(changes, func(c pair.Region) bool { return after.hasMasked(c.After) })
+	removesMasked := slices.ContainsFunc(changes, func(c pair.Region) bool { return before.hasMasked(c.Before) })
+	needsRefusal := addsMasked && !removesMasked
+	counted := whole.Before
+	if needsRefusal {
+		counted.End++
+	}
+	p.write(fmt.Sprintf("@@ -%s +%s @@\n", lineRange(counted), lineRange(whole.After)))
+
+	kept := whole
 	for i, change := range changes {
-		p.context(before, after, between(next, change.first()))
+		kept.Before.End = change.Before.Start
+		p.context(before, after, kept)
 		if i == 0 && needsRefusal {
 			p.line("-", refusalLine)
 		}
-		for _, line := range before.shown[change.before.start:change.before.end] {
+		for _, line := range before.shown[change.Before.Start:change.Before.End] {
 			p.line("-", line)
 		}
-		for _, line := range after.shown[change.after.start:change.after.end] {
+		for _, line := range after.shown[change.After.Start:change.After.End] {
 			p.line("+", line)
 		}
-		next = change.last()
+		kept.Before.Start, kept.After.Start = change.Before.End, change.After.End
 	}
-	p.context(before, after, between(next, whole.last()))
+	kept.Before.End = whole.Before.End
+	p.context(before, after, kept)
 }
 
 // context writes unchanged lines. An edit elsewhere can make a line secret, so it is masked if either version says so.
-func (p *printer) context(before, after version, kept region) {
-	for i := range kept.before.length() {
-		x, y := kept.before.start+i, kept.after.start+i
+func (p *printer) context(before, after version, kept pair.Region) {
+	for i := range kept.Before.Length() {
+		x, y := kept.Before.Start+i, kept.After.Start+i
 		switch {
 		case !before.isMasked(x):
 			p.line(" ", after.shown[y])
@@ -101,13 +107,13 @@ func (p *printer) context(before, after version, kept region) {
 	}
 }
 
-func (v version) hasMasked(lines span) bool {
-	return !slices.Equal(v.lines[lines.start:lines.end], v.shown[lines.start:lines.end])
+func (v version) hasMasked(lines pair.Span) bool {
+	return !slices.Equal(v.lines[lines.Start:lines.End], v.shown[lines.Start:lines.End])
 }
 
 // lineRange counts from one. An empty range is named by the line above it.
-func lineRange(lines span) string {
-	return fmt.Sprintf("%d,%d", lines.start+min(lines.length(), 1), lines.length())
+func lineRange(lines pair.Span) string {
+	return fmt.Sprintf("%d,%d", lines.Start+min(lines.Length(), 1), lines.Length())
 }
 
 // label writes a file's name as git does: in quotes, with C's escapes, unless it is

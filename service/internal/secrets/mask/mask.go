@@ -7,6 +7,7 @@ package mask
 import (
 	"cmp"
 	"slices"
+	"sort"
 	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -37,6 +38,8 @@ type Masker struct {
 	earlier []string
 	// fragments is nil until it is needed.
 	fragments *fragments
+	// covered is what has been hidden in the last text.
+	covered   Covered
 	hasHidden bool
 	phase     phase
 }
@@ -104,6 +107,7 @@ func (m *Masker) file(text string) (string, error) {
 	if err := m.budget.Reserve(2 * len(text)); err != nil {
 		return "", err
 	}
+	m.covered = nil
 	normal, encoding := syntax.Normalize(text)
 	masked, err := m.stream(normal, origin{line: 1, role: unaimedPatch})
 	if err != nil {
@@ -114,7 +118,7 @@ func (m *Masker) file(text string) (string, error) {
 
 // origin says where a text comes from.
 type origin struct {
-	line int
+	line, offset int
 	// level is the number of strings around the text.
 	level int
 	role  role
@@ -129,6 +133,7 @@ func (m *Masker) stream(text string, from origin) (string, error) {
 			return "", err
 		}
 		masked = append(masked, document)
+		from.offset += len(source.Text)
 	}
 	return strings.Join(masked, ""), nil
 }
@@ -153,9 +158,39 @@ func (m *Masker) document(source syntax.Source, from origin) (string, error) {
 		return source.Text, nil
 	case !parsed.Layout.IsKnown(), !source.JSON && !syntax.IsOrdinaryText(source.Text):
 		// With line breaks other than LF and CRLF, it is not certain where a value ends.
+		m.noteCovers(from, []cover{{end: len(source.Text)}})
 		return Lines(source.Text), nil
 	}
-	return withCovers(source.Text, f.covers), nil
+	masked := withCovers(source.Text, f.covers)
+	m.noteCovers(from, f.covers)
+	return masked, nil
+}
+
+// Covered holds the parts of a text that are hidden, in order and apart. Its offsets are those of the text that syntax.Normalize gives.
+type Covered []cover
+
+// Covered returns what Before or After has hidden in the last text.
+func (m *Masker) Covered() Covered { return m.covered }
+
+// noteCovers takes those of a document, in order.
+func (m *Masker) noteCovers(from origin, covers []cover) {
+	if from.level > 0 {
+		return
+	}
+	for _, c := range covers {
+		start, end := from.offset+c.start, from.offset+c.end
+		if last := len(m.covered) - 1; last >= 0 && start < m.covered[last].end {
+			m.covered[last].end = max(m.covered[last].end, end)
+		} else {
+			m.covered = append(m.covered, cover{start: start, end: end})
+		}
+	}
+}
+
+// Hides reports whether some of the text from start up to end is hidden.
+func (c Covered) Hides(start, end int) bool {
+	i := sort.Search(len(c), func(i int) bool { return c[i].end > start })
+	return i < len(c) && c[i].start < end
 }
 
 // cover is what is shown in place of a part of a text. That part is not empty, and has as many lines.

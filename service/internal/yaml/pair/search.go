@@ -1,4 +1,4 @@
-package diff
+package pair
 
 import (
 	"slices"
@@ -25,18 +25,17 @@ const (
 	fewestRounds, mostRounds = 64, 4096
 	stepsPerFile             = 1 << 27
 
-	noPartner = -1
 	unreached = -1
 )
 
 // point is a number of lines into the earlier version (x) and the later one (y).
 type point struct{ x, y int }
 
-func between(from, to point) region { return region{span{from.x, to.x}, span{from.y, to.y}} }
+func between(from, to point) Region { return Region{Span{from.x, to.x}, Span{from.y, to.y}} }
 
-func (r region) first() point { return point{r.before.start, r.after.start} }
+func (r Region) first() point { return point{r.Before.Start, r.After.Start} }
 
-func (r region) last() point { return point{r.before.end, r.after.end} }
+func (r Region) last() point { return point{r.Before.End, r.After.End} }
 
 type search struct {
 	budget        *budget.Budget
@@ -47,21 +46,21 @@ type search struct {
 	forward, backward frontier
 }
 
-// matchLines returns, for each line of before, the line of after that it is kept as, or noPartner.
+// matchLines returns, for each line of before, the line of after that it is kept as, or None.
 func matchLines(b *budget.Budget, before, after []int, isUnique func(line int) bool) ([]int, error) {
 	lines := len(before) + len(after) + 1
 	rounds := min(max(stepsPerFile/lines, fewestRounds), mostRounds, lines)
 	s := search{
 		budget: b, before: before, after: after, rounds: rounds,
-		partners: slices.Repeat([]int{noPartner}, len(before)),
+		partners: slices.Repeat([]int{None}, len(before)),
 		forward:  newFrontier(rounds, 1),
 		backward: newFrontier(rounds, -1),
 	}
-	pending := []region{between(point{}, point{len(before), len(after)})}
+	pending := []Region{between(point{}, point{len(before), len(after)})}
 	for isWhole := true; len(pending) > 0; isWhole = false {
 		r := s.keepCommonEnds(pending[len(pending)-1])
 		pending = pending[:len(pending)-1]
-		if r.before.length() == 0 || r.after.length() == 0 {
+		if r.Before.Length() == 0 || r.After.Length() == 0 {
 			continue
 		}
 		middle, isBest, err := s.split(r)
@@ -78,7 +77,7 @@ func matchLines(b *budget.Budget, before, after []int, isUnique func(line int) b
 }
 
 // keepCommonEnds keeps the lines with which both sides of r begin and end, and returns the rest.
-func (s *search) keepCommonEnds(r region) region {
+func (s *search) keepCommonEnds(r Region) Region {
 	from, to := r.first(), r.last()
 	for from.x < to.x && from.y < to.y && s.before[from.x] == s.after[from.y] {
 		s.partners[from.x] = from.y
@@ -92,8 +91,8 @@ func (s *search) keepCommonEnds(r region) region {
 }
 
 // split returns a point within r, and whether a shortest path is known to pass through it.
-func (s *search) split(r region) (middle point, isBest bool, err error) {
-	before, after := s.before[r.before.start:r.before.end], s.after[r.after.start:r.after.end]
+func (s *search) split(r Region) (middle point, isBest bool, err error) {
+	before, after := s.before[r.Before.Start:r.Before.End], s.after[r.After.Start:r.After.End]
 	s.forward.reset(r.first())
 	s.backward.reset(r.last())
 	for range s.rounds {
@@ -184,9 +183,9 @@ func (f *frontier) advance(before, after []int, other *frontier) (meeting point,
 }
 
 // splitAtUniqueLines splits r at the longest series of unique lines that both sides have in the same order.
-func (s *search) splitAtUniqueLines(r region, isUnique func(line int) bool) []region {
+func (s *search) splitAtUniqueLines(r Region, isUnique func(line int) bool) []Region {
 	places := map[int]int{}
-	for y := r.after.start; y < r.after.end; y++ {
+	for y := r.After.Start; y < r.After.End; y++ {
 		if isUnique(s.after[y]) {
 			places[s.after[y]] = y
 		}
@@ -197,7 +196,7 @@ func (s *search) splitAtUniqueLines(r region, isUnique func(line int) bool) []re
 	}
 	// ends[i] ends the series of i+1 lines whose last line is the earliest in after.
 	var ends []*link
-	for x := r.before.start; x < r.before.end; x++ {
+	for x := r.Before.Start; x < r.Before.End; x++ {
 		y, found := places[s.before[x]]
 		if !found {
 			continue
@@ -212,9 +211,9 @@ func (s *search) splitAtUniqueLines(r region, isUnique func(line int) bool) []re
 		}
 	}
 	if len(ends) == 0 {
-		return []region{r}
+		return []Region{r}
 	}
-	var parts []region
+	var parts []Region
 	end := r.last()
 	for unique := ends[len(ends)-1]; unique != nil; unique = unique.previous {
 		parts = append(parts, between(unique.point, end))

@@ -1,4 +1,4 @@
-package diff
+package pair
 
 import (
 	"slices"
@@ -6,20 +6,21 @@ import (
 	"github.com/krmd/krmd/service/internal/budget"
 )
 
-// span is the lines from start up to end, counted from zero.
-type span struct{ start, end int }
+// Span is the lines from start up to end, counted from zero.
+type Span struct{ Start, End int }
 
-func (s span) length() int { return s.end - s.start }
+// Length returns the number of lines.
+func (s Span) Length() int { return s.End - s.Start }
 
-func (s span) moved(by int) span { return span{s.start + by, s.end + by} }
+func (s Span) moved(by int) Span { return Span{s.Start + by, s.End + by} }
 
-// region is some lines of the earlier version, and the lines in their place in the later one.
-type region struct{ before, after span }
+// Region is some lines of the earlier version, and the lines in their place in the later one.
+type Region struct{ Before, After Span }
 
-// compare returns the regions that differ, in order. They hold the fewest lines
+// Sequence returns the regions in which two series of lines, or of anything else, differ. They hold the fewest lines
 // possible, unless finding those would take too long: see search.
-func compare(b *budget.Budget, before, after []string) ([]region, error) {
-	numbers := map[string]int{}
+func Sequence[T comparable](b *budget.Budget, before, after []T) ([]Region, error) {
+	numbers := map[T]int{}
 	numberedBefore, err := number(b, before, numbers)
 	if err != nil {
 		return nil, err
@@ -40,7 +41,7 @@ func compare(b *budget.Budget, before, after []string) ([]region, error) {
 		return nil, err
 	}
 
-	var changes []region
+	var changes []Region
 	var next point
 	closeChangeAt := func(kept point) {
 		if kept != next {
@@ -49,16 +50,16 @@ func compare(b *budget.Budget, before, after []string) ([]region, error) {
 		next = point{kept.x + 1, kept.y + 1}
 	}
 	for x, y := range partners {
-		if y != noPartner {
+		if y != None {
 			closeChangeAt(point{placesBefore[x], placesAfter[y]})
 		}
 	}
 	closeChangeAt(point{len(before), len(after)})
-	return tidy(changes, before, after), nil
+	return tidy(changes, numberedBefore, numberedAfter), nil
 }
 
 // number gives equal lines equal numbers, which are quicker to compare.
-func number(b *budget.Budget, lines []string, numbers map[string]int) ([]int, error) {
+func number[T comparable](b *budget.Budget, lines []T, numbers map[T]int) ([]int, error) {
 	numbered := make([]int, len(lines))
 	for i, line := range lines {
 		if err := b.Err(); err != nil {
@@ -97,24 +98,24 @@ func onlyCounted(lines, counts []int) (kept, places []int) {
 // tidy chooses among equally short diffs. Lines that are only added or only removed
 // can slide over equal neighbours. They join another change if they can reach
 // one, and else go as far down as they can, where a new block reads as one piece.
-func tidy(changes []region, before, after []string) []region {
-	var tidied []region
+func tidy(changes []Region, before, after []int) []Region {
+	var tidied []Region
 	for i, change := range changes {
 		for len(tidied) > 0 {
 			previous := tidied[len(tidied)-1]
-			gap := change.before.start - previous.before.end
+			gap := change.Before.Start - previous.Before.End
 			if !canSlideUp(change, gap, before, after) {
 				break
 			}
-			change = region{span{previous.before.start, change.before.end - gap}, span{previous.after.start, change.after.end - gap}}
+			change = Region{Span{previous.Before.Start, change.Before.End - gap}, Span{previous.After.Start, change.After.End - gap}}
 			tidied = tidied[:len(tidied)-1]
 		}
 		limit := len(before)
 		if i+1 < len(changes) {
-			limit = changes[i+1].before.start
+			limit = changes[i+1].Before.Start
 		}
-		for change.before.end < limit && canSlideDown(change, before, after) {
-			change = region{change.before.moved(1), change.after.moved(1)}
+		for change.Before.End < limit && canSlideDown(change, before, after) {
+			change = Region{change.Before.moved(1), change.After.moved(1)}
 		}
 		tidied = append(tidied, change)
 	}
@@ -122,19 +123,19 @@ func tidy(changes []region, before, after []string) []region {
 }
 
 // oneSided returns the lines of a change that only adds or only removes, and the version that has them.
-func oneSided(change region, before, after []string) (lines span, version []string, ok bool) {
-	if change.before.length() == 0 {
-		return change.after, after, true
+func oneSided(change Region, before, after []int) (lines Span, version []int, ok bool) {
+	if change.Before.Length() == 0 {
+		return change.After, after, true
 	}
-	return change.before, before, change.after.length() == 0
+	return change.Before, before, change.After.Length() == 0
 }
 
-func canSlideUp(change region, by int, before, after []string) bool {
+func canSlideUp(change Region, by int, before, after []int) bool {
 	lines, version, ok := oneSided(change, before, after)
-	return by == 0 || ok && slices.Equal(version[lines.start-by:lines.start], version[lines.end-by:lines.end])
+	return by == 0 || ok && slices.Equal(version[lines.Start-by:lines.Start], version[lines.End-by:lines.End])
 }
 
-func canSlideDown(change region, before, after []string) bool {
+func canSlideDown(change Region, before, after []int) bool {
 	lines, version, ok := oneSided(change, before, after)
-	return ok && version[lines.start] == version[lines.end]
+	return ok && version[lines.Start] == version[lines.End]
 }

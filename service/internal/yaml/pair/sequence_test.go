@@ -1,4 +1,4 @@
-package diff
+package pair
 
 import (
 	"context"
@@ -27,20 +27,20 @@ func randomLines(random *rand.Rand, count, distinct int) []string {
 // removedLines compares two versions, checks that the changes turn one into the other, and counts the lines removed.
 func removedLines(t testing.TB, b *budget.Budget, before, after []string) int {
 	t.Helper()
-	changes, err := compare(b, before, after)
+	changes, err := Sequence(b, before, after)
 	if err != nil {
 		t.Fatal(err)
 	}
 	var built []string
 	at, removed := 0, 0
 	for _, change := range changes {
-		built = append(built, before[at:change.before.start]...)
-		if len(built) != change.after.start {
+		built = append(built, before[at:change.Before.Start]...)
+		if len(built) != change.After.Start {
 			t.Fatalf("the change %v comes after %d lines", change, len(built))
 		}
-		built = append(built, after[change.after.start:change.after.end]...)
-		at = change.before.end
-		removed += change.before.length()
+		built = append(built, after[change.After.Start:change.After.End]...)
+		at = change.Before.End
+		removed += change.Before.Length()
 	}
 	if !slices.Equal(append(built, before[at:]...), after) {
 		t.Fatalf("the changes do not turn %.100q into %.100q", before, after)
@@ -79,8 +79,8 @@ func TestChangesAreTheFewest(t *testing.T) {
 func TestABlockIsAddedInOnePiece(t *testing.T) {
 	before := []string{"---", "kind", "a", "---", "kind", "c"}
 	after := []string{"---", "kind", "a", "---", "kind", "b", "a", "---", "kind", "c"}
-	changes, err := compare(newBudget(t.Context()), before, after)
-	if want := []region{{span{5, 5}, span{5, 9}}}; !slices.Equal(changes, want) {
+	changes, err := Sequence(newBudget(t.Context()), before, after)
+	if want := []Region{{Span{5, 5}, Span{5, 9}}}; !slices.Equal(changes, want) {
 		t.Errorf("got %v, %v, want %v", changes, err, want)
 	}
 }
@@ -131,7 +131,7 @@ func TestTheSearchIsCorrectBeyondItsRoundsAndCanBeCancelled(t *testing.T) {
 	}
 
 	half := &countingContext{Context: t.Context(), limit: whole.asks / 2}
-	if _, err := compare(newBudget(half), before, after); !errors.Is(err, context.Canceled) || half.asks > half.limit+1 {
+	if _, err := Sequence(newBudget(half), before, after); !errors.Is(err, context.Canceled) || half.asks > half.limit+1 {
 		t.Errorf("got %v after %d more asks", err, half.asks-half.limit)
 	}
 }
