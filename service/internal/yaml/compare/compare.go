@@ -32,11 +32,11 @@ const (
 // Change is one difference.
 type Change struct {
 	Kind Kind
+	// Path and Line are those of the later version, unless something was removed.
 	Path string
+	Line int
 	// Before and After are nil where there is no value, and for a new order.
 	Before, After *yaml.Node
-	// Line is in the later version, unless something was removed.
-	Line int
 	// IsInString is whether the values are those of a document that a string holds.
 	IsInString bool
 }
@@ -57,9 +57,10 @@ type Comparer struct {
 
 // place is where two values stand. line is that of the later one's key.
 type place struct {
-	path  *pair.Path
-	shape pair.Shape
-	line  int
+	// The paths differ where an element with no identity has moved.
+	earlier, later *pair.Path
+	shape          pair.Shape
+	line           int
 }
 
 // Compare returns the changes that turn one value into another, in the order of the text.
@@ -71,7 +72,11 @@ func (c *Comparer) Compare(shape pair.Shape, before, after *yaml.Node) ([]Change
 
 func (c *Comparer) add(kind Kind, at place, before, after *yaml.Node) error {
 	const changeBytes = 500
-	change := Change{kind, at.path.String(), before, after, at.line, c.strings > 0}
+	where := at.later
+	if kind == Removed {
+		where = at.earlier
+	}
+	change := Change{kind, where.String(), at.line, before, after, c.strings > 0}
 	c.changes = append(c.changes, change)
 	return cmp.Or(c.Budget.Reserve(changeBytes), c.Budget.CountGrowth(len(change.Path)), c.Budget.Err())
 }
@@ -108,7 +113,7 @@ func (c *Comparer) mappings(at place, before, after *yaml.Node) error {
 			if own[key] != pairs[i+1] || !isWanted(key) {
 				continue
 			}
-			if err := c.value(place{at.path.Field(key), at.shape.Field(key), cmp.Or(pairs[i].Line, at.line)}, earlier[key], later[key]); err != nil {
+			if err := c.value(place{at.earlier.Field(key), at.later.Field(key), at.shape.Field(key), cmp.Or(pairs[i].Line, at.line)}, earlier[key], later[key]); err != nil {
 				return err
 			}
 		}
@@ -126,15 +131,15 @@ func (c *Comparer) lists(at place, before, after *yaml.Node) error {
 	if err == nil && !pairing.KeepsOrder() {
 		err = c.add(Reordered, at, nil, nil)
 	}
-	element := func(index int, id pair.Identity, n *yaml.Node, isLater bool) place {
+	element := func(earlierIndex, laterIndex int, id pair.Identity, n *yaml.Node, isLater bool) place {
 		if id.Key != "" && !c.mayShow(tree.Get(n, id.Key), isLater) {
 			id = pair.Identity{}
 		}
-		return place{at.path.Element(index, id), at.shape.Element(n), cmp.Or(n.Line, at.line)}
+		return place{at.earlier.Element(earlierIndex, id), at.later.Element(laterIndex, id), at.shape.Element(n), cmp.Or(n.Line, at.line)}
 	}
 	for i, item := range earlier {
 		if err == nil && pairing.Later[i] == pair.None {
-			err = c.add(Removed, element(i, pairing.EarlierIdentities[i], item.Value, false), item.Value, nil)
+			err = c.add(Removed, element(i, pair.None, pairing.EarlierIdentities[i], item.Value, false), item.Value, nil)
 		}
 	}
 	for i, item := range later {
@@ -143,7 +148,7 @@ func (c *Comparer) lists(at place, before, after *yaml.Node) error {
 			old = earlier[partner].Value
 		}
 		if err == nil && !tree.Equal(old, item.Value) {
-			err = c.value(element(i, pairing.LaterIdentities[i], item.Value, true), old, item.Value)
+			err = c.value(element(pairing.Earlier[i], i, pairing.LaterIdentities[i], item.Value, true), old, item.Value)
 		}
 	}
 	return err
@@ -167,13 +172,13 @@ func (c *Comparer) texts(at place, before, after *yaml.Node) error {
 	if earlier.JSON && later.JSON {
 		format = keypath.JSON
 	}
-	if tree.Equal(earlier.Root, later.Root) && format == keypath.YAML && !isNamedAsYAML(at.path.Key()) {
+	if tree.Equal(earlier.Root, later.Root) && format == keypath.YAML && !isNamedAsYAML(at.later.Key()) {
 		// A script may read as YAML by chance, and what YAML takes for its layout or comments may then matter.
 		return c.add(Changed, at, before, after)
 	}
 	first := len(c.changes)
 	c.strings++
-	err = c.value(place{at.path.Inside(format), at.shape.Field(""), 0}, earlier.Root, later.Root)
+	err = c.value(place{at.earlier.Inside(format), at.later.Inside(format), at.shape.Field(""), 0}, earlier.Root, later.Root)
 	c.strings--
 	for i := first; i < len(c.changes); i++ {
 		c.changes[i].Line = lineInString(c.changes[i], before, after, at.line)

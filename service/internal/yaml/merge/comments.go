@@ -15,8 +15,8 @@ import (
 )
 
 // A comment stands on the line of an entry, or in the gap before one, or at the end. Which gap that is depends on the
-// neighbours, which either side may have changed. So a comment is added only while the document has too few of it,
-// and removed only while it has too many.
+// neighbours, which either side may have changed. So a comment is added only while the document may have more of it,
+// and removed only while it may have fewer.
 
 // commenter brings the comments of a spliced text in line with what the sides did to them.
 type commenter struct {
@@ -35,7 +35,7 @@ type replacement struct {
 
 // withComments returns a text that says the same data. It fails with emit.ErrLayout if it cannot.
 func (d *documentMerger) withComments(text string, data *yaml.Node) (string, error) {
-	if len(d.comments.counts)+len(d.comments.base) == 0 || d.Ours.Source.JSON {
+	if len(d.comments.most)+len(d.comments.base) == 0 || d.Ours.Source.JSON {
 		return text, nil
 	}
 	written, err := source.Open(syntax.NewParser(d.budget), syntax.Source{Text: text})
@@ -203,14 +203,13 @@ func (c *commenter) gap(path *pair.Path, line int, written gap, v Three[gap]) {
 	isChanged := false
 	for _, l := range interleave(got, theirs, isOurNew) {
 		wasRemoved := base[l] != "" && (theirTexts[l] == "" && v.Theirs.column >= 0 || ours[l] == "" && v.Ours.column >= 0)
-		surplus := c.have[l.words] - c.comments.counts[l.words]
 		switch isThere := gotTexts[l] != ""; {
-		case isThere && (isLost(l) || wasRemoved && (surplus > 0 || l.words == "")):
+		case isThere && (isLost(l) || wasRemoved && (c.have[l.words] > c.comments.least[l.words] || l.words == "")):
 			c.have[l.words]--
 			isChanged = isChanged || l.words != ""
 		case isThere:
 			out.WriteString(terminated(gotTexts[l], c.eol))
-		case !isLost(l) && !wasRemoved && (surplus < 0 || l.words == "" && base[l] == ""):
+		case !isLost(l) && !wasRemoved && (c.have[l.words] < c.comments.most[l.words] || l.words == "" && base[l] == ""):
 			c.have[l.words]++
 			isChanged = isChanged || l.words != ""
 			out.WriteString(reindented(theirTexts[l], written.column-v.Theirs.column) + c.eol)
@@ -229,7 +228,7 @@ func (c *commenter) gap(path *pair.Path, line int, written gap, v Three[gap]) {
 // isReplacedByBoth reports whether a gap had a comment that neither side has any more.
 func (c *commenter) isReplacedByBoth(base, ours, theirs map[gapLine]string) bool {
 	for l := range base {
-		if l.words != "" && ours[l] == "" && theirs[l] == "" && c.comments.counts[l.words] < c.comments.base[l.words] {
+		if l.words != "" && ours[l] == "" && theirs[l] == "" && c.comments.most[l.words] < c.comments.base[l.words] {
 			return true
 		}
 	}

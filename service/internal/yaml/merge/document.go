@@ -95,7 +95,8 @@ func (m *merger) changedByBoth(v versions) merged {
 	data := d.mergeRoots()
 	byLines, clashes := m.lines(v.Base.Source.Text, v.Ours.Source.Text, v.Theirs.Source.Text)
 	result := merged{byLines, data, v.Ours}
-	if m.failed() || len(m.conflicts) == conflicts && clashes == nil && m.readsAs(byLines, []merged{result}) {
+	// A merge that suspects renames is only asked for its data.
+	if m.failed() || m.pairer.SuspectsRenames || len(m.conflicts) == conflicts && clashes == nil && m.readsAs(byLines, []merged{result}) {
 		return result
 	}
 	text, err := d.splice(data)
@@ -140,7 +141,7 @@ func (d *documentMerger) checkForLosses(result merged, byLines string) merged {
 	aliases := expected(Three[counts]{aliasesOf(d.Base.Root), aliasesOf(d.Ours.Root), aliasesOf(d.Theirs.Root)})
 	switch {
 	case d.isDetached || aliases.lacking(aliasesOf(written.Root)) != nil:
-		d.conflict(nil, lineOf(d.Ours), "one side changed what an anchor holds, and an alias of the other side would change with it")
+		d.conflict(nil, lineOf(d.Ours), "an alias that one side has added cannot stay as it is beside the changes of the other")
 		if d.showsLosses {
 			result = d.asWritten(byLines, result)
 		}

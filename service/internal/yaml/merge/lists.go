@@ -120,6 +120,8 @@ func (d *documentMerger) findClashes(at place, all Three[[]*element]) {
 		ours, theirs []*element
 		// isReplaced is whether both sides have removed an element there.
 		isReplaced bool
+		// isContested is whether the side that wins has changed an element there which the other has removed.
+		isContested bool
 	}
 	gaps, contents := gapsOf(all), map[*element]*gapContent{}
 	var order []*gapContent
@@ -139,13 +141,19 @@ func (d *documentMerger) findClashes(at place, all Three[[]*element]) {
 			content.ours = append(content.ours, e)
 		case e.Base == nil && e.Ours == nil:
 			content.theirs = append(content.theirs, e)
+		case e.Base != nil && e.identity == (pair.Identity{}):
+			kept := winner(d.merger, e.Ours, e.Theirs)
+			content.isContested = content.isContested || kept != nil && !tree.Equal(e.Base, kept)
 		}
 	}
 	for _, content := range order {
-		if content.ours == nil || content.theirs == nil || !content.isReplaced {
+		isClash := content.ours != nil && content.theirs != nil && content.isReplaced
+		if isClash {
+			d.conflict(at.path, content.ours[0].Ours.Line, "both sides replaced the same element")
+		}
+		if !isClash && !content.isContested {
 			continue
 		}
-		d.conflict(at.path, content.ours[0].Ours.Line, "both sides replaced the same element")
 		for _, e := range winner(d.merger, content.theirs, content.ours) {
 			e.isDropped = true
 		}

@@ -202,21 +202,25 @@ func (m *merger) mergeFile(documents placement) *Text {
 	return m.mergeDocuments(documents)
 }
 
-func (m *merger) mergeDocuments(documents placement) *Text {
-	f := m.file
-	var all []merged
+func (m *merger) documents(documents placement) (all []merged) {
 	for _, versions := range documents.order {
 		if d, isKept := m.document(*versions); isKept {
 			all = append(all, d)
 		}
 	}
 	m.resource = ""
+	return all
+}
+
+func (m *merger) mergeDocuments(documents placement) *Text {
+	f := m.file
+	all := m.documents(documents)
 	if (f.Ours == nil || f.Theirs == nil) && !slices.ContainsFunc(all, func(d merged) bool { return !tree.IsUnset(d.data) }) {
 		return nil
 	}
-	if m.dataConflicts == 0 && f.Ours != nil && f.Theirs != nil {
+	if f.Ours != nil && f.Theirs != nil {
 		text, clashes := m.lines(textOf(f.Base), f.Ours.Text, f.Theirs.Text)
-		if clashes == nil && m.readsAs(text, all) {
+		if clashes == nil && (m.dataConflicts == 0 && m.readsAs(text, all) || m.dataConflicts > 0 && !documents.hasTraffic && m.followsRenames(text)) {
 			m.conflicts = nil
 			return &Text{Text: text}
 		}

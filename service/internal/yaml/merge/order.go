@@ -20,6 +20,9 @@ func interleave[T comparable](leader, follower []T, isFirst func(T) bool) []T {
 			before[next] = append(before[next], thing)
 		}
 	}
+	// What the follower ends with stays at the end, wherever the leader has put the thing before it.
+	last := before[next]
+	delete(before, next)
 	all := make([]T, 0, len(leader))
 	var waiting []T
 	for i, thing := range leader {
@@ -29,5 +32,5 @@ func interleave[T comparable](leader, follower []T, isFirst func(T) bool) []T {
 		}
 		all = append(all, thing)
 	}
-	return slices.Concat(all, waiting, before[len(leader)])
+	return slices.Concat(all, waiting, before[len(leader)], last)
 }

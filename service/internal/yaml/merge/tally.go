@@ -15,29 +15,31 @@ import (
 // counts says how often a document has each comment, or an alias of each name.
 type counts map[string]int
 
-// expected returns what a merged document should have: that of the base, with what either side has added or removed.
-func expected(v Three[counts]) counts {
-	all := counts{}
+// expectation is how often a merged document may have each. The bounds differ where both sides have added one, or both
+// have removed one, since it is not known whether that was the same.
+type expectation struct{ least, most counts }
+
+func expected(v Three[counts]) expectation {
+	e := expectation{counts{}, counts{}}
 	for _, side := range []counts{v.Ours, v.Theirs} {
 		for text := range side {
 			base, ours, theirs := v.Base[text], v.Ours[text], v.Theirs[text]
-			switch {
-			case ours > base && theirs > base:
-				all[text] = max(ours, theirs)
-			case ours < base && theirs < base:
-				all[text] = min(ours, theirs)
-			default:
-				all[text] = ours + theirs - base
+			e.least[text], e.most[text] = ours+theirs-base, ours+theirs-base
+			if ours > base && theirs > base {
+				e.least[text] = max(ours, theirs)
+			}
+			if ours < base && theirs < base {
+				e.most[text] = min(ours, theirs)
 			}
 		}
 	}
-	return all
+	return e
 }
 
-// lacking returns those of c that a document has less often.
-func (c counts) lacking(got counts) (lost []string) {
-	for _, text := range slices.Sorted(maps.Keys(c)) {
-		if got[text] < c[text] {
+// lacking returns those that a document has too seldom.
+func (e expectation) lacking(got counts) (lost []string) {
+	for _, text := range slices.Sorted(maps.Keys(e.least)) {
+		if got[text] < e.least[text] {
 			lost = append(lost, text)
 		}
 	}
@@ -46,8 +48,7 @@ func (c counts) lacking(got counts) (lost []string) {
 
 // tally is what a merge knows of the comments of a document, wherever they stand.
 type tally struct {
-	// counts is what the result should have.
-	counts
+	expectation
 	base counts
 }
 

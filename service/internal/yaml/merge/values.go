@@ -152,6 +152,9 @@ func (d *documentMerger) removal(at place, v values) *yaml.Node {
 }
 
 func (d *documentMerger) mapping(at place, v values) *yaml.Node {
+	if d.pairer.SuspectsRenames {
+		v = d.withRenamedKeys(v)
+	}
 	base, ours, theirs := tree.Index(v.Base), tree.Index(v.Ours), tree.Index(v.Theirs)
 	ourKeys, theirKeys := keysOf(v.Ours), keysOf(v.Theirs)
 	var pairs []*yaml.Node

@@ -37,6 +37,9 @@ type Item struct {
 
 // Pairer pairs the values of one call. It remembers their nodes, and is not safe for concurrent use.
 type Pairer struct {
+	// SuspectsRenames has an item whose identity finds no partner paired like one that has none.
+	SuspectsRenames bool
+
 	budget *budget.Budget
 	hasher tree.Hasher
 	seed   maphash.Seed
@@ -93,6 +96,10 @@ func (p *Pairer) Items(before, after []Item) (Pairing, error) {
 		return Pairing{}, err
 	}
 	pairing := ByIdentity(before, after)
+	if p.SuspectsRenames {
+		forgetUnpaired(pairing.EarlierIdentities, pairing.Later)
+		forgetUnpaired(pairing.LaterIdentities, pairing.Earlier)
+	}
 	earlier, later := pairing.unknown()
 	if len(earlier) == 0 || len(later) == 0 {
 		return pairing, p.budget.Err()
@@ -108,6 +115,14 @@ func (p *Pairer) Items(before, after []Item) (Pairing, error) {
 		p.byPlace(pairing, gap, before, after)
 	}
 	return pairing, p.budget.Err()
+}
+
+func forgetUnpaired(identities []Identity, partners []int) {
+	for i, partner := range partners {
+		if partner == None {
+			identities[i] = Identity{}
+		}
+	}
 }
 
 func (p *Pairer) reserve(bytes int) error {
