@@ -98,7 +98,8 @@ const unsettled Version = "unsettled"
 // VersionOf returns the Version of a file that holds data.
 func VersionOf(data []byte) Version { return Version(fmt.Sprintf("file %x", sha256.Sum256(data))) }
 
-func linkVersion(target string) Version { return Version("link " + target) }
+// LinkVersion returns the Version of a symbolic link that leads to target.
+func LinkVersion(target string) Version { return Version("link " + target) }
 
 // versionAt returns the Version of what has the name, which may be a whole folder.
 func versionAt(d disk, name string) (Version, error) {
@@ -114,7 +115,7 @@ func versionAt(d disk, name string) (Version, error) {
 		return fileVersion(d, name, info)
 	case info.Mode()&fs.ModeSymlink != 0:
 		target, err := d.Readlink(name)
-		return linkVersion(target), err
+		return LinkVersion(target), err
 	}
 	return Version("special " + info.Mode().Type().String()), nil
 }

@@ -26,7 +26,7 @@ type content struct {
 
 func (c content) version() Version {
 	if c.link != "" {
-		return linkVersion(c.link)
+		return LinkVersion(c.link)
 	}
 	return VersionOf(c.data)
 }

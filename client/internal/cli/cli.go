@@ -39,6 +39,8 @@ type app struct {
 	needsNoInput bool
 	// keepsUndecodable is whether a file that is not valid text is read as an empty one, for the command to report.
 	keepsUndecodable bool
+	// takesEveryFile is whether the command works on the files of a folder that are no manifests too, so that those are not skipped.
+	takesEveryFile bool
 }
 
 // Main runs krmctl and returns its exit code.
@@ -54,7 +56,8 @@ func Main(version string) int {
 		Use:   "krmctl",
 		Short: "Edit Kubernetes manifests, and leave every other byte as it was",
 		Long: "krmctl edits Kubernetes manifests, and leaves every other byte as it was.\n\n" +
-			"It exits with 0 on success, 1 if check finds a fault, --check finds a change or get finds nothing, and 2 on an error.",
+			"It exits with 0 on success, and with 2 on an error. It exits with 1 if check finds a fault, diff or --check\n" +
+			"finds a change, merge leaves a conflict, or get finds nothing.",
 		Example: `  krmctl patch --kind Deployment --upsert spec.replicas=3 app.yaml
   krmctl run -f pipeline.yaml --in-place manifests/`,
 		Version:       version,
@@ -67,13 +70,14 @@ func Main(version string) int {
 	a.remote.register(root.PersistentFlags())
 	root.AddCommand(a.get(), a.check(), a.patch(), a.copy(), a.filter(), a.sort(), a.defaults(), a.encrypt(), a.run(), a.function())
 	root.AddCommand(a.setNamespace(), a.rename(), a.substitute(), a.add(), a.configMap(), a.secret())
-	root.AddCommand(a.merge(), a.renderApp(), a.parseOperation(), a.parseTemplate())
+	root.AddCommand(a.compare(), a.merge(), a.renderApp(), a.parseOperation(), a.parseTemplate())
 
 	ran, err := root.ExecuteC()
 	switch {
 	case err == nil:
 		return 0
-	case errors.Is(err, errWouldChange), errors.Is(err, errNothingFound), errors.Is(err, errCheckFailed):
+	case errors.Is(err, errWouldChange), errors.Is(err, errNothingFound), errors.Is(err, errCheckFailed),
+		errors.Is(err, errDifferent), errors.Is(err, errConflicts):
 		return 1
 	case ran == root:
 		// No command was found, and cobra suggests some on lines of their own.

@@ -61,7 +61,7 @@ func defaultKeyFile() string {
 
 // parseIdentities returns the keys that it can use, and what is wrong with the first of the others.
 func parseIdentities(text string) (identities []age.Identity, problem error) {
-	for line := range strings.Lines(strings.ReplaceAll(text, "\ufeff", "")) {
+	for line := range strings.Lines(strings.ReplaceAll(text, byteOrderMark, "")) {
 		line, _, _ = strings.Cut(line, "#")
 		for word := range strings.FieldsSeq(line) {
 			parsed, err := age.ParseIdentities(strings.NewReader(word))

@@ -99,7 +99,7 @@ func firstToken(path string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	for line := range strings.Lines(strings.TrimPrefix(file.text, "\ufeff")) {
+	for line := range strings.Lines(strings.TrimPrefix(file.text, byteOrderMark)) {
 		if token := strings.TrimSpace(line); token != "" && token[0] != '#' {
 			return token, nil
 		}

@@ -38,24 +38,28 @@ func readSource(path string) (source, error) {
 	return decode(path, data)
 }
 
-func (a *app) readStdin() (source, error) {
-	const path = "<stdin>"
-	data, err := io.ReadAll(a.stdin)
-	if err != nil {
-		return source{path: path}, err
-	}
-	return decode(path, data)
-}
+func (a *app) readStdin() (source, error) { return a.readArgument("-") }
 
 // isStream reports whether an argument stands for standard input or a pipe.
 func isStream(path string) bool { return path == "-" || isPipe(path) }
 
 // readArgument reads a file or a pipe, or standard input for "-".
 func (a *app) readArgument(path string) (source, error) {
-	if path == "-" {
-		return a.readStdin()
+	name, data, err := a.readBytes(path)
+	if err != nil {
+		return source{path: name}, err
 	}
-	return readSource(path)
+	return decode(name, data)
+}
+
+// readBytes is readArgument for what need not be text. name is how messages call the argument.
+func (a *app) readBytes(path string) (name string, data []byte, err error) {
+	if path == "-" {
+		data, err = io.ReadAll(a.stdin)
+		return "<stdin>", data, err
+	}
+	data, err = os.ReadFile(path) //nolint:gosec // The user names the file.
+	return path, data, err
 }
 
 // place puts an error in this source if it has a line.

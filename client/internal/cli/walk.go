@@ -145,7 +145,7 @@ func (w *walker) readRules(dir, scope string) error {
 	if scope == "." {
 		scope = ""
 	}
-	w.ignored.AddPatterns([]byte(strings.TrimPrefix(file.text, "\ufeff")), scope)
+	w.ignored.AddPatterns([]byte(strings.TrimPrefix(file.text, byteOrderMark)), scope)
 	if faults := w.ignored.Errors(); len(faults) > 0 {
 		return &fs.PathError{Path: file.path, Err: faults[0]}
 	}
@@ -179,26 +179,38 @@ func (w *walker) isInTemplates(name string) bool {
 // roleOf warns of a file that may hold resources and will not be read. A pipe, a socket or a device has no role.
 func (w *walker) roleOf(name string, entry fs.DirEntry) (kind role, hasRole bool) {
 	isLink := entry.Type()&fs.ModeSymlink != 0
+	whySkipped := ""
 	switch {
 	case isLink && isDir(w.userPath(name)):
-		w.skips.add(w.userPath(name), "it is a link to a folder")
+		whySkipped = "it is a link to a folder"
 	case !service.HasManifestExtension(name) && !isKustomization(name):
 	case w.isInTemplates(name):
-		w.skips.add(w.userPath(name), "it is a template of a Helm chart")
+		whySkipped = "it is a template of a Helm chart"
 	case !entry.Type().IsRegular():
-		w.skips.add(w.userPath(name), "it is a link, or no regular file")
+		whySkipped = "it is a link, or no regular file"
 	default:
 		return manifest, true
+	}
+	hasRole = isLink || entry.Type().IsRegular()
+	if whySkipped != "" && (!hasRole || !w.takesEveryFile) {
+		w.skips.add(w.userPath(name), whySkipped)
 	}
 	if isLink {
 		return symlink, true
 	}
-	return bystander, entry.Type().IsRegular()
+	return bystander, hasRole
+}
+
+// isHidden spares the files of variables that a kustomization's generators read, if the command takes every file.
+func (w *walker) isHidden(name string, isDir bool) bool {
+	base := path.Base(name)
+	holdsVariables := !isDir && (path.Ext(base) == ".env" || strings.HasPrefix(base, ".env."))
+	return strings.HasPrefix(base, ".") && (!holdsVariables || !w.takesEveryFile)
 }
 
 // isUnwanted reports whether the user expects a file or folder to be passed over, and so needs no warning.
 func (w *walker) isUnwanted(name string, isDir bool) (bool, error) {
-	if strings.HasPrefix(path.Base(name), ".") || slices.Contains(w.passedOver, filepath.Join(w.dir.resolved, name)) {
+	if w.isHidden(name, isDir) || slices.Contains(w.passedOver, filepath.Join(w.dir.resolved, name)) {
 		return true, nil
 	}
 	cause, err := w.ruleAgainst(name, isDir)

@@ -32,7 +32,7 @@ func (f *folder) changes(response *krmdv1.RunResponse) []change {
 		if !c.removed {
 			c.result = file.GetText()
 		}
-		if c.added && len(c.sources) == 1 && strings.HasPrefix(c.result, "\ufeff") {
+		if c.added && len(c.sources) == 1 && strings.HasPrefix(c.result, byteOrderMark) {
 			// Only a file that is renamed whole brings its byte order mark along.
 			c.encoding = f.files[c.sources[0]].encoding
 		}
