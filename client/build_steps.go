@@ -39,6 +39,11 @@ func Copy(from, to *krmdv1.Places) *krmdv1.Step {
 	return &krmdv1.Step{Action: &krmdv1.Step_Copy{Copy: &krmdv1.CopyStep{From: from, To: to}}}
 }
 
+// CopyEach is the step that copies every value at from to its counterpart in the selected resource of the same group, kind and name.
+func CopyEach(from *krmdv1.Places, to *krmdv1.Selector) *krmdv1.Step {
+	return &krmdv1.Step{Action: &krmdv1.Step_Copy{Copy: &krmdv1.CopyStep{From: from, To: &krmdv1.Places{Selector: to}, Each: true}}}
+}
+
 // Add is the step that appends resources. filename may be empty.
 func Add(resources *krmdv1.Document, filename string) *krmdv1.Step {
 	return &krmdv1.Step{Action: &krmdv1.Step_Add{Add: &krmdv1.AddStep{Resources: resources, Filename: filename}}}

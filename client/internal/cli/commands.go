@@ -89,9 +89,10 @@ func (a *app) sort() *cobra.Command {
 
 func (a *app) copy() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "copy --from PATH --to PATH [FILE|FOLDER]...",
-		Short:   "Copy one value into the selected resources",
-		Example: `  krmctl copy --from-kind Deployment --from '..containers[name=app].image' --kind CronJob --to ..image manifests/`,
+		Use:     "copy --from PATH (--to PATH | --each) [FILE|FOLDER]...",
+		Short:   "Copy one value into the selected resources, or the values of each resource to its namesake",
+		Example: `  krmctl copy --from-kind Deployment --from '..containers[name=app].image' --kind CronJob --to ..image manifests/
+  krmctl copy --each --from-file 'staging/**' --file 'prod/**' --from ..image --in-place .`,
 	}
 	from, to := &krmdv1.Places{Selector: &krmdv1.Selector{}}, &krmdv1.Places{}
 	f := cmd.Flags()
@@ -101,10 +102,17 @@ func (a *app) copy() *cobra.Command {
 	f.StringVar(&from.Selector.Namespace, "from-namespace", "", "read only resources in this `namespace`")
 	f.StringVar(&from.Selector.File, "from-file", "", "read only the files that this `glob` matches")
 	f.StringVar(&to.Path, "to", "", "the `path` to write")
+	each := f.Bool("each", false, "instead of --to: copy every value to its counterpart in the resource of the same kind and name")
 	selected := selectorFlags(f)
 	return a.newJob(cmd).runStep(cmd, func() (*krmdv1.Step, error) {
 		var err error
 		to.Selector, err = selected()
+		switch {
+		case *each && to.GetPath() != "":
+			return nil, errors.New("give --to or --each, not both: with --each, every value goes to its counterpart")
+		case *each:
+			return client.CopyEach(from, to.GetSelector()), err
+		}
 		return client.Copy(from, to), err
 	})
 }

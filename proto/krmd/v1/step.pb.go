@@ -599,8 +599,11 @@ type CopyStep struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Required. Where to read.
 	From *Places `protobuf:"bytes,1,opt,name=from,proto3" json:"from,omitempty"`
-	// Required. Where to write.
-	To            *Places `protobuf:"bytes,2,opt,name=to,proto3" json:"to,omitempty"`
+	// Where to write. Required, unless each is set, and then it has no path.
+	To *Places `protobuf:"bytes,2,opt,name=to,proto3" json:"to,omitempty"`
+	// Pair each target with the source of the same group, kind and name, and copy every value at from to its
+	// counterpart. The namespace only chooses among several sources. Nothing is created, and what has no counterpart is a warning.
+	Each          bool `protobuf:"varint,3,opt,name=each,proto3" json:"each,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -647,6 +650,13 @@ func (x *CopyStep) GetTo() *Places {
 		return x.To
 	}
 	return nil
+}
+
+func (x *CopyStep) GetEach() bool {
+	if x != nil {
+		return x.Each
+	}
+	return false
 }
 
 // A path in the selected resources.
@@ -1228,10 +1238,11 @@ const file_krmd_v1_step_proto_rawDesc = "" +
 	"\aAddStep\x12/\n" +
 	"\tresources\x18\x01 \x01(\v2\x11.krmd.v1.DocumentR\tresources\x12\x1a\n" +
 	"\bfilename\x18\x02 \x01(\tR\bfilename\x12\x18\n" +
-	"\areplace\x18\x03 \x01(\bR\areplace\"P\n" +
+	"\areplace\x18\x03 \x01(\bR\areplace\"d\n" +
 	"\bCopyStep\x12#\n" +
 	"\x04from\x18\x01 \x01(\v2\x0f.krmd.v1.PlacesR\x04from\x12\x1f\n" +
-	"\x02to\x18\x02 \x01(\v2\x0f.krmd.v1.PlacesR\x02to\"K\n" +
+	"\x02to\x18\x02 \x01(\v2\x0f.krmd.v1.PlacesR\x02to\x12\x12\n" +
+	"\x04each\x18\x03 \x01(\bR\x04each\"K\n" +
 	"\x06Places\x12-\n" +
 	"\bselector\x18\x01 \x01(\v2\x11.krmd.v1.SelectorR\bselector\x12\x12\n" +
 	"\x04path\x18\x02 \x01(\tR\x04path\"\x94\x01\n" +

@@ -22,6 +22,9 @@ func (c *Call) copy(spec *krmdv1.CopyStep) (Step, error) {
 	if err != nil {
 		return Step{}, err
 	}
+	if spec.GetEach() {
+		return c.copyEach(from, spec.GetTo())
+	}
 	to, err := c.places("to", spec.GetTo())
 	run := func(list *document.List) ([]*krmdv1.Outcome, error) {
 		value, level, err := from.soleValue(list)
@@ -58,11 +61,7 @@ func (q Query) soleValue(list *document.List) (value *yaml.Node, level secrecy, 
 	var owner string
 	err = list.EachInOrder(func(cursor *document.Cursor) error {
 		_, _, err := find(q, cursor, func(place keypath.Place, text *source.Reader) (none struct{}, err error) {
-			name := place.Path
-			if q.path.EntersString() && q.call.guard.opened[cursor.Resource] != nil {
-				// The keys inside a decrypted string are a part of the secret.
-				name = "a value at " + q.path.String()
-			}
+			name := q.nameOf(cursor, place)
 			if value != nil && !tree.Equal(value, place.Value) {
 				return none, fault.At(place.Line, apierror.Conflict, "%s differs from %s; narrow the selector or the path to one value", name, owner)
 			}
@@ -81,21 +80,38 @@ func (q Query) soleValue(list *document.List) (value *yaml.Node, level secrecy, 
 		return err
 	})
 	if err == nil && value == nil {
-		err = fault.InPath(apierror.Newf(apierror.NoMatch, "no selected resource has it, so there is nothing to copy"), q.path.String())
+		err = q.foundNothing()
 	}
 	return value, level, err
 }
 
+func (q Query) foundNothing() error {
+	return fault.InPath(apierror.Newf(apierror.NoMatch, "no selected resource has it, so there is nothing to copy"), q.path.String())
+}
+
+// nameOf returns how a message may call a place that the query has found.
+func (q Query) nameOf(cursor *document.Cursor, place keypath.Place) string {
+	if q.path.EntersString() && q.call.guard.opened[cursor.Resource] != nil {
+		// The keys inside a decrypted string are a part of the secret.
+		return "a value at " + q.path.String()
+	}
+	return place.Path
+}
+
 // borrow returns a value that outlives the visit of its resource, with what its text says of it.
 func borrow(b *budget.Budget, value *yaml.Node, text *source.Reader) (*yaml.Node, error) {
-	weight := tree.Weigh(value, b.ResultBytes)
-	if weight.Bytes > b.ResultBytes {
-		return nil, b.TooLarge()
-	}
-	if err := b.Reserve(weight.Nodes * budget.NodeBytes); err != nil {
+	if err := reserveCopy(b, value); err != nil {
 		return nil, err
 	}
 	return text.Borrow(value, source.SpellOutLinks), nil
+}
+
+func reserveCopy(b *budget.Budget, value *yaml.Node) error {
+	weight := tree.Weigh(value, b.ResultBytes)
+	if weight.Bytes > b.ResultBytes {
+		return b.TooLarge()
+	}
+	return b.Reserve(weight.Nodes * budget.NodeBytes)
 }
 
 // refuseCiphertext fails if a value from an encrypted resource holds ciphertext, which is bound to its key and its place.
