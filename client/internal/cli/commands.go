@@ -89,8 +89,8 @@ func (a *app) sort() *cobra.Command {
 
 func (a *app) copy() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "copy --from PATH (--to PATH | --each) [FILE|FOLDER]...",
-		Short:   "Copy one value into the selected resources, or the values of each resource to its namesake",
+		Use:   "copy --from PATH (--to PATH | --each) [FILE|FOLDER]...",
+		Short: "Copy one value into the selected resources, or the values of each resource to its namesake",
 		Example: `  krmctl copy --from-kind Deployment --from '..containers[name=app].image' --kind CronJob --to ..image manifests/
   krmctl copy --each --from-file 'staging/**' --file 'prod/**' --from ..image --in-place .`,
 	}

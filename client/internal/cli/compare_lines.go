@@ -105,7 +105,10 @@ func (a *app) show(ctx context.Context, value *krmdv1.Value) (shownValue, error)
 		return shownValue{}, nil
 	}
 	text, isString := stringOf(value)
-	if strings.Contains(text, arrow) && !strings.Contains(text, "\n") {
+	if strings.Contains(text, "\n") {
+		return blockOf(text), nil
+	}
+	if strings.Contains(text, arrow) {
 		// Without quotes, it would be unclear where the earlier value ends.
 		return shownValue{lines: []string{strconv.Quote(text)}}, nil
 	}
@@ -114,6 +117,19 @@ func (a *app) show(ctx context.Context, value *krmdv1.Value) (shownValue, error)
 	// Other scalars and empty collections read the same in both formats.
 	isCollection := !isString && lines[0] != value.GetJson() && strings.ContainsAny(value.GetJson(), "{[")
 	return shownValue{lines: lines, isBlock: isCollection || len(lines) > 1}, err
+}
+
+// blockOf shows a string of several lines as a literal block, whatever characters it holds.
+func blockOf(text string) shownValue {
+	body, endsInBreak := strings.CutSuffix(text, "\n")
+	lines := []string{"|-"}
+	if endsInBreak {
+		lines = []string{"|"}
+	}
+	for line := range strings.SplitSeq(body, "\n") {
+		lines = append(lines, "  "+line)
+	}
+	return shownValue{lines: lines, isBlock: true}
 }
 
 // differingLines shows the lines in which two strings differ, with a few of those around them.

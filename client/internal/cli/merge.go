@@ -40,7 +40,7 @@ func (a *app) merge() *cobra.Command {
 		Use:   "merge BASE OURS THEIRS",
 		Short: "Bring the changes from BASE to THEIRS into OURS",
 		Long: "merge brings the changes from BASE to THEIRS into OURS, and keeps the rest of OURS as it is. It takes three files, and\n" +
-			"prints the result, or three folders, and prints a diff from OURS to the result. It exits with 1 if conflicts remain.\n\n" +
+			"prints the result, or three folders, and prints each file that would change. It exits with 1 if conflicts remain.\n\n" +
 			"With --in-place on three files it is a merge driver for Git, and merges by lines what it cannot read as YAML.",
 		Example: `  krmctl merge v1.yaml edited.yaml v2.yaml
   krmctl merge --in-place upstream-v1/ ours/ upstream-v2/

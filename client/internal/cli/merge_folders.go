@@ -27,7 +27,7 @@ type update struct {
 	before, after *version
 }
 
-// mergeFolders merges all files of three folders, and prints a diff or writes it to ours.
+// mergeFolders merges all files of three folders, and prints the result or writes it to ours.
 func (m *merging) mergeFolders(ctx context.Context, basePath, ourPath, theirPath string) error {
 	// Ours comes last, since its lock is kept, and one folder may lie in another.
 	paths := []string{basePath, theirPath, ourPath}
@@ -50,12 +50,12 @@ func (m *merging) mergeFolders(ctx context.Context, basePath, ourPath, theirPath
 	if err := f.findUpdates(ctx); err != nil {
 		return err
 	}
-	// This comes first, so that the diff promises nothing that --in-place would refuse.
+	// This comes first, so that what is printed promises nothing that --in-place would refuse.
 	if err := f.checkWritable(); err != nil {
 		return err
 	}
 	if !m.inPlace {
-		return f.printUpdates(ctx)
+		return f.printUpdates()
 	}
 	return f.write(ctx)
 }

@@ -1,52 +1,35 @@
 package cli
 
 import (
-	"context"
-	"fmt"
+	"io"
 	"slices"
 	"strings"
-
-	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
 )
 
-// printUpdates prints a unified diff from our folder to the result, and a line for each file that a diff cannot show.
-func (f *folderMerge) printUpdates(ctx context.Context) error {
+// printUpdates prints each file of ours that would change, in full and under a heading. A unified diff would
+// not do, since Secrets cannot be masked in a text that has conflict markers.
+func (f *folderMerge) printUpdates() error {
 	slices.SortFunc(f.updates, func(a, b update) int { return strings.Compare(a.name, b.name) })
-	var files []*krmdv1.FileVersions
-	var changes []change
-	var unshown strings.Builder
+	var out strings.Builder
 	for _, u := range f.updates {
-		path := f.ours.pathOf(u.name)
-		if !u.isShownByDiff() {
-			kind := changeOfWholeFile(u.name, u.before, u.after).GetChange()
-			fmt.Fprintf(&unshown, "%s would be %s\n", printable(path), kind)
-			continue
+		remark, text := u.preview()
+		out.WriteString("==> " + printable(f.ours.pathOf(u.name)+" ("+remark+")") + " <==\n" + text)
+		if text != "" && !strings.HasSuffix(text, "\n") {
+			out.WriteString("\n")
 		}
-		files = append(files, &krmdv1.FileVersions{Before: optionalText(u.before), After: optionalText(u.after)})
-		changes = append(changes, change{source: source{path: path}, added: u.before == nil})
 	}
-	if len(files) == 0 {
-		return f.printDiff(unshown.String())
-	}
-	for i, label := range f.labelsInDiff(changes) {
-		files[i].Name = label
-	}
-	response, err := f.local.Diff(ctx, &krmdv1.DiffRequest{Files: files})
-	if err != nil {
-		return err
-	}
-	return f.printDiff(response.GetDiff() + unshown.String())
+	_, err := io.WriteString(f.stdout, out.String())
+	return err
 }
 
-// isShownByDiff reports whether the update changes lines of valid text.
-func (u update) isShownByDiff() bool {
-	hasNoLines := func(v *version) bool { return v.isLink() || v.isUndecodable() || v.isBinary() }
-	return !hasNoLines(u.before) && !hasNoLines(u.after) && u.before.content() != u.after.content()
-}
-
-func optionalText(v *version) *string {
-	if v == nil {
-		return nil
+// preview says what happens to the file, and returns its new text if it has one that can be shown.
+func (u update) preview() (remark, text string) {
+	kind := changeOfWholeFile(u.name, u.before, u.after).GetChange()
+	switch {
+	case u.after.isLink():
+		return kind + ", a link to " + string(u.after.data), ""
+	case u.after.isBinary(), u.after.isUndecodable():
+		return kind + ", not shown as it is no valid text", ""
 	}
-	return &v.text
+	return kind, u.after.content()
 }

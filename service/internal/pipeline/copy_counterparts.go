@@ -106,7 +106,7 @@ func (w *counterparts) write(at position, given, old *yaml.Node) (*yaml.Node, er
 		return nil, err
 	}
 	// A value from inside a string would bring the positions of that string along.
-	return tree.Reconcile(w.env.Budget, old, tree.Expand(given)), nil
+	return tree.Reconcile(w.env.Budget, old, bareCopy(given)), nil
 }
 
 func (w *counterparts) inMappings(at position, given, old *yaml.Node) (*yaml.Node, error) {

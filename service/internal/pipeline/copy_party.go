@@ -92,9 +92,18 @@ func (p *party) readAsSource(from Query, cursor *document.Cursor) error {
 	if err := reserveCopy(from.call.Budget, root); err != nil {
 		return err
 	}
-	// The copy has no comments, so those of the targets stay.
-	p.root = tree.Expand(root)
+	p.root = bareCopy(root)
 	return nil
+}
+
+// bareCopy is tree.Expand, but keeps the tags that were written. It has no comments or quotes, so those of a target stay.
+func bareCopy(n *yaml.Node) *yaml.Node {
+	n = tree.Resolve(n)
+	bare := &yaml.Node{Kind: n.Kind, Tag: n.Tag, Value: n.Value, Style: n.Style & yaml.TaggedStyle}
+	for _, child := range tree.Children(n) {
+		bare.Content = append(bare.Content, bareCopy(child))
+	}
+	return bare
 }
 
 func (p *party) readAsTarget(to Query, cursor *document.Cursor) error {
