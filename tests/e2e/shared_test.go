@@ -20,7 +20,7 @@ func TestConformance(t *testing.T) {
 func TestConformanceOfCommands(t *testing.T) {
 	needShared(t)
 	// The case removed-ksu looks for a folder by a path through another, which it wants to be gone.
-	for _, suite := range []string{"safe", "comments", "repository", "secrets --skip removed-ksu", "check"} {
+	for _, suite := range []string{"safe", "comments", "repository", "secrets --skip removed-ksu", "check", "merge"} {
 		t.Log(newShell(t).run(`python3 "$SHARED/conformance/commands" krmctl ` + suite))
 	}
 }
@@ -28,6 +28,11 @@ func TestConformanceOfCommands(t *testing.T) {
 func TestCheckAgreesWithTheRecordedVerdictsOfAnAPIServer(t *testing.T) {
 	needShared(t)
 	t.Log(newShell(t).run(`python3 "$SHARED/conformance/verdicts" krmctl`))
+}
+
+func TestMergesFromRealHistoryComeOutRight(t *testing.T) {
+	needShared(t)
+	t.Log(newShell(t).run(`python3 "$SHARED/conformance/merges" krmctl`))
 }
 
 func TestRealKustomizeTreesBuildAsAsked(t *testing.T) {
