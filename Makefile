@@ -64,6 +64,7 @@ tools: ## Install what e2e and bench need into .tools/, with micromamba and Go
 		nushell=0.101.0 go-yq kustomize grpcurl jq kubernetes-client kubernetes-server etcd go-sops age flux kubernetes-helm=4
 	CGO_ENABLED=0 go build -modfile=.ci/kpt/go.mod -o .tools/bin/kpt github.com/GoogleContainerTools/kpt
 	CGO_ENABLED=0 go build -modfile=.ci/kubeconform/go.mod -o .tools/bin/kubeconform github.com/yannh/kubeconform/cmd/kubeconform
+	CGO_ENABLED=0 go build -modfile=.ci/dyff/go.mod -o .tools/bin/dyff github.com/homeport/dyff/cmd/dyff
 	go -C tests/e2e/testdata/generated-client tool oapi-codegen -version
 
 e2e: $(NPM_DONE) ## Test with real programs: those of `make tools`, and curl, git, python3, buildah, node and chromium
@@ -75,7 +76,7 @@ load: ## Test failover and overload on loopback (Linux, about 4 GB of memory)
 conformance: ## Run the conformance runner in SHARED against a real krmd
 	SHARED=$(SHARED) go test -count=1 -tags e2e -v -run Conformance ./tests/e2e
 
-bench: ## Measure beside RELEASE, kyaml, yq, kubeconform and, if SHARED has it, patch.nu (ARGS=-full takes longer)
+bench: ## Measure beside RELEASE, kyaml, yq, kubeconform, dyff and, if SHARED has it, patch.nu (ARGS=-full takes longer)
 	go run ./tests/bench -release $(RELEASE) -manifests '$(wildcard $(SHARED)/public/manifests)' -patch-nu '$(wildcard $(SHARED)/peers/patch.nu)' $(ARGS)
 
 fuzz: ## Run each fuzz target for FUZZTIME

@@ -53,8 +53,8 @@ func (b *bench) againstKubeconform() table {
 
 // validators builds krmctl, and makes the schemas for kubeconform. It returns the two in that order.
 func (b *bench) validators() ([]validator, error) {
-	krmctl := b.now.programs.Path("krmctl")
-	if _, err := output(exec.Command("go", "build", "-o", krmctl, "./client/cmd/krmctl")); err != nil {
+	krmctl, err := b.krmctl()
+	if err != nil {
 		return nil, err
 	}
 	schemas, err := os.MkdirTemp(b.folder, "schemas-")
@@ -140,17 +140,18 @@ func (b *bench) provenManifests(validators []validator, perFile int) (string, er
 
 // builtInResources returns the text of each. Flux's kind is left out of the workload, since Kubernetes' OpenAPI file lacks it.
 func builtInResources() ([]string, error) {
-	request := &krmdv1.GetRequest{
-		ResourceList: client.YAML(workload.YAML(2 * resourcesToCheck)),
-		Selector:     client.Kinds("Deployment", "Service", "ConfigMap"),
-		WithText:     true,
-	}
+	return textsOfResources(resourcesToCheck, client.Kinds("Deployment", "Service", "ConfigMap"))
+}
+
+// textsOfResources returns those of so many of the workload's, of which the selector must match at least half.
+func textsOfResources(count int, selector *krmdv1.Selector) ([]string, error) {
+	request := &krmdv1.GetRequest{ResourceList: client.YAML(workload.YAML(2 * count)), Selector: selector, WithText: true}
 	response, err := service.New(service.Limits{}).Get(context.Background(), request)
 	if err != nil {
 		return nil, err
 	}
 	var texts []string
-	for _, match := range response.GetMatches()[:resourcesToCheck] {
+	for _, match := range response.GetMatches()[:count] {
 		texts = append(texts, match.GetText())
 	}
 	return texts, nil

@@ -1,4 +1,4 @@
-// Command bench measures krmd beside its last release, kyaml, patch.nu, yq and kubeconform in one run, and prints
+// Command bench measures krmd beside its last release, kyaml, patch.nu, yq, kubeconform and dyff in one run, and prints
 // Markdown tables. It fails if two contestants give different data, and never because of a time.
 package main
 
@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"sync"
 )
 
 type bench struct {
@@ -18,6 +19,8 @@ type bench struct {
 	// folder holds the programs and their input until the run ends.
 	folder       string
 	now, release *version
+	// krmctl builds that program when it is first needed, and returns its path.
+	krmctl func() (string, error)
 }
 
 func main() {
@@ -57,12 +60,14 @@ func (b *bench) run(commit, manifests string) (err error) {
 		return err
 	}
 	defer b.now.stop()
+	b.krmctl = sync.OnceValues(b.now.buildKrmctl)
 
 	lists, err := b.lists(manifests)
 	if err != nil {
 		return err
 	}
-	tables := []table{b.againstRelease(lists), b.stepsAgainstEdits(lists), b.againstPeers(lists), b.againstKubeconform(), b.growth(), b.peakMemory()}
+	tables := []table{b.againstRelease(lists), b.stepsAgainstEdits(lists), b.againstPeers(lists), b.againstKubeconform()}
+	tables = append(tables, b.againstDyff(), b.growthOfVersions(), b.growth(), b.peakMemory())
 	if b.full {
 		tables = append(tables, b.throughput())
 	}

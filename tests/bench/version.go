@@ -33,6 +33,13 @@ func startVersion(source, into string) (*version, error) {
 	return &version{programs: programs, server: server}, err
 }
 
+// buildKrmctl builds that of the working tree beside the version's other programs.
+func (v *version) buildKrmctl() (string, error) {
+	path := v.programs.Path("krmctl")
+	_, err := output(exec.Command("go", "build", "-o", path, "./client/cmd/krmctl"))
+	return path, err
+}
+
 func (v *version) stop() {
 	_ = v.server.Stop(os.Kill) // The only error is that it was killed.
 }
