@@ -7,6 +7,7 @@ import (
 	"io"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -140,7 +141,7 @@ func (c *comparison) findChanges(ctx context.Context) error {
 	request := &krmdv1.DiffRequest{Files: c.manifests, ByMeaning: true}
 	response, err := invoke(ctx, &c.remote, request, c.local.Diff, (*client.Client).Diff)
 	c.changes = append(response.GetChanges(), ofOtherFiles...)
-	return reword(err, func(e *apierror.Error) { c.place(ctx, e) })
+	return reword(err, c.place)
 }
 
 func optionalContent(v *version) *string {
@@ -160,20 +161,11 @@ func changeOfWholeFile(name string, before, after *version) *krmdv1.Change {
 	return &krmdv1.Change{File: name, Change: changed}
 }
 
-// place gives an error the user's name for its file. The error does not say which version it is about, so the earlier one is read alone.
-func (c *comparison) place(ctx context.Context, e *apierror.Error) {
-	if e.File == "" {
-		return
+// place gives an error the user's name for its file, which the service calls by its version and its name.
+func (c *comparison) place(e *apierror.Error) {
+	if version, name, found := strings.Cut(e.File, "/"); found {
+		e.File = c.pathOf(name, version == "before")
 	}
-	alone := &krmdv1.FileVersions{Name: e.File, Before: optionalContent(c.earlier.files[e.File])}
-	_, err := c.local.Diff(ctx, &krmdv1.DiffRequest{Files: []*krmdv1.FileVersions{alone}, ByMeaning: true})
-	e.File = c.pathOf(e.File, isSameFault(err, e))
-}
-
-// isSameFault reports whether err has the reason and the line of a refusal.
-func isSameFault(err error, refusal *apierror.Error) bool {
-	other, isRefusal := errors.AsType[*apierror.Error](err)
-	return isRefusal && other.Reason == refusal.Reason && other.Line == refusal.Line
 }
 
 // pathOf returns the user's name for the earlier or the later version of a file, or for the one that exists.

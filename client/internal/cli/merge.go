@@ -97,14 +97,12 @@ func (m *merging) requestFor(v versions) *krmdv1.MergeRequest {
 	}
 }
 
-// place gives an error the user's name for its file. The error does not say which version it is about, so each is read alone.
-func (m *merging) place(ctx context.Context, e *apierror.Error, v versions) {
-	for _, suspect := range []*version{v.ours, v.theirs, v.base} {
-		_, err := m.local.Merge(ctx, m.requestFor(versions{ours: suspect, theirs: suspect}))
-		if isSameFault(err, e) {
-			e.File = suspect.path
-			return
-		}
+// placeInVersion gives an error the user's name for its file, which the service calls by its side and its name.
+func placeInVersion(e *apierror.Error, versionsOf func(name string) versions) {
+	side, name, _ := strings.Cut(e.File, "/")
+	v := versionsOf(name)
+	if broken := map[string]*version{"base": v.base, ourSide: v.ours, theirSide: v.theirs}[side]; broken != nil {
+		e.File = broken.path
 	}
 }
 

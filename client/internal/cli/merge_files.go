@@ -90,7 +90,7 @@ func (m *merging) byMeaning(ctx context.Context, v versions) (*version, error) {
 	}
 	response, err := m.call(ctx, m.requestFor(v))
 	if err != nil {
-		return nil, reword(err, func(e *apierror.Error) { m.place(ctx, e, v) })
+		return nil, reword(err, func(e *apierror.Error) { placeInVersion(e, func(string) versions { return v }) })
 	}
 	m.addConflicts(v.ours.path, response.GetConflicts()...)
 	return v.ours.withContent(client.Text(response.GetResult())), nil

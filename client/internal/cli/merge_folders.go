@@ -129,7 +129,7 @@ func (f *folderMerge) mergeManifests(ctx context.Context, names []string) error 
 		Prefer:     f.prefer,
 	})
 	if err != nil {
-		return reword(err, func(e *apierror.Error) { f.place(ctx, e, f.versionsOf(e.File)) })
+		return reword(err, func(e *apierror.Error) { placeInVersion(e, f.versionsOf) })
 	}
 	for _, conflict := range response.GetConflicts() {
 		f.addConflicts(f.ours.pathOf(conflict.GetFile()), conflict)

@@ -281,3 +281,11 @@ func exact(n *yaml.Node) decimal {
 	}
 	return decimal{digits: strings.ToLower(strings.TrimPrefix(Spelling(n), "+"))}
 }
+
+// OwnTag returns a tag that a program has made up, such as !Ref, or "".
+func OwnTag(n *yaml.Node) string {
+	if n = Resolve(n); n == nil || !strings.HasPrefix(n.Tag, "!") || strings.HasPrefix(n.Tag, "!!") {
+		return ""
+	}
+	return n.Tag
+}

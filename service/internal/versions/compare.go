@@ -3,6 +3,7 @@ package versions
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
@@ -16,6 +17,7 @@ import (
 	"github.com/krmd/krmd/service/internal/tree"
 	"github.com/krmd/krmd/service/internal/yaml/compare"
 	"github.com/krmd/krmd/service/internal/yaml/pair"
+	"github.com/krmd/krmd/service/internal/yaml/source"
 	"github.com/krmd/krmd/service/internal/yaml/syntax"
 )
 
@@ -33,8 +35,18 @@ func Compare(b *budget.Budget, table *schema.Table, files []diff.File) ([]*krmdv
 		return nil, err
 	}
 	isKept := map[*pair.Document]bool{}
+	c.after = slices.DeleteFunc(c.after, func(d *pair.Document) bool {
+		old := partners[d]
+		isKept[old] = true
+		c.veil.note(old, d)
+		return old != nil && compare.IsSame(old.Root, d.Root)
+	})
+	for _, d := range c.before {
+		if !isKept[d] {
+			c.veil.note(d, nil)
+		}
+	}
 	for _, d := range c.after {
-		isKept[partners[d]] = true
 		if err := c.compare(pairer, partners[d], d); err != nil {
 			return nil, err
 		}
@@ -60,17 +72,22 @@ func (c *comparison) read(f diff.File) error {
 		c.veil.unchanged = append(c.veil.unchanged, f.Before)
 		return nil
 	}
-	before, isEarlierText, err := c.resources(f.Name, f.Before)
+	earlier, later, same := c.split(f)
+	before, isEarlierText, err := c.resources(f.Name, f.Before, earlier)
 	if err != nil {
-		return fault.InFile(fault.In(err, "the earlier version"), f.Name)
+		return fault.InFile(err, "before/"+f.Name)
 	}
-	after, isLaterText, err := c.resources(f.Name, f.After)
+	after, isLaterText, err := c.resources(f.Name, f.After, later)
 	if err != nil {
-		return fault.InFile(fault.In(err, "the later version"), f.Name)
+		return fault.InFile(err, "after/"+f.Name)
 	}
 	if !isEarlierText && !isLaterText {
 		c.before, c.after = append(c.before, before...), append(c.after, after...)
-		c.veil.changed = append(c.veil.changed, f)
+		if same > 0 {
+			// This stands for the documents that were not read, so that none of the others counts as alone in its file.
+			rest := &pair.Document{Source: &source.Value{}, Root: tree.Bool(true), File: f.Name, Identity: f.Name}
+			c.before, c.after = append(c.before, rest), append(c.after, rest)
+		}
 		return nil
 	}
 	// Nothing is known of what such a file holds, so none of it is shown.
@@ -84,10 +101,33 @@ func (c *comparison) read(f diff.File) error {
 	return nil
 }
 
+// split returns the documents of each version of a file, less the resources that have the same text in both, which it counts.
+func (c *comparison) split(f diff.File) (earlier, later []syntax.Source, same int) {
+	sourcesOf := func(text string) (all []syntax.Source, counts map[string]int) {
+		text, _ = syntax.Normalize(text)
+		all, counts = slices.Collect(syntax.Documents(text, 1)), map[string]int{}
+		for _, src := range all {
+			counts[src.Text]++
+		}
+		return all, counts
+	}
+	earlier, inEarlier := sourcesOf(f.Before)
+	later, inLater := sourcesOf(f.After)
+	// A document with no header may pair by its place among the others, and so has to stay.
+	isSame := func(src syntax.Source) bool {
+		return inEarlier[src.Text] == 1 && inLater[src.Text] == 1 && strings.Contains(src.Text, "kind")
+	}
+	for _, src := range earlier {
+		if isSame(src) {
+			c.veil.unchanged, same = append(c.veil.unchanged, src.Text), same+1
+		}
+	}
+	return slices.DeleteFunc(earlier, isSame), slices.DeleteFunc(later, isSame), same
+}
+
 // resources returns the documents of a text that have content, with the items of each list of resources in its place. isText is set for what is no YAML.
-func (c *comparison) resources(file, text string) (all []*pair.Document, isText bool, err error) {
-	text, _ = syntax.Normalize(text)
-	documents, err := c.documents(file, text)
+func (c *comparison) resources(file, text string, sources []syntax.Source) (all []*pair.Document, isText bool, err error) {
+	documents, err := c.documents(file, slices.Values(sources))
 	if isNoYAML(text, err) || isProse(documents) || fault.Is(err, apierror.InvalidDocument) && !isYAMLByName(file) {
 		return nil, true, nil
 	}
@@ -103,7 +143,7 @@ func (c *comparison) resources(file, text string) (all []*pair.Document, isText 
 			continue
 		}
 		for _, item := range items {
-			all = append(all, c.described(pair.Document{Source: d.Source, Offset: d.Offset, Root: item, File: file}))
+			all = append(all, c.described(pair.Document{Source: d.Source, Root: item, File: file}))
 		}
 	}
 	return all, false, err
@@ -112,9 +152,6 @@ func (c *comparison) resources(file, text string) (all []*pair.Document, isText 
 func (c *comparison) compare(pairer *pair.Pairer, before, after *pair.Document) error {
 	if before == nil {
 		c.add(after, compare.Change{Kind: compare.Added, Line: after.Root.Line})
-		return nil
-	}
-	if tree.Equal(before.Root, after.Root) {
 		return nil
 	}
 	earlier, later, err := c.veil.over(before, after)

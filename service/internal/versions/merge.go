@@ -3,6 +3,7 @@ package versions
 import (
 	"cmp"
 	"errors"
+	"path"
 	"strings"
 
 	"github.com/krmd/krmd/proto/apierror"
@@ -78,7 +79,7 @@ func (m Merging) read(r *reader, f File) (merge.File, error) {
 		}
 		text, _ := syntax.Normalize(version.Text)
 		text = withLineEnds(text, emit.LineEnding(ourText))
-		documents, err := r.documents(f.Name, text)
+		documents, err := r.documents(f.Name, syntax.Documents(text, 1))
 		for _, d := range documents {
 			if key := merge.RepeatedKey(d.Root); key != nil && err == nil {
 				err = fault.At(key.Line, apierror.InvalidDocument, "a key appears twice")
@@ -88,7 +89,7 @@ func (m Merging) read(r *reader, f File) (merge.File, error) {
 			return asTexts(f), nil
 		}
 		version.Documents = documents
-		broken = cmp.Or(broken, fault.In(err, [...]string{"base", "ours", "theirs"}[i]))
+		broken = cmp.Or(broken, fault.InFile(err, path.Join([...]string{"base", "ours", "theirs"}[i], f.Name)))
 	}
 	file.ByLines = false
 	return file, broken

@@ -4,6 +4,7 @@ package versions
 
 import (
 	"cmp"
+	"iter"
 	"strings"
 
 	"github.com/krmd/krmd/proto/apierror"
@@ -28,12 +29,11 @@ func newReader(b *budget.Budget, table *schema.Table) *reader {
 	return &reader{b, syntax.NewParser(b), schema.NewKinds(b, table)}
 }
 
-// documents reads a text that syntax.Normalize has given.
-func (r *reader) documents(file, text string) ([]*pair.Document, error) {
+// documents reads some of those of a file.
+func (r *reader) documents(file string, sources iter.Seq[syntax.Source]) ([]*pair.Document, error) {
 	const bytesPerDocument = 800
 	var all []*pair.Document
-	offset := 0
-	for src := range syntax.Documents(text, 1) {
+	for src := range sources {
 		value, err := source.Open(r.parser, src)
 		if err == nil {
 			err = cmp.Or(r.budget.CountAliased(value.Aliased), r.budget.Reserve(bytesPerDocument), r.budget.Err())
@@ -41,8 +41,7 @@ func (r *reader) documents(file, text string) ([]*pair.Document, error) {
 		if err != nil {
 			return nil, err
 		}
-		all = append(all, r.described(pair.Document{Source: &value, Offset: offset, Root: value.Root, File: file}))
-		offset += len(src.Text)
+		all = append(all, r.described(pair.Document{Source: &value, Root: value.Root, File: file}))
 	}
 	return all, nil
 }

@@ -1,27 +1,41 @@
 package versions
 
 import (
+	"cmp"
+	"slices"
+	"strings"
+
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
 	"github.com/krmd/krmd/service/internal/budget"
-	"github.com/krmd/krmd/service/internal/secrets/diff"
 	"github.com/krmd/krmd/service/internal/secrets/mask"
 	"github.com/krmd/krmd/service/internal/tree"
 	"github.com/krmd/krmd/service/internal/yaml/emit"
 	"github.com/krmd/krmd/service/internal/yaml/pair"
+	"github.com/krmd/krmd/service/internal/yaml/source"
 )
 
 // veil hides in a list of changes what a unified diff would hide in the text.
 type veil struct {
 	budget *budget.Budget
-	// changed holds the files that are compared, and unchanged the other texts, from whose Secrets a value may have been copied.
-	changed   []diff.File
-	unchanged []string
+	// earlier and later hold the texts that were read, and unchanged the others, from whose Secrets a value may have been copied.
+	earlier, later []*source.Value
+	unchanged      []string
 
 	// The rest is set when the first change is found.
-	masker         *mask.Masker
-	earlier, later map[string]mask.Covered
+	masker  *mask.Masker
+	covered map[*source.Value]mask.Covered
+}
+
+// note takes the versions of a document, of which one may be nil.
+func (v *veil) note(before, after *pair.Document) {
+	if before != nil {
+		v.earlier = append(v.earlier, before.Source)
+	}
+	if after != nil {
+		v.later = append(v.later, after.Source)
+	}
 }
 
 // over returns the two versions of a document as they may be shown.
@@ -29,34 +43,30 @@ func (v *veil) over(before, after *pair.Document) (earlier, later veiled, err er
 	if v.masker == nil {
 		err = v.study()
 	}
-	return veiled{v.budget, before, v.earlier[before.File], nil}, veiled{v.budget, after, v.later[after.File], v.masker}, err
+	return veiled{v.budget, before, v.covered[before.Source], nil}, veiled{v.budget, after, v.covered[after.Source], v.masker}, err
 }
 
-func (v *veil) study() error {
-	v.masker, v.earlier, v.later = mask.New(v.budget), map[string]mask.Covered{}, map[string]mask.Covered{}
+// study shows the masker the texts in the order that it needs. The items of a list share one.
+func (v *veil) study() (err error) {
+	v.masker, v.covered = mask.New(v.budget), map[*source.Value]mask.Covered{}
+	maskEach := func(texts []*source.Value, mask func(string) (string, error)) {
+		for _, text := range texts {
+			if _, isDone := v.covered[text]; !isDone && err == nil {
+				_, err = mask(text.Text)
+				v.covered[text] = v.masker.Covered()
+			}
+		}
+	}
 	for _, text := range v.unchanged {
-		if err := v.masker.Unchanged(text); err != nil {
-			return err
-		}
+		err = cmp.Or(err, v.masker.Unchanged(text))
 	}
-	for _, f := range v.changed {
-		if _, err := v.masker.Before(f.Before); err != nil {
-			return err
-		}
-		v.earlier[f.Name] = v.masker.Covered()
+	maskEach(v.earlier, v.masker.Before)
+	v.later = slices.Compact(v.later)
+	for _, text := range v.later {
+		err = cmp.Or(err, v.masker.Later(text.Text))
 	}
-	for _, f := range v.changed {
-		if err := v.masker.Later(f.After); err != nil {
-			return err
-		}
-	}
-	for _, f := range v.changed {
-		if _, err := v.masker.After(f.After); err != nil {
-			return err
-		}
-		v.later[f.Name] = v.masker.Covered()
-	}
-	return nil
+	maskEach(v.later, v.masker.After)
+	return err
 }
 
 // veiled is one version of a document.
@@ -76,11 +86,11 @@ func (v veiled) mayShow(n *yaml.Node) bool {
 		return true
 	}
 	if !layout.Has(n) {
-		return !v.covered.Hides(v.Offset, v.Offset+len(v.Source.Text))
+		return !v.covered.Hides(0, len(v.Source.Text))
 	}
 	if n.Kind == yaml.ScalarNode {
 		start, end := layout.Content(n)
-		return !v.covered.Hides(v.Offset+start, v.Offset+end)
+		return !v.covered.Hides(start, end)
 	}
 	pairs := tree.Pairs(n)
 	for i := 0; i < len(pairs); i += 2 {
@@ -113,6 +123,10 @@ func (v veiled) valueOf(n *yaml.Node, isInString bool) (*krmdv1.Value, error) {
 func (v veiled) withStars(n *yaml.Node, isInString bool) (_ *yaml.Node, err error) {
 	if !isInString && !v.mayShow(n) {
 		return tree.String(mask.Stars), nil
+	}
+	// JSON has no way to say these.
+	if _, isFinite := tree.JSONNumber(n); tree.IsScalar(n) && (tree.OwnTag(n) != "" || tree.TypeOf(n) == tree.NumberType && !isFinite) {
+		n = tree.String(strings.TrimSpace(tree.OwnTag(n) + " " + tree.Spelling(n)))
 	}
 	if text := tree.Text(n); text != "" && v.masker != nil {
 		text, err = v.masker.Added(text)

@@ -3,7 +3,9 @@ package compare
 
 import (
 	"cmp"
+	"maps"
 	"path"
+	"slices"
 	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -70,6 +72,20 @@ func (c *Comparer) Compare(shape pair.Shape, before, after *yaml.Node) ([]Change
 	return c.changes, err
 }
 
+// IsSame reports whether two values have the same data, under the same tags.
+func IsSame(a, b *yaml.Node) bool {
+	return tree.Equal(a, b) && (!hasOwnTag(a) && !hasOwnTag(b) || haveSameTags(a, b))
+}
+
+func hasOwnTag(n *yaml.Node) bool {
+	return n != nil && (tree.OwnTag(n) != "" || slices.ContainsFunc(tree.Resolve(n).Content, hasOwnTag))
+}
+
+func haveSameTags(a, b *yaml.Node) bool {
+	return tree.OwnTag(a) == tree.OwnTag(b) && slices.EqualFunc(tree.Elements(a), tree.Elements(b), haveSameTags) &&
+		maps.EqualFunc(tree.Index(a), tree.Index(b), haveSameTags)
+}
+
 func (c *Comparer) add(kind Kind, at place, before, after *yaml.Node) error {
 	const changeBytes = 500
 	where := at.later
@@ -91,9 +107,9 @@ func (c *Comparer) value(at place, before, after *yaml.Node) error {
 		return c.add(Added, at, nil, after)
 	case after == nil:
 		return c.add(Removed, at, before, nil)
-	case tree.Equal(before, after):
+	case IsSame(before, after):
 		return c.Budget.Err()
-	case !c.mayShow(before, false) || !c.mayShow(after, true):
+	case !c.mayShow(before, false) || !c.mayShow(after, true), tree.OwnTag(before) != tree.OwnTag(after):
 	case tree.IsMap(before) && tree.IsMap(after):
 		return c.mappings(at, before, after)
 	case tree.IsList(before) && tree.IsList(after):
@@ -122,7 +138,7 @@ func (c *Comparer) mappings(at place, before, after *yaml.Node) error {
 	if err := visit(tree.Pairs(before), earlier, func(key string) bool { return later[key] == nil }); err != nil {
 		return err
 	}
-	return visit(tree.Pairs(after), later, func(key string) bool { return !tree.Equal(earlier[key], later[key]) })
+	return visit(tree.Pairs(after), later, func(key string) bool { return !IsSame(earlier[key], later[key]) })
 }
 
 func (c *Comparer) lists(at place, before, after *yaml.Node) error {
@@ -147,7 +163,7 @@ func (c *Comparer) lists(at place, before, after *yaml.Node) error {
 		if partner := pairing.Earlier[i]; partner != pair.None {
 			old = earlier[partner].Value
 		}
-		if err == nil && !tree.Equal(old, item.Value) {
+		if err == nil && !IsSame(old, item.Value) {
 			err = c.value(element(pairing.Earlier[i], i, pairing.LaterIdentities[i], item.Value, true), old, item.Value)
 		}
 	}
@@ -172,7 +188,7 @@ func (c *Comparer) texts(at place, before, after *yaml.Node) error {
 	if earlier.JSON && later.JSON {
 		format = keypath.JSON
 	}
-	if tree.Equal(earlier.Root, later.Root) && format == keypath.YAML && !isNamedAsYAML(at.later.Key()) {
+	if IsSame(earlier.Root, later.Root) && format == keypath.YAML && !isNamedAsYAML(at.later.Key()) {
 		// A script may read as YAML by chance, and what YAML takes for its layout or comments may then matter.
 		return c.add(Changed, at, before, after)
 	}

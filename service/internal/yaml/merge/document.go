@@ -11,6 +11,7 @@ import (
 	"github.com/krmd/krmd/proto/apierror"
 	"github.com/krmd/krmd/service/internal/fault"
 	"github.com/krmd/krmd/service/internal/tree"
+	"github.com/krmd/krmd/service/internal/yaml/compare"
 	"github.com/krmd/krmd/service/internal/yaml/emit"
 	"github.com/krmd/krmd/service/internal/yaml/pair"
 	"github.com/krmd/krmd/service/internal/yaml/source"
@@ -46,7 +47,7 @@ func (m *merger) document(v versions) (_ merged, isKept bool) {
 		return asItIs(v.Theirs)
 	case v.Ours == nil || v.Theirs == nil:
 		kept := cmp.Or(v.Ours, v.Theirs)
-		if tree.Equal(v.Base.Root, kept.Root) && !newTally(v).hasNewComment(kept.Source, 0, len(kept.Source.Text)) {
+		if compare.IsSame(v.Base.Root, kept.Root) && !newTally(v).hasNewComment(kept.Source, 0, len(kept.Source.Text)) {
 			return merged{}, false
 		}
 		m.conflict(nil, lineOf(v.Ours), removalProblem(v.Ours == nil))
@@ -56,7 +57,7 @@ func (m *merger) document(v versions) (_ merged, isKept bool) {
 			m.textConflict(nil, v.Ours.Source.Line+line-1, bothChangedComment)
 		}
 		return merged{text: text, from: v.Ours}, true
-	case v.Base == nil && !tree.Equal(v.Ours.Root, v.Theirs.Root):
+	case v.Base == nil && !compare.IsSame(v.Ours.Root, v.Theirs.Root):
 		m.conflict(nil, lineOf(v.Ours), bothAdded)
 	case v.Ours.Root == nil || v.Theirs.Root == nil || v.Base != nil && v.Base.Root == nil:
 		m.conflict(nil, lineOf(v.Ours), bothChanged)
@@ -131,17 +132,17 @@ func (d *documentMerger) splice(data *yaml.Node) (string, error) {
 	return written.Text, err
 }
 
-// checkForLosses makes it a conflict if a result lacks an alias or a comment that neither side has removed.
+// checkForLosses makes it a conflict if a result lacks an alias, a tag or a comment that neither side has removed.
 func (d *documentMerger) checkForLosses(result merged, byLines string) merged {
 	written, err := source.Open(syntax.NewParser(d.budget), syntax.Source{Text: result.text, JSON: d.Ours.Source.JSON})
 	if d.err = cmp.Or(d.err, err); d.failed() {
 		return result
 	}
 	lostComments := d.comments.lacking(commentsOf(&written))
-	aliases := expected(Three[counts]{aliasesOf(d.Base.Root), aliasesOf(d.Ours.Root), aliasesOf(d.Theirs.Root)})
+	marks := expected(Three[counts]{marksOf(d.Base.Root), marksOf(d.Ours.Root), marksOf(d.Theirs.Root)})
 	switch {
-	case d.isDetached || aliases.lacking(aliasesOf(written.Root)) != nil:
-		d.conflict(nil, lineOf(d.Ours), "an alias that one side has added cannot stay as it is beside the changes of the other")
+	case d.isDetached || marks.lacking(marksOf(written.Root)) != nil:
+		d.conflict(nil, lineOf(d.Ours), "an alias or a tag that one side has added cannot stay as it is beside the changes of the other")
 		if d.showsLosses {
 			result = d.asWritten(byLines, result)
 		}
@@ -165,12 +166,15 @@ func (d *documentMerger) asWritten(text string, like merged) merged {
 	return merged{text, written.Root, like.from}
 }
 
-func aliasesOf(root *yaml.Node) counts {
+// marksOf counts the aliases and the tags, of which the data know nothing.
+func marksOf(root *yaml.Node) counts {
 	all := counts{}
 	var visit func(n *yaml.Node)
 	visit = func(n *yaml.Node) {
 		if n.Kind == yaml.AliasNode {
 			all[n.Value]++
+		} else if tag := tree.OwnTag(n); tag != "" {
+			all[tag]++
 		}
 		for _, child := range n.Content {
 			visit(child)
@@ -232,9 +236,9 @@ func joinDocuments(all []merged, file *Text) string {
 	for i, d := range all {
 		text := d.text
 		switch isMarked := syntax.IsMarker(text, marker) || syntax.IsDirective(text); {
-		case i == 0 && !startsMarked && d.from.Offset > 0:
+		case i == 0 && !startsMarked && d.from.Source.Line > 1:
 			text = strings.TrimPrefix(text, marker+eol)
-		case i > 0 && !isMarked && !(d.from.Source.JSON && all[0].from.Source.JSON):
+		case i > 0 && !isMarked && (!d.from.Source.JSON || !all[0].from.Source.JSON):
 			text = marker + eol + text
 		}
 		if i < len(all)-1 && !d.from.Source.JSON {

@@ -151,8 +151,10 @@ func (m *merger) marked(ours Result, documents placement) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	text, err := withMarkers(m.budget, ours.Text, theirs.Text)
-	return Result{Name: ours.Name, Text: text}, err
+	ourText, encoding := syntax.Normalize(ours.Text)
+	theirText, _ := syntax.Normalize(theirs.Text)
+	text, err := withMarkers(m.budget, ourText, theirText)
+	return Result{Name: ours.Name, Text: encoding.Restore(text)}, err
 }
 
 func (m *merger) finished(documents placement) (result Result, err error) {

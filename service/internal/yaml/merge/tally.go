@@ -12,7 +12,7 @@ import (
 	"github.com/krmd/krmd/service/internal/yaml/syntax"
 )
 
-// counts says how often a document has each comment, or an alias of each name.
+// counts says how often a document has each comment, alias or tag.
 type counts map[string]int
 
 // expectation is how often a merged document may have each. The bounds differ where both sides have added one, or both

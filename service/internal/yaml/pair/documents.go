@@ -9,9 +9,8 @@ import (
 
 // Document is one of a file, or a resource in a list.
 type Document struct {
-	// Source is the text that holds it, and Offset where that begins in its file.
+	// Source is the text that holds it.
 	Source *source.Value
-	Offset int
 	// Root is nil for a document that has only comments.
 	Root *yaml.Node
 	File string

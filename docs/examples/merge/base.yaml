@@ -1,0 +1,2 @@
+replicas: 1
+image: web:1.9

@@ -1,0 +1,2 @@
+replicas: 3   # for the sales
+image: web:1.9

@@ -1,0 +1,3 @@
+replicas: 1
+# Needs the new schema.
+image: web:2.0
