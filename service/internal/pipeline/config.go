@@ -1,6 +1,7 @@
 package pipeline
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -46,7 +47,7 @@ func (c *Config) Step() Step { return c.run }
 func (c *Call) Config(root *yaml.Node, arguments Arguments) (*Config, error) {
 	steps, err := c.listOfObject(root, "Pipeline", "pipeline", "steps", "parameters", "allow")
 	if err != nil {
-		return nil, err
+		return nil, cmp.Or(checkOutsideList(root), checkOutsideList(tree.Get(root, "steps")), err)
 	}
 	config := &Config{root: root}
 	config.Allow, err = c.allowed(tree.Get(root, "allow"))
@@ -108,7 +109,7 @@ func (c *Call) readStep(written *yaml.Node, values parameters) (*krmdv1.Step, er
 		err = restjson.UnmarshalTyped([]byte(text), step)
 	}
 	if err != nil {
-		return nil, fault.OnLine(err, c.unreadablePart(node).Line)
+		return nil, cmp.Or(checkPlaces(written), fault.OnLine(err, c.unreadablePart(node).Line))
 	}
 	fitFilledEdits(step, written, node)
 	// The comments of a pipeline file are about the pipeline, so the reader has no text to take them from.
