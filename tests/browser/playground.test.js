@@ -1,25 +1,8 @@
 // The playground's main jobs, in Chromium and against a real krmd.
 
 import assert from "node:assert/strict";
-import { after, test } from "node:test";
-import { launch, runIn, setting, visiting } from "./visit.js";
-
-/** @import { Visit } from "./visit.js" */
-
-const browser = await launch();
-after(() => browser.close());
-
-/**
- * @param {string} name
- * @param {(visit: Visit) => Promise<void>} steps
- */
-function job(name, steps, url = setting("OPEN_URL")) {
-  test(name, () => visiting(browser, url, steps));
-}
-
-const configMap = (name = "a") => `apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: ${name}\ndata:\n  size: small # é😀\n`;
-const upsert = (path = "data.size", value = "large") => `- patch:\n    edits:\n      - upsert: {path: ${path}, value: ${value}}\n`;
-const enlarged = (/** @type {string} */ text) => text.replaceAll("size: small", "size: large");
+import { configMap, enlarged, job, upsert } from "./job.js";
+import { runIn, setting } from "./visit.js";
 
 job("typing shows the diff, the result, the counts and the findings", async (visit) => {
   await visit.fill({ Manifests: configMap(), Steps: upsert() + "- filter: {delete: {kind: Pod}}\n" });
@@ -137,7 +120,7 @@ job("the copied commands run, whatever the text holds", async (visit) => {
     const curl = await visit.copy("curl");
     const krmctl = await visit.copy("krmctl");
     assert.doesNotMatch(curl + krmctl, /[\r\t\ufeff]/);
-    for (const shell of ["sh", "bash"]) {
+    for (const shell of ["sh", "bash", "zsh"]) {
       assert.equal(JSON.parse(runIn(shell, curl)).resourceList, result);
       assert.equal(runIn(shell, krmctl), result);
     }
@@ -151,7 +134,9 @@ job("the copied commands run, whatever the text holds", async (visit) => {
   await visit.choose("Get");
   await visit.fill({ Manifests: `${text}---\n${configMap()}`, Path: "data.'size'", Kind: "Pod, ConfigMap", Where: `object.metadata.name\t== "it's"` });
   assert.deepEqual(JSON.parse(runIn("sh", await visit.copy("curl"))).matches.map((/** @type {{line: number}} */ match) => match.line), [10]);
-  assert.match(runIn("sh", await visit.copy("krmctl")), /^FILE.*\n\S+ +10 +ConfigMap it's +data.size +small\n$/);
+  for (const shell of ["sh", "zsh"]) {
+    assert.match(runIn(shell, await visit.copy("krmctl")), /^FILE.*\n\S+ +10 +ConfigMap it's +data.size +small\n$/);
+  }
 });
 
 job("without a clipboard, the command is shown", async (visit) => {
@@ -187,6 +172,21 @@ job("a token is asked for, and kept in memory only", async (visit) => {
   assert.ok(await page.getByLabel("This server needs a token").isVisible());
 }, setting("GUARDED_URL"));
 
+job("a token that is refused during typing leaves the typing in the editor", async (visit) => {
+  const { page } = visit;
+  await page.keyboard.type(setting("GUARDED_TOKEN") + "\n");
+  await visit.answered();
+  // The server now gets another token than the one that the page holds, as if that had been withdrawn.
+  await page.route("**/v1/*", (route) => route.continue({ headers: { ...route.request().headers(), authorization: "Bearer withdrawn" } }));
+  await visit.field("Manifests").press("Control+End");
+  await page.keyboard.type("# half");
+  await page.getByText("The server refused that token.").waitFor();
+  await page.keyboard.type(" a note");
+  assert.match(await visit.value("Manifests"), /# half a note$/);
+  assert.equal(await page.locator("#token").inputValue(), "");
+  assert.match((await visit.texts("#problem p")).join(), /Enter a token at the top/);
+}, setting("GUARDED_URL"));
+
 job("each example works", async (visit) => {
   const titles = (await visit.texts("#examples option")).slice(1);
   assert.ok(titles.length >= 5);
@@ -199,11 +199,7 @@ job("each example works", async (visit) => {
     await visit.choose("Get");
     assert.notDeepEqual(await visit.texts(".matches .value"), [], label);
   }
-
-  // Playwright answers no to the question whether to replace the text.
-  await visit.fill({ Manifests: configMap() });
-  await visit.page.getByLabel("Examples").selectOption({ label: titles[0] });
-  assert.equal(await visit.field("Manifests").inputValue(), configMap());
+  assert.deepEqual(visit.questions, []);
 });
 
 job("a call that more typing overtakes is dropped, and one that fails can be tried again", async (visit) => {
@@ -225,58 +221,144 @@ job("a call that more typing overtakes is dropped, and one that fails can be tri
   assert.match((await visit.texts("#diff")).join(), /name: again/);
 });
 
-job("a large text is laid out a part at a time, and none of it is lost", async (visit) => {
+job("a server that hangs gets a message and Try again, and Copy does not wait for it", async (visit) => {
   const { page } = visit;
-  const large = Array.from({ length: 20_000 }, (_, i) => configMap(`n${i}`)).join("---\n");
-  await visit.fill({ Steps: upsert() });
-  await page.evaluate((text) => navigator.clipboard.writeText(text), large);
-  await visit.field("Manifests").press("Control+a");
-  await page.keyboard.press("Control+v");
-  await page.getByText("20,000 lines added").waitFor();
-  assert.equal((await visit.field("Manifests").inputValue()).split("\n").length, 2001);
-  assert.equal(await page.locator(".diff tbody tr").count(), 500);
-  await page.getByRole("button", { name: "Show more" }).click();
-  assert.equal(await page.locator(".diff tbody tr").count(), 1000);
+  await page.clock.install();
+  const held = new Promise((resolve) => void page.route("**/v1/*", resolve, { times: 1 }));
+  await visit.field("Steps").fill(upsert("metadata.labels.state", "late"));
+  await held;
+  assert.match(runIn("sh", await visit.copy("krmctl")), /state: late/);
+  assert.ok(await page.getByRole("button", { name: "Download" }).isDisabled());
 
-  await visit.choose("Result");
-  await visit.field("Result").press("Control+a");
-  await page.keyboard.press("Control+c");
-  assert.ok(await visit.clipboard() === enlarged(large), "selecting all did not copy all");
-  assert.ok(runIn("sh", await visit.copy("krmctl")) === enlarged(large), "the command gave another result");
+  await page.clock.fastForward("00:30");
+  assert.deepEqual(await visit.texts("#problem p"), ["krmd has not answered yet."]);
+  await page.evaluate(() => navigator.clipboard.writeText("something else"));
+  await visit.press("Try again");
+  assert.match(await visit.result(), /state: late/);
+  assert.equal(await visit.clipboard(), "something else");
+});
 
-  await visit.fill({ Steps: "- patch: {edits: [{selector: {name: n15000}, insert: {path: metadata.name, value: x}}]}" });
-  assert.equal(await visit.follow("Manifests, line 105004"), "Manifests:   name: n15000");
-  await page.keyboard.type("  name: edited");
-  await visit.fill({ Steps: upsert() });
-  const edited = enlarged(large).replace("n15000", "edited");
-  assert.ok(await visit.result() === edited, "an edit on a later page spoiled the text");
-
-  for (const key of ["Delete", "Control+x"]) {
-    await visit.field("Manifests").press("Control+a");
-    await page.keyboard.press(key);
-    assert.equal(await visit.result(), "");
-    await visit.field("Manifests").press("Control+z");
-    assert.ok(await visit.result() === edited, `undo after ${key} did not bring back all`);
+job("a misplaced step or action is told where it belongs", async (visit) => {
+  const edits = "  edits:\n    - reject: {path: a}\n";
+  for (const [steps, line, advice] of /** @type {const} */ ([
+    ["- sort: {}\n- upsert: {path: a, value: b}\n", 2, /^upsert is an action; it belongs in the edits of a patch step/],
+    [`# Mine.\npatch:\n${edits}`, 2, /^patch is a step; .* "- patch:"$/],
+    [`- sort: {}\n\npatch:\n${edits}`, 3, /^patch is a step; .* "- patch:"$/],
+  ])) {
+    await visit.fill({ Steps: steps });
+    assert.match((await visit.texts("#problem p")).join(), advice);
+    assert.deepEqual(await visit.texts("#problem .link"), [`Steps, line ${line}`]);
   }
+});
 
-  const oneLine = JSON.stringify({ apiVersion: "v1", kind: "ConfigMap", data: { size: "small", long: "x😀".repeat(500_000) } });
+job("messages name the page's own controls", async (visit) => {
+  await visit.fill({ Manifests: "data: {size: small}\n", Steps: upsert() });
+  assert.match((await visit.texts("#problem p")).join(), /Plain YAML takes any other YAML/);
+  await visit.press("Turn on Plain YAML");
+  assert.equal(await visit.result(), "data: {size: large}\n");
+  for (const [step, args] of [["rename", "{prefix: a-}"], ["setNamespace", "{namespace: a}"]]) {
+    await visit.fill({ Steps: `- ${step}: ${args}` });
+    assert.deepEqual(await visit.texts("#problem p"), [`${step} needs to know Kubernetes' kinds, so it cannot run with Plain YAML.`]);
+  }
+});
+
+job("one click allows a refusal, also in the commands, until the manifests are others", async (visit) => {
+  const refusal = ["UNSAFE: NOT_ENCRYPTED"];
+  await visit.fill({ Manifests: configMap(), Steps: "- secret: {name: login, data: {user: shop}}\n" });
+  assert.deepEqual(await visit.texts("#problem strong"), refusal);
+  await visit.press("Allow NOT_ENCRYPTED");
+  const result = await visit.result();
+  assert.match(result, /user: c2hvcA==/);
+  assert.deepEqual(await visit.texts("#report strong"), ["NOT_ENCRYPTED"]);
+  assert.equal(runIn("sh", await visit.copy("krmctl")), result);
+  assert.equal(JSON.parse(runIn("sh", await visit.copy("curl"))).resourceList, result);
+
+  await visit.press("Stop allowing NOT_ENCRYPTED");
+  await visit.answered();
+  assert.deepEqual(await visit.texts("#problem strong"), refusal);
+  await visit.press("Allow NOT_ENCRYPTED");
+  await visit.pasteOver("Manifests", configMap("b"));
+  assert.deepEqual(await visit.texts("#problem strong"), refusal);
+});
+
+job("a pipeline file's parameters take their defaults, and its allow counts", async (visit) => {
+  const header = "apiVersion: krmd/v1\nkind: Pipeline\nparameters: {SIZE: large}\nallow: [NOT_ENCRYPTED]\nsteps:\n";
+  await visit.fill({ Manifests: configMap(), Steps: header + upsert("data.size", "'${SIZE}'") + "- secret: {name: login, data: {a: b}}\n" });
+  assert.match(await visit.result(), /size: large[^]*kind: Secret/);
+});
+
+job("every step and action has a snippet, which runs and changes something", async (visit) => {
+  const names = await visit.texts("#catalog button");
+  assert.deepEqual(names.toSorted(), setting("STEPS_AND_ACTIONS").split(" ").toSorted());
+
+  const secret = "apiVersion: v1\nkind: Secret\nmetadata: {name: region}\nstringData: {region: $REGION}\n";
+  const others = [
+    secret,
+    "apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nmetadata: {name: apps}\nspec: {path: ./apps}\n",
+    "apiVersion: asdb.aerospike.com/v1\nkind: AerospikeCluster\nmetadata: {name: db, namespace: shop}\nspec:\n  size: 2\n  aerospikeConfig:\n" +
+      "    namespaces: [{name: main}]\n    network: {service: {port: 3000}, heartbeat: {port: 3002}, fabric: {port: 3001}}\n",
+  ];
+  const all = [await visit.value("Manifests"), ...others].join("---\n");
+  /** @type {Record<string, string>} SOPS wants an encrypted Secret to have a file of its own. */
+  const special = { secret: "", encrypt: secret };
+  for (const name of names) {
+    await visit.fill({ Manifests: special[name] ?? all, Steps: "" });
+    await visit.addSnippet(name);
+    assert.match(await visit.value("Steps"), new RegExp(` ${name}: `));
+    assert.deepEqual(await visit.texts(".remark"), [], name);
+    assert.notDeepEqual(await visit.texts(".added, .removed"), [], name);
+  }
+});
+
+job("a snippet goes at the end of the steps, in a list and in a file", async (visit) => {
+  const header = "apiVersion: krmd/v1\nkind: Pipeline\nsteps:\n";
+  const sort = "- sort: {order: install}";
+  for (const [before, after] of [
+    ["# None yet.\n", `# None yet.\n${sort}\n`],
+    ["- sort: {}", `- sort: {}\n${sort}`],
+    [`${header}  - sort: {}\n\nallow: []\n`, `${header}  - sort: {}\n  ${sort}\n\nallow: []\n`],
+  ]) {
+    await visit.fill({ Steps: before });
+    await visit.addSnippet("sort");
+    assert.equal(await visit.value("Steps"), after);
+    assert.deepEqual(await visit.texts(".remark"), []);
+    await visit.page.keyboard.press("Control+z");
+    assert.equal(await visit.value("Steps"), before);
+  }
+  await visit.fill({ Steps: "[sort: {}]" });
+  await visit.addSnippet("sort");
+  assert.equal(await visit.value("Steps"), "[sort: {}]");
+  assert.match((await visit.texts(".failure")).join(), /^Nothing was added/);
+});
+
+job("the diff's numbers lead to the manifests and to the result", async (visit) => {
+  await visit.fill({ Manifests: configMap(), Steps: upsert("metadata.namespace", "shop") + upsert() });
+  assert.equal(await visit.follow("Go to line 6 in Manifests"), "Manifests:   size: small # é😀");
+  assert.equal(await visit.follow("Go to line 7 in Result"), "Result:   size: large # é😀");
+});
+
+job("the diff shows the changed part of a very long line", async (visit) => {
+  const filler = "x😀".repeat(250_000);
+  const oneLine = JSON.stringify({ apiVersion: "v1", kind: "ConfigMap", data: { first: filler, size: "small", last: filler } });
+  await visit.fill({ Steps: upsert() });
   await visit.open("one-line.json", Buffer.from(oneLine));
-  assert.ok((await visit.field("Manifests").inputValue()).length <= 200_001);
+  assert.deepEqual(await visit.texts("#diff mark"), ["small", "large"]);
+  assert.match((await visit.texts(".added .text")).join(), /^.{60} … [\d,]+ characters … .*"size":"large","last".* … .{60}$/);
   assert.ok(await visit.result() === oneLine.replace("small", "large"), "a long line was spoiled");
 });
 
 job("it works by keyboard, in the dark and in a narrow window", async (visit) => {
   const { page } = visit;
   const stops = [];
-  for (let i = 0; i < 15; i++) {
+  for (let i = 0; i < 17; i++) {
     await page.keyboard.press("Tab");
     stops.push(/\w+ "[^"]*"/.exec(await page.locator(":focus").ariaSnapshot())?.[0]);
   }
   assert.deepEqual(stops, [
     'radio "Run"', 'combobox "Examples"', 'button "Copy as curl"', 'button "Copy as krmctl"',
     'checkbox "Plain YAML"', 'button "Clear manifests"', 'button "Open manifests"', 'textbox "Manifests"',
-    'button "Open a pipeline file"', 'textbox "Steps"', 'radio "Diff"', 'button "Download"', 'region "Diff"',
-    ...(await visit.texts(".outcomes button")).map((name) => `button "${name}"`),
+    'button "Add a step or an action"', 'button "Clear steps"', 'button "Open a pipeline file"', 'textbox "Steps"',
+    'radio "Diff"', 'button "Download"', 'region "Diff"', 'button "Go to line 9 in Manifests"', 'button "Go to line 9 in Result"',
   ]);
   await visit.fill({ Steps: "  - sort:" });
   await page.keyboard.press("Enter");

@@ -40,7 +40,7 @@ export function runIn(shell, command, variables) {
 export async function visiting(browser, url, job) {
   const context = await browser.newContext({ permissions: ["clipboard-read", "clipboard-write"] });
   const page = await context.newPage();
-  page.setDefaultTimeout(120_000);
+  page.setDefaultTimeout(60_000);
   /** @type {string[]} */
   const faults = [];
   page.on("pageerror", (error) => faults.push(String(error)));
@@ -69,9 +69,18 @@ export async function visiting(browser, url, job) {
 }
 
 export class Visit {
+  /** @type {string[]} The questions that the page has asked. */
+  questions = [];
+  /** The answer to them. */
+  agrees = true;
+
   /** @param {Page} page */
   constructor(page) {
     this.page = page;
+    page.on("dialog", (dialog) => {
+      this.questions.push(dialog.message() || dialog.type());
+      void (this.agrees ? dialog.accept() : dialog.dismiss());
+    });
   }
 
   async answered() {
@@ -92,8 +101,67 @@ export class Visit {
   }
 
   /** @param {string} name */
+  value(name) {
+    return this.field(name).inputValue();
+  }
+
+  /**
+   * Selects all of a field, and pastes a text over it.
+   * @param {string} name
+   * @param {string} text
+   */
+  async pasteOver(name, text) {
+    await this.page.evaluate((copied) => navigator.clipboard.writeText(copied), text);
+    await this.field(name).press("Control+a");
+    await this.page.keyboard.press("Control+v");
+    await this.answered();
+  }
+
+  /**
+   * Drops a file on an editor.
+   * @param {string} editor
+   * @param {string} name
+   * @param {string} text
+   */
+  async drop(editor, name, text) {
+    const dataTransfer = await this.page.evaluateHandle(([fileName, content]) => {
+      const transfer = new DataTransfer();
+      transfer.items.add(new File([content], fileName));
+      return transfer;
+    }, [name, text]);
+    await this.field(editor).dispatchEvent("drop", { dataTransfer });
+  }
+
+  /**
+   * Does something that makes the page ask, and returns the question.
+   * @param {() => Promise<unknown>} act
+   */
+  async asked(act) {
+    await Promise.all([this.page.waitForEvent("dialog"), act()]);
+    return this.questions.at(-1);
+  }
+
+  /** Tells whether the line of the caret can be seen, in its editor and in the window. */
+  isCaretInView() {
+    return this.page.locator("textarea:focus").evaluate((/** @type {HTMLTextAreaElement} */ area) => {
+      const { lineHeight, paddingTop } = getComputedStyle(area);
+      const row = area.value.slice(0, area.selectionStart).split("\n").length - 1;
+      const frame = area.getBoundingClientRect().top;
+      const top = frame + parseFloat(paddingTop) + row * parseFloat(lineHeight) - area.scrollTop;
+      return top >= Math.max(frame, 0) && top + parseFloat(lineHeight) <= Math.min(frame + area.clientHeight, innerHeight);
+    });
+  }
+
+  /** @param {string} name */
   async press(name) {
     await this.page.getByRole("button", { name, exact: true }).click();
+  }
+
+  /** @param {string} name */
+  async addSnippet(name) {
+    await this.press("Add a step or an action");
+    await this.press(name);
+    await this.answered();
   }
 
   /** @param {string} name */

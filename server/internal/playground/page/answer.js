@@ -1,14 +1,14 @@
 // The pane that shows the answer to the last call.
 
 import { diffView, rowsOf } from "./diff.js";
-import { byId, counted } from "./dom.js";
-import { Editor } from "./editor.js";
+import { byId, counted, element } from "./dom.js";
 import { withoutMark } from "./file.js";
 import { findingViews, matchesView, outcomesView, problemView } from "./report.js";
+import { TextView } from "./view.js";
 
 /** @import { Finding, GetAnswer, Problem, RunAnswer } from "./api.js" */
-/** @import { Pipeline } from "./pipeline.js" */
-/** @import { Editors } from "./report.js" */
+/** @import { Outline } from "./pipeline.js" */
+/** @import { Editors, Remedy } from "./report.js" */
 
 export class AnswerPane {
   #editors;
@@ -19,10 +19,14 @@ export class AnswerPane {
   #diff = byId("diff", HTMLElement);
   #matches = byId("matches", HTMLElement);
   #resultRoot = byId("result", HTMLElement);
-  #result = new Editor(this.#resultRoot);
+  #result = new TextView(this.#resultRoot);
   #views = byId("views", HTMLElement);
   #viewDiff = byId("view-diff", HTMLInputElement);
+  #viewResult = byId("view-result", HTMLInputElement);
   #download = byId("download", HTMLButtonElement);
+
+  /** The result of the last Run that succeeded. */
+  result = "";
 
   /** @param {Editors} editors */
   constructor(editors) {
@@ -45,24 +49,36 @@ export class AnswerPane {
     for (const part of [this.#diff, this.#matches, this.#report]) {
       part.replaceChildren();
     }
-    this.#result.text = "";
+    this.#showResult("");
     this.#conclude("", []);
   }
 
-  /** @param {boolean} isBusy */
-  setBusy(isBusy) {
-    this.#root.ariaBusy = String(isBusy);
+  /** The answer in view is about an earlier text now, so it must not be downloaded. */
+  awaitNext() {
+    this.#root.ariaBusy = "true";
+    this.#download.disabled = true;
+  }
+
+  /** @param {string} manifests */
+  showWithoutSteps(manifests) {
+    this.clear();
+    this.#diff.append(element("p", "empty", "There are no steps yet, so nothing changes. Write one, or pick one from “Add…”."));
+    this.#showResult(manifests);
+    this.#conclude("No change", []);
   }
 
   /**
    * @param {RunAnswer} answer
-   * @param {Pipeline} pipeline
+   * @param {Outline} outline
    */
-  showRun({ resourceList, diff, outcomes, findings }, pipeline) {
+  showRun({ resourceList, diff, outcomes, findings }, outline) {
     const rows = rowsOf(diff);
-    this.#diff.replaceChildren(...diffView(rows));
-    this.#result.update(withoutMark(resourceList));
-    this.#report.replaceChildren(...findingViews(this.#editors, findings, pipeline), ...outcomesView(this.#editors, outcomes, pipeline));
+    this.#diff.replaceChildren(...diffView(rows, {
+      before: (line) => this.#editors.manifests.goToLine(line),
+      after: (line) => this.#goToResult(line),
+    }));
+    this.#showResult(resourceList);
+    this.#report.replaceChildren(...findingViews(this.#editors, findings, outline), ...outcomesView(this.#editors, outcomes, outline));
     const added = rows.filter((row) => row.kind === "added").length;
     const removed = rows.filter((row) => row.kind === "removed").length;
     this.#conclude(rows.length === 0 ? "No change" : `${counted(added, "line")} added, ${removed.toLocaleString("en")} removed`, findings);
@@ -78,13 +94,26 @@ export class AnswerPane {
   /**
    * The last good answer stays in view, dimmed, since half-typed text fails all the time.
    * @param {Problem} problem
-   * @param {() => void} retry
+   * @param {Remedy} [remedy]
    */
-  showProblem(problem, retry) {
-    this.#problem.replaceChildren(problemView(this.#editors, problem, retry));
+  showProblem(problem, remedy) {
+    this.#problem.replaceChildren(problemView(this.#editors, problem, remedy));
     this.#report.replaceChildren();
     this.#summary.textContent = "";
     this.#setProblem(problem);
+  }
+
+  /** @param {string} result */
+  #showResult(result) {
+    this.result = result;
+    this.#result.show(withoutMark(result));
+  }
+
+  /** @param {number} line */
+  #goToResult(line) {
+    this.#viewResult.checked = true;
+    this.#chooseView(true);
+    this.#result.goToLine(line);
   }
 
   /**
@@ -99,6 +128,7 @@ export class AnswerPane {
 
   /** @param {Problem | undefined} problem */
   #setProblem(problem) {
+    this.#root.ariaBusy = "false";
     this.#root.classList.toggle("outdated", problem !== undefined);
     this.#download.disabled = problem !== undefined;
     this.#editors.manifests.markLine(problem?.facts.line);

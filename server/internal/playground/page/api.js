@@ -12,13 +12,23 @@
  * @typedef {{message?: string, details?: {reason?: string, metadata?: Metadata}[]}} Status
  */
 
+/**
+ * @typedef {object} Facts What is known of a problem.
+ * @property {string} [resource]
+ * @property {number} [line] Its line in the manifests.
+ * @property {number} [stepsLine] Its line in the steps.
+ * @property {number} [step]
+ * @property {number} [edit]
+ * @property {string} [code] The code of the finding behind a refusal.
+ * @property {boolean} [mayPass] Whether the same call may succeed later.
+ */
+
 /** A call that failed, or something that keeps the page from making one. */
 export class Problem extends Error {
   /**
    * @param {string} reason The API's reason, or "" if it gave none.
    * @param {string} cause
-   * @param {{resource?: string, line?: number, stepsLine?: number, step?: number, edit?: number, mayPass?: boolean}} facts
-   *   `line` is in the manifests, and `stepsLine` in the steps. `mayPass` is whether the same call may succeed later.
+   * @param {Facts} facts
    */
   constructor(reason, cause, facts = {}) {
     super(cause);
@@ -121,6 +131,7 @@ function problemOf(status, httpStatus) {
     line: number(metadata.line),
     step: number(metadata.step),
     edit: number(metadata.edit),
+    code: metadata.code,
     mayPass: httpStatus >= 500,
   });
 }

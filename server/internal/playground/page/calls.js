@@ -1,11 +1,9 @@
 // Spells a call as a request, and as commands for a POSIX shell.
 
-/** @import { Pipeline } from "./pipeline.js" */
-
 /**
  * @typedef {{text: string, plain: boolean}} Input
  * @typedef {{kind: string, name: string, namespace: string, labels: string, where: string}} Selector
- * @typedef {{route: "run", input: Input, pipeline: Pipeline}} RunCall
+ * @typedef {{route: "run", input: Input, pipeline: string, allowed: string[]}} RunCall `pipeline` is the text of a pipeline file.
  * @typedef {{route: "get", input: Input, path: string, selector: Selector}} GetCall
  * @typedef {RunCall | GetCall} Call
  */
@@ -18,32 +16,30 @@ const unprintable = /[^\P{C}\n]|[\u2028\u2029]/gu;
  * @param {Call} call
  */
 export function requestOf(call, { diff = false } = {}) {
-  const fields = [];
-  if (call.route === "run") {
-    fields.push(`"steps": ${call.pipeline.json}`);
-    if (call.pipeline.allowed.length > 0) {
-      fields.push(`"allow": [${call.pipeline.allowed.join(", ")}]`);
-    }
-  } else {
-    fields.push(`"path": ${JSON.stringify(call.path)}`, `"selector": ${selectorJSON(call.selector)}`);
-  }
-  if (call.input.plain) {
-    fields.push('"plain": true');
-  }
-  if (diff) {
-    fields.push('"diff": true');
-  }
-  fields.push(`"resourceList": ${JSON.stringify(call.input.text)}`);
-  return `{\n  ${fields.join(",\n  ")}\n}`;
+  const own = call.route === "run"
+    ? { pipeline: call.pipeline, allow: call.allowed }
+    : { path: call.path, selector: selectorOf(call.selector) };
+  const request = { ...own, plain: call.input.plain, diff, resourceList: call.input.text };
+  return JSON.stringify(request, withoutDefaults, 2);
+}
+
+/**
+ * @param {string} key
+ * @param {unknown} value
+ */
+function withoutDefaults(key, value) {
+  const isDefault = value === false || value === "" || (Array.isArray(value) && value.length === 0);
+  // An empty text is an input all the same.
+  return isDefault && key !== "resourceList" ? undefined : value;
 }
 
 /**
  * Several kinds are given with commas, as they are to krmctl.
  * @param {Selector} selector
  */
-function selectorJSON({ kind, ...others }) {
+function selectorOf({ kind, ...others }) {
   const kinds = kind.includes(",") ? { kinds: kind.replaceAll(" ", "").split(",") } : { kind };
-  return JSON.stringify({ ...kinds, ...others }, (_, value) => (value === "" ? undefined : value));
+  return { ...kinds, ...others };
 }
 
 /**
@@ -64,9 +60,10 @@ export function krmctlCommand(call) {
   const input = printing(call.input.text);
   const plain = call.input.plain ? ["--plain"] : [];
   if (call.route === "run") {
+    const allow = call.allowed.map((code) => `--allow ${word(code)}`);
     // The manifests take standard input, so the pipeline comes through another descriptor. No file is left behind.
-    const run = ["krmctl run", ...plain, "-f /dev/fd/3"].join(" ");
-    return `${printing(call.pipeline.file)} | {\n${input} | ${run}\n} 3<&0`;
+    const run = ["krmctl run", ...plain, ...allow, "-f /dev/fd/3"].join(" ");
+    return `${printing(call.pipeline)} | {\n${input} | ${run}\n} 3<&0`;
   }
   const given = Object.entries(call.selector).filter(([, value]) => value !== "");
   const flags = given.map(([name, value]) => `--${name} ${word(value)}`);

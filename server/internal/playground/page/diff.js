@@ -1,6 +1,9 @@
 // Shows a unified diff of one file.
 
-import { clipped, element, inBatches, tableHead } from "./dom.js";
+import { changeView, isVeryLong } from "./change.js";
+import { button, element, inBatches, tableHead } from "./dom.js";
+
+/** @typedef {{before: (line: number) => void, after: (line: number) => void}} Links These go to a line of the input, and of the result. */
 
 /**
  * @typedef {object} Row
@@ -43,12 +46,13 @@ export function rowsOf(diff) {
       rows.push({ kind: "kept", text, before: before++, after: after++ });
     }
   }
-  pairUp(rows);
+  pairUp(rows.filter((row) => row.kind !== "note"));
   return rows;
 }
 
 /**
  * Gives lines their counterparts, where some lines are replaced by as many others.
+ * A very long line takes a doubtful counterpart too, since its change might not show without one.
  * @param {Row[]} rows
  */
 function pairUp(rows) {
@@ -63,53 +67,56 @@ function pairUp(rows) {
     const middle = endOfRun(start, "removed");
     const end = endOfRun(middle, "added");
     const count = middle - start;
-    for (let i = start; i < middle && end - middle === count; i++) {
-      rows[i].counterpart = rows[i + count].text;
-      rows[i + count].counterpart = rows[i].text;
+    for (let i = start; i < middle && i + count < end; i++) {
+      if (end - middle === count || isVeryLong(rows[i].text)) {
+        rows[i].counterpart = rows[i + count].text;
+        rows[i + count].counterpart = rows[i].text;
+      }
     }
     start = Math.max(end, start + 1);
   }
 }
 
-/** @param {Row[]} rows */
-export function diffView(rows) {
+/**
+ * @param {Row[]} rows
+ * @param {Links} links
+ */
+export function diffView(rows, links) {
   if (rows.length === 0) {
     return [element("p", "empty", "The steps change nothing.")];
   }
   const head = tableHead(["Line before", "Line after", "Change", "Text"]);
   head.className = "unseen";
-  return inBatches(element("table", "diff", head), rows, rowView);
-}
-
-/** @param {Row} row */
-function rowView(row) {
-  const sign = { kept: "", removed: "-", added: "+", gap: "⋯", note: "" }[row.kind];
-  return element("tr", row.kind,
-    element("td", "number", String(row.before ?? "")),
-    element("td", "number", String(row.after ?? "")),
-    element("td", "sign", sign),
-    element("td", "text", ...withChangeMarked(clipped(row.text), row.counterpart && clipped(row.counterpart))));
+  return inBatches(element("table", "diff", head), rows, (row) => rowView(row, links));
 }
 
 /**
- * Marks the words between what two lines share at their start and at their end.
- * @param {string} text
- * @param {string | undefined} counterpart
+ * @param {Row} row
+ * @param {Links} links
  */
-function withChangeMarked(text, counterpart) {
-  if (!counterpart) {
-    return [text];
+function rowView(row, links) {
+  const sign = { kept: "", removed: "-", added: "+", gap: "⋯", note: "" }[row.kind];
+  return element("tr", row.kind,
+    numberView(row, row.before, "Manifests", links.before),
+    numberView(row, row.after, "Result", links.after),
+    element("td", "sign", sign),
+    element("td", "text", ...changeView(row.text, row.counterpart)));
+}
+
+/**
+ * @param {Row} row
+ * @param {number | undefined} line
+ * @param {string} place
+ * @param {(line: number) => void} goTo
+ */
+function numberView(row, line, place, goTo) {
+  if (line === undefined) {
+    return element("td", "number");
   }
-  const [own, other] = [text, counterpart].map((line) => line.match(/[\p{L}\p{N}]+|[^]/gu) ?? []);
-  const shared = Math.min(own.length, other.length);
-  let start = 0;
-  while (start < shared && own[start] === other[start]) {
-    start++;
-  }
-  let tail = 0;
-  while (start + tail < shared && own.at(-1 - tail) === other.at(-1 - tail)) {
-    tail++;
-  }
-  const end = own.length - tail;
-  return [own.slice(0, start).join(""), element("mark", "", own.slice(start, end).join("")), own.slice(end).join("")];
+  const link = button(String(line), () => goTo(line), "link");
+  link.title = `Go to line ${line} in ${place}`;
+  link.ariaLabel = link.title;
+  // Tab stops only at the changes, or it would take twice as many stops as there are lines to get past the diff.
+  link.tabIndex = row.kind === "kept" ? -1 : 0;
+  return element("td", "number", link);
 }

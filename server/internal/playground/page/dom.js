@@ -56,8 +56,7 @@ export function counted(count, one, several = one + "s") {
  * Shortens a text that would take the browser long to lay out.
  * @param {string} text
  */
-export function clipped(text) {
-  const longest = 2000;
+export function clipped(text, longest = 2000) {
   return text.length <= longest ? text : `${text.slice(0, longest)}… (${counted(text.length - longest, "more character")})`;
 }
 

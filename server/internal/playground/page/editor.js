@@ -1,252 +1,178 @@
-// A textarea with line numbers. It keeps a text's line ends, and shows a long text one page at a time.
+// Edits a text, and keeps its line ends. A text that is too long to edit is an attachment, which can only be replaced whole.
 
-import { button, element } from "./dom.js";
-import { lineEndsOf, pagesOf, usualLineEnd, withLineEnds } from "./lines.js";
+import { UndoHistory } from "./history.js";
+import { withLineEnds } from "./lines.js";
+import { TextView } from "./view.js";
 
-/** @import { Page } from "./lines.js" */
+/** @import { Draft, State } from "./history.js" */
+
+const keystrokes = ["insertText", "insertCompositionText", "deleteContentBackward", "deleteContentForward"];
 
 export class Editor {
-  #pages = pagesOf("");
-  #shown = 0;
-  #lineEnd = "\n";
-  /** @type {number | undefined} */
-  #markedLine;
-  /** @type {{pages: Page[], shown: number, value: string} | undefined} The pages that an edit of everything has replaced, for undo. */
-  #replaced;
-  #onEdit;
-
-  #area = element("textarea", "");
-  #numbers = element("pre", "numbers");
-  #mark = element("div", "mark");
-  #range = element("span", "");
-  #previous = button("Previous", () => this.#show(Math.max(this.#shown - 1, 0)));
-  #next = button("Next", () => this.#show(Math.min(this.#shown + 1, this.#pages.length - 1)));
-  #pager = element("div", "pager", this.#range, this.#previous, this.#next);
+  /** @type {Draft} */
+  draft;
+  view;
+  #area;
+  #onChange;
+  #history = new UndoHistory();
+  /** The selection that the browser's next edit replaces. */
+  #selection = { start: 0, end: 0, isAll: false };
 
   /**
-   * @param {HTMLElement} root Its data attributes are the label, the placeholder, and whether the text is read-only.
-   * @param {() => void} [onEdit]
+   * @param {HTMLElement} root
+   * @param {Draft} draft
+   * @param {(isNewDocument: boolean) => void} onChange
    */
-  constructor(root, onEdit) {
-    this.#onEdit = onEdit;
-    const area = this.#area;
-    area.ariaLabel = root.dataset.label ?? "";
-    area.placeholder = root.dataset.placeholder ?? "";
-    area.readOnly = "readonly" in root.dataset;
-    area.wrap = "off";
-    // The text may hold Secrets, which a browser must neither store nor send to a spelling service.
-    area.autocomplete = "off";
-    area.spellcheck = false;
-    area.autocapitalize = "off";
-    area.addEventListener("scroll", () => this.#follow());
-    area.addEventListener("copy", (event) => this.#copyAllPages(event));
-    if (!area.readOnly) {
-      area.addEventListener("cut", (event) => this.#cutAllPages(event));
-      area.addEventListener("beforeinput", (event) => {
-        if (!event.inputType.startsWith("history")) {
-          this.#dropOtherPagesIfSelected();
-        }
-      });
-      area.addEventListener("input", (event) => this.#takeEdit(event));
-      area.addEventListener("keydown", (event) => this.#keepIndentation(event));
-      area.addEventListener("paste", (event) => this.#pasteInPages(event));
-    }
-    this.#numbers.ariaHidden = "true";
-    root.classList.add("editor");
-    root.append(element("div", "sheet", this.#mark, this.#numbers, area), this.#pager);
-    this.#show(0);
-  }
-
-  get text() {
-    return this.#pages.map((page) => page.text).join("");
-  }
-
-  set text(text) {
-    this.#pages = pagesOf(text);
-    this.#lineEnd = usualLineEnd(text);
-    this.#markedLine = undefined;
-    this.#show(0);
-  }
-
-  get lineEnd() {
-    return this.#lineEnd;
+  constructor(root, draft, onChange) {
+    this.view = new TextView(root, "The text is too long to edit, but all of it is used.");
+    this.draft = draft;
+    this.#onChange = onChange;
+    this.#area = this.view.area;
+    this.#area.addEventListener("keydown", (event) => this.#takeKey(event));
+    this.#area.addEventListener("beforeinput", (event) => this.#prepareInput(event));
+    this.#area.addEventListener("input", (event) => this.#takeInput(event));
+    this.#area.addEventListener("paste", (event) => this.#takePaste(event));
+    this.#show(draft);
   }
 
   /**
-   * Sets the text, and stays at the place that the reader was looking at.
-   * @param {string} text
+   * Puts another document in the editor. Undo brings back the one before.
+   * @param {Draft} draft
    */
-  update(text) {
-    const { scrollTop, scrollLeft } = this.#area;
-    this.#pages = pagesOf(text);
-    this.#show(Math.min(this.#shown, this.#pages.length - 1));
-    this.#area.scrollTo(scrollLeft, scrollTop);
-  }
-
-  focus() {
-    this.#area.focus();
-  }
-
-  selectAll() {
-    this.#area.focus();
-    this.#area.select();
+  load(draft) {
+    this.#noteSelection();
+    this.#commit({ draft, start: 0, end: 0 }, true);
+    this.view.select(0, 0);
   }
 
   /**
-   * Colours the line of an error.
-   * @param {number | undefined} line
+   * Changes the text as if the user had.
+   * @param {string} value The new text, with line feeds.
    */
-  markLine(line) {
-    this.#markedLine = line;
-    this.#follow();
+  rewrite(value) {
+    this.#noteSelection();
+    this.#selection.isAll = false;
+    this.#edit(value, 0);
   }
 
-  /**
-   * Selects a line, and brings it into view.
-   * @param {number} line
-   */
-  goToLine(line) {
-    let page = 0;
-    for (let next = 1 + this.#pages[0].breaks; next <= line && page + 1 < this.#pages.length; next += this.#pages[page].breaks) {
-      page++;
+  #noteSelection() {
+    this.#selection = { start: this.#area.selectionStart, end: this.#area.selectionEnd, isAll: this.view.isAllSelected };
+  }
+
+  /** @param {KeyboardEvent} event */
+  #takeKey(event) {
+    // AltGr counts as Ctrl and Alt on Windows, and types a letter.
+    if (event.isComposing || event.altKey) {
+      return;
     }
-    if (page !== this.#shown) {
-      this.#show(page);
+    const letter = event.ctrlKey || event.metaKey ? letterOf(event) : "";
+    if (letter === "z" || (letter === "y" && event.ctrlKey)) {
+      event.preventDefault();
+      const isUndo = letter === "z" && !event.shiftKey;
+      this.#restore(isUndo ? this.#history.undo() : this.#history.redo());
+    } else if (event.key === "Enter" && letter === "" && !this.#area.readOnly) {
+      event.preventDefault();
+      this.#startLine();
     }
-    const area = this.#area;
-    const lines = area.value.split("\n");
-    const row = Math.min(line - this.#firstLine(), lines.length - 1);
-    const start = lines.slice(0, row).reduce((sum, text) => sum + text.length + 1, 0);
-    area.setSelectionRange(start, start + lines[row].length);
-    area.focus();
-    area.scrollTo(0, row * this.#lineHeight() - area.clientHeight / 3);
   }
 
-  #firstLine() {
-    return this.#pages.slice(0, this.#shown).reduce((sum, page) => sum + page.breaks, 1);
-  }
-
-  #lineHeight() {
-    return parseFloat(getComputedStyle(this.#area).lineHeight);
-  }
-
-  /** @param {number} page */
-  #show(page) {
-    this.#shown = page;
-    this.#replaced = undefined;
-    this.#area.value = this.#pages[page].text;
-    this.#area.setSelectionRange(0, 0);
-    this.#area.scrollTo(0, 0);
-    this.#number();
-  }
-
-  #number() {
-    const first = this.#firstLine();
-    const { text, breaks } = this.#pages[this.#shown];
-    const isLast = this.#shown === this.#pages.length - 1;
-    const count = isLast || !/[\r\n]/.test(text.slice(-1)) ? breaks + 1 : breaks;
-    const numbers = Array.from({ length: count }, (_, i) => first + i).join("\n");
-    if (numbers !== this.#numbers.textContent) {
-      this.#numbers.textContent = numbers;
+  /** @param {InputEvent} event */
+  #prepareInput(event) {
+    if (!event.inputType.startsWith("history")) {
+      this.#noteSelection();
+      return;
     }
-    this.#pager.hidden = this.#pages.length === 1;
-    this.#range.textContent = `Page ${this.#shown + 1} of ${this.#pages.length}`;
-    this.#previous.ariaDisabled = String(this.#shown === 0);
-    this.#next.ariaDisabled = String(isLast);
-    this.#follow();
-  }
-
-  /** Keeps the numbers and the mark beside their lines. */
-  #follow() {
-    const { scrollTop } = this.#area;
-    this.#numbers.style.translate = `0 ${-scrollTop}px`;
-    const row = (this.#markedLine ?? 0) - this.#firstLine();
-    this.#mark.hidden = row < 0 || row > this.#pages[this.#shown].breaks;
-    if (!this.#mark.hidden) {
-      this.#mark.style.translate = `0 ${row * this.#lineHeight() - scrollTop}px`;
+    // This is Undo or Redo from a menu. The browser sends it to the field that was edited last, wherever the focus is.
+    event.preventDefault();
+    if (document.activeElement === this.#area) {
+      this.#restore(event.inputType === "historyUndo" ? this.#history.undo() : this.#history.redo());
     }
   }
 
   /** @param {Event} event */
-  #takeEdit(event) {
-    const { value } = this.#area;
-    const isUndo = event instanceof InputEvent && event.inputType === "historyUndo";
-    if (isUndo && this.#replaced?.value === value) {
-      this.#pages = this.#replaced.pages;
-      this.#shown = this.#replaced.shown;
-      this.#replaced = undefined;
-    } else {
-      const text = withLineEnds(this.#pages[this.#shown].text, value, this.#lineEnd);
-      this.#pages[this.#shown] = { text, breaks: lineEndsOf(text).length };
-    }
-    this.#number();
-    this.#onEdit?.();
-  }
-
-  /** "Select all" can reach only one page, but whoever uses it means the whole text. */
-  #selectsAllPages() {
-    const { value, selectionStart, selectionEnd } = this.#area;
-    return this.#pages.length > 1 && value !== "" && selectionStart === 0 && selectionEnd === value.length;
-  }
-
-  #dropOtherPagesIfSelected() {
-    if (this.#selectsAllPages()) {
-      this.#replaced = { pages: this.#pages, shown: this.#shown, value: this.#area.value };
-      this.#pages = [this.#pages[this.#shown]];
-      this.#shown = 0;
-    }
-  }
-
-  /** @param {ClipboardEvent} event */
-  #copyAllPages(event) {
-    if (this.#selectsAllPages()) {
-      event.clipboardData?.setData("text/plain", this.text);
-      event.preventDefault();
-    }
-  }
-
-  /** @param {ClipboardEvent} event */
-  #cutAllPages(event) {
-    this.#copyAllPages(event);
-    if (event.defaultPrevented) {
-      this.#dropOtherPagesIfSelected();
-      document.execCommand("delete");
-    }
+  #takeInput(event) {
+    const type = event instanceof InputEvent ? event.inputType : "";
+    this.#edit(this.#area.value, this.#area.selectionEnd, keystrokes.includes(type) ? type : undefined);
   }
 
   /**
-   * Takes a paste of several pages past the textarea, which would freeze on it.
+   * A paste goes past the textarea, which would freeze on a long one.
    * @param {ClipboardEvent} event
    */
-  #pasteInPages(event) {
-    const pasted = event.clipboardData?.getData("text/plain") ?? "";
-    if (pagesOf(pasted).length === 1) {
-      return;
-    }
+  #takePaste(event) {
     event.preventDefault();
-    this.#dropOtherPagesIfSelected();
-    const { value, selectionStart, selectionEnd } = this.#area;
-    const typed = value.slice(0, selectionStart) + pasted.replace(/\r\n?/g, "\n") + value.slice(selectionEnd);
-    this.#pages[this.#shown].text = withLineEnds(this.#pages[this.#shown].text, typed, this.#lineEnd);
-    this.update(this.text);
-    this.#onEdit?.();
+    const pasted = event.clipboardData?.getData("text/plain") ?? "";
+    if (pasted !== "" && (!this.view.isExcerpt || this.view.isAllSelected)) {
+      this.#insert(pasted.replace(/\r\n?/g, "\n"));
+    }
+  }
+
+  /** Starts a new line as far in as the one above. Tab is left alone, so that the keyboard can leave the editor. */
+  #startLine() {
+    const above = this.#area.value.slice(0, this.#area.selectionStart);
+    const line = above.slice(above.lastIndexOf("\n") + 1);
+    this.#insert("\n" + " ".repeat(line.search(/[^ ]|$/)));
+  }
+
+  /** @param {string} text It takes the place of the selection. */
+  #insert(text) {
+    this.#noteSelection();
+    const { start, end } = this.#selection;
+    const { value } = this.#area;
+    this.#edit(value.slice(0, start) + text + value.slice(end), start + text.length);
+    const caret = this.view.isExcerpt ? 0 : start + text.length;
+    this.view.select(caret, caret);
   }
 
   /**
-   * Starts a new line as far in as the one above. Tab is left alone, so that the keyboard can leave the editor.
-   * @param {KeyboardEvent} event
+   * What replaces all of a text is a new document, with none of the old one's name, encoding or line ends.
+   * @param {string} value The new text, with line feeds.
+   * @param {number} caret
+   * @param {string} [keystroke]
    */
-  #keepIndentation(event) {
-    if (event.key !== "Enter" || event.isComposing || event.shiftKey || event.ctrlKey || event.metaKey || event.altKey) {
-      return;
-    }
-    this.#dropOtherPagesIfSelected();
-    const above = this.#area.value.slice(0, this.#area.selectionStart);
-    const line = above.slice(above.lastIndexOf("\n") + 1);
-    const indentation = " ".repeat(line.search(/[^ ]|$/));
-    // This is the only way to insert text that the browser's undo knows of.
-    if (document.execCommand("insertText", false, "\n" + indentation)) {
-      event.preventDefault();
+  #edit(value, caret, keystroke) {
+    const isNewDocument = this.#selection.isAll;
+    /** @type {Draft} */
+    const draft = isNewDocument
+      ? { text: value, author: "user" }
+      : { text: withLineEnds(this.draft.text, value), author: "user", origin: this.draft.origin };
+    this.#commit({ draft, start: caret, end: caret }, isNewDocument, keystroke);
+  }
+
+  /**
+   * @param {State} after
+   * @param {boolean} isNewDocument
+   * @param {string} [keystroke]
+   */
+  #commit(after, isNewDocument, keystroke) {
+    const { start, end } = this.#selection;
+    this.#history.record({ before: { draft: this.draft, start, end }, after, keystroke });
+    this.#show(after.draft);
+    this.#onChange(isNewDocument);
+  }
+
+  /** @param {State | undefined} state */
+  #restore(state) {
+    if (state) {
+      this.#show(state.draft);
+      this.view.select(state.start, state.end);
+      this.#onChange(false);
     }
   }
+
+  /** @param {Draft} draft */
+  #show(draft) {
+    this.draft = draft;
+    this.view.show(draft.text);
+    this.#area.readOnly = this.view.isExcerpt;
+  }
+}
+
+/**
+ * Returns the letter of a shortcut. On a keyboard without Latin letters, the key's place tells it.
+ * @param {KeyboardEvent} event
+ */
+function letterOf({ key, code }) {
+  const letter = /^[ -~]$/.test(key) ? key : code.replace(/^Key/, "");
+  return letter.toLowerCase();
 }

@@ -1,13 +1,7 @@
-// Cuts a text into pages, and keeps its line ends through edits.
-
-/** @typedef {{text: string, breaks: number}} Page */
-
-/** A textarea lays out all of its text at each keystroke, and is still quick with this much. */
-const pageLines = 2000;
-const pageCharacters = 200_000;
+// Keeps a text's line ends through edits.
 
 /** @param {string} text */
-export function lineEndsOf(text) {
+function lineEndsOf(text) {
   return text.match(/\r\n?|\n/g) ?? [];
 }
 
@@ -22,41 +16,12 @@ export function usualLineEnd(text) {
 }
 
 /**
- * Returns at least one page. A page ends after a line, unless one line alone is too long for it.
- * @param {string} text
- * @returns {Page[]}
- */
-export function pagesOf(text) {
-  const pages = [];
-  let start = 0;
-  do {
-    const window = text.slice(start, cutAfter(text, start + pageCharacters));
-    let length = 0;
-    let breaks = 0;
-    for (const end of window.matchAll(/\r\n?|\n/g)) {
-      length = end.index + end[0].length;
-      breaks++;
-      if (breaks === pageLines) {
-        break;
-      }
-    }
-    const isLast = breaks < pageLines && start + window.length === text.length;
-    if (isLast || breaks === 0) {
-      length = window.length;
-    }
-    pages.push({ text: window.slice(0, length), breaks });
-    start += length;
-  } while (start < text.length);
-  return pages;
-}
-
-/**
- * Returns an offset at which a cut parts neither a CRLF nor the two halves of a character.
+ * Returns the line of an offset, from 1.
  * @param {string} text
  * @param {number} offset
  */
-function cutAfter(text, offset) {
-  return /^(\r\n|[\ud800-\udbff])/.test(text.slice(offset - 1, offset + 1)) ? offset + 1 : offset;
+export function lineAt(text, offset) {
+  return lineEndsOf(text.slice(0, offset)).length + 1;
 }
 
 /**
@@ -64,9 +29,9 @@ function cutAfter(text, offset) {
  * below the edit keep their own, so a file with mixed line ends changes only where it was edited.
  * @param {string} before The exact text before the edit.
  * @param {string} typed The textarea's value after it.
- * @param {string} usual The line end for new lines.
  */
-export function withLineEnds(before, typed, usual) {
+export function withLineEnds(before, typed) {
+  const usual = usualLineEnd(before);
   const ends = lineEndsOf(before);
   const oldLines = before.split(/\r\n?|\n/);
   const lines = typed.split("\n");

@@ -1,4 +1,4 @@
-// Turns the text of the steps into what Run takes. The server reads the YAML, so the page needs no parser.
+// Turns the text of the steps into a pipeline file, and finds their lines. The server reads the YAML, so the page needs no parser.
 
 import { Problem } from "./api.js";
 
@@ -7,26 +7,46 @@ import { Problem } from "./api.js";
 const pipelineHeader = "apiVersion: krmd/v1\nkind: Pipeline\nsteps:\n";
 const emptyListHeader = "apiVersion: config.kubernetes.io/v1\nkind: ResourceList\nitems: []\nfunctionConfig:\n";
 
-/** Steps that the server has checked. */
-export class Pipeline {
+/** This matches what may stand above a document's content: blank lines, comments, directives and the marker. */
+const preamble = /^(?:\s|#.*|%.*|---(?=\s|$))*/;
+
+/**
+ * Splits a text at the first character of its content.
+ * @param {string} text
+ */
+export function splitAtContent(text) {
+  const start = preamble.exec(text)?.[0].length ?? 0;
+  return { above: text.slice(0, start), content: text.slice(start) };
+}
+
+/**
+ * Returns a pipeline file for a list of steps or for such a file, or "" if the text has no content.
+ * @param {string} text
+ */
+export function pipelineFile(text) {
+  const { above, content } = splitAtContent(text);
+  if (content === "") {
+    return "";
+  }
+  if (content.startsWith("-")) {
+    return pipelineHeader + withoutMarkers(above) + content;
+  }
+  return content.startsWith("[") ? pipelineHeader + nested(text) : text;
+}
+
+/** The names and lines of steps that the server has checked. */
+export class Outline {
   #lines;
 
   /**
-   * @param {string} file
    * @param {Match[]} steps
-   * @param {Map<string, number>} lines The line of each step and edit, by its path.
-   * @param {Match[]} allowed The codes of the findings that it accepts.
+   * @param {Match[]} edits
+   * @param {number} added The lines that the server saw above the typed text.
    */
-  constructor(file, steps, lines, allowed) {
-    /** The steps as a pipeline file. */
-    this.file = file;
-    /** The steps as JSON, with their key order and digits. */
-    this.json = `[${steps.map((step) => step.json).join(",")}]`;
-    /** The action of each step, such as "patch". */
-    this.actions = steps.map((step) => Object.keys(JSON.parse(step.json)).join(", "));
-    /** The codes that it allows, each as JSON. */
-    this.allowed = allowed.map((code) => code.json);
-    this.#lines = lines;
+  constructor(steps, edits, added) {
+    /** The name of each step, such as "patch". */
+    this.names = steps.map((step) => Object.keys(JSON.parse(step.json)).join(", "));
+    this.#lines = new Map([...steps, ...edits].map((match) => [match.path, match.line - added]));
   }
 
   /**
@@ -39,39 +59,33 @@ export class Pipeline {
 }
 
 /**
- * Reads a list of steps, or a whole pipeline file.
+ * Checks a list of steps, or a whole pipeline file.
  * @param {Api} api
  * @param {string} text
  * @param {AbortSignal} signal
  */
-export async function readPipeline(api, text, signal) {
-  const valuesAt = async (/** @type {string} */ resourceList, /** @type {string} */ path) =>
-    (await api.get(JSON.stringify({ resourceList, path, plain: true }), signal)).matches;
+export async function outlineOf(api, text, signal) {
+  const file = pipelineFile(text);
+  const added = lineCount(file) - lineCount(text);
+  const valuesAt = async (/** @type {string} */ path) =>
+    (await api.get(JSON.stringify({ resourceList: file, path, plain: true }), signal)).matches;
 
-  const documents = await valuesAt(text, "").catch((error) => {
-    throw inSteps(error, 0);
+  const documents = await valuesAt("").catch((error) => {
+    throw inSteps(error, added);
   });
-  if (documents.length === 0) {
-    throw new Problem("", "There are no steps yet. Write one, or pick an example.");
-  }
   if (documents.length > 1) {
-    throw new Problem("", "The steps must be one YAML document.", { stepsLine: documents[1].line });
+    throw new Problem("", "The steps must be one YAML document.", { stepsLine: documents[1].line - added });
   }
-  const isList = documents[0].json.startsWith("[");
-  const file = isList ? pipelineHeader + nested(text) : text;
-  const added = isList ? lineCount(pipelineHeader) : 0;
-
   await check(api, file, signal).catch((error) => {
     throw inSteps(error, added + lineCount(emptyListHeader));
   });
-  const paths = ["steps[*]", "steps[*].patch.edits[*]", "allow[*]"];
-  const [steps, edits, allowed] = await Promise.all(paths.map((path) => valuesAt(file, path)));
-  return new Pipeline(file, steps, new Map([...steps, ...edits].map((match) => [match.path, match.line - added])), allowed);
+  const [steps, edits] = await Promise.all([valuesAt("steps[*]"), valuesAt("steps[*].patch.edits[*]")]);
+  return new Outline(steps, edits, added);
 }
 
 /**
  * Has the server check a pipeline file as krmctl would, by running it as the functionConfig of an empty list.
- * That gives a mistake its line, and refuses a repeated key, of which Get would only read the last.
+ * Only there does a mistake come with its line as a number.
  * @param {Api} api
  * @param {string} file
  * @param {AbortSignal} signal
@@ -80,8 +94,11 @@ async function check(api, file, signal) {
   try {
     await api.run(JSON.stringify({ resourceList: emptyListHeader + nested(file) }), signal);
   } catch (error) {
-    // A step that was read well, and then failed, may only have lacked resources. The real call will tell.
-    const failedWhileRunning = error instanceof Problem && error.facts.step !== undefined && error.facts.line === undefined;
+    if (!(error instanceof Problem)) {
+      throw error;
+    }
+    // Steps that were read well, and then failed, may only have lacked resources or an allowance. The real call will tell.
+    const failedWhileRunning = error.reason === "UNSAFE" || (error.facts.step !== undefined && error.facts.line === undefined);
     if (!failedWhileRunning) {
       throw error;
     }
@@ -93,8 +110,12 @@ async function check(api, file, signal) {
  * @param {string} text
  */
 function nested(text) {
-  const withoutMarkers = text.replace(/^(---|\.\.\.)(?=\s|$)|^%(YAML|TAG) .*/gm, "");
-  return withoutMarkers.replace(/^(?=.)/gm, "  ");
+  return withoutMarkers(text).replace(/^(?=.)/gm, "  ");
+}
+
+/** @param {string} text */
+function withoutMarkers(text) {
+  return text.replace(/^(---|\.\.\.)(?=\s|$)|^%(YAML|TAG) .*/gm, "");
 }
 
 /** @param {string} text */

@@ -3,12 +3,13 @@
 import { button, clipped, element, inBatches, tableHead } from "./dom.js";
 
 /** @import { Finding, Match, Outcome, Problem } from "./api.js" */
-/** @import { Editor } from "./editor.js" */
-/** @import { Pipeline } from "./pipeline.js" */
-/** @typedef {{manifests: Editor, steps: Editor}} Editors */
+/** @import { Outline } from "./pipeline.js" */
+/** @import { TextView } from "./view.js" */
+/** @typedef {{manifests: TextView, steps: TextView}} Editors */
+/** @typedef {{label: string, act: () => void}} Remedy Something that one click can do about a problem. */
 
 /**
- * @param {Editor} editor
+ * @param {TextView} editor
  * @param {number | undefined} line
  * @param {string} label
  */
@@ -35,12 +36,13 @@ function remarkView(editors, { code, message, resource, line, stepsLine }) {
 /**
  * @param {Editors} editors
  * @param {Problem} problem
- * @param {() => void} retry
+ * @param {Remedy} [remedy]
  */
-export function problemView(editors, problem, retry) {
-  const view = remarkView(editors, { ...problem.facts, code: problem.reason, message: problem.message });
-  if (problem.facts.mayPass) {
-    view.append(button("Try again", retry));
+export function problemView(editors, problem, remedy) {
+  const code = [problem.reason, problem.facts.code].filter(Boolean).join(": ");
+  const view = remarkView(editors, { ...problem.facts, code, message: problem.message });
+  if (remedy) {
+    view.append(button(remedy.label, remedy.act));
   }
   return view;
 }
@@ -48,23 +50,23 @@ export function problemView(editors, problem, retry) {
 /**
  * @param {Editors} editors
  * @param {Finding[]} findings
- * @param {Pipeline} [pipeline]
+ * @param {Outline} [outline]
  */
-export function findingViews(editors, findings, pipeline) {
-  return findings.map((finding) => remarkView(editors, { ...finding, stepsLine: pipeline?.lineOf(finding) }));
+export function findingViews(editors, findings, outline) {
+  return findings.map((finding) => remarkView(editors, { ...finding, stepsLine: outline?.lineOf(finding) }));
 }
 
 /**
  * @param {Editors} editors
  * @param {Outcome[]} outcomes
- * @param {Pipeline} pipeline
+ * @param {Outline} outline
  */
-export function outcomesView(editors, outcomes, pipeline) {
+export function outcomesView(editors, outcomes, outline) {
   const countView = (/** @type {number} */ count) => element("td", count === 0 ? "count none" : "count", count.toLocaleString("en"));
   const table = element("table", "list outcomes", tableHead(["Step", "Matched", "Changed"]));
   return inBatches(table, [...outcomes.entries()], ([step, outcome]) =>
     element("tr", "",
-      element("td", "", element("code", "", pipeline.actions[step]), " ", ...linkTo(editors.steps, pipeline.lineOf({ step }), "line")),
+      element("td", "", element("code", "", outline.names[step]), " ", ...linkTo(editors.steps, outline.lineOf({ step }), "line")),
       countView(outcome.matched),
       countView(outcome.changed)));
 }

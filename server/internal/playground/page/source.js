@@ -1,33 +1,29 @@
-// An editor whose text may come from a file.
+// An editor whose text may come from a file, with the controls that replace that text.
 
 import { byId } from "./dom.js";
 import { Editor } from "./editor.js";
 import { byteOrderMark, openFile } from "./file.js";
-
-/** @import { Origin } from "./file.js" */
+import { usualLineEnd } from "./lines.js";
 
 export class Source {
-  /** @type {Origin | undefined} */
-  origin;
-  /** Whether the text is the user's own, and not an example's. */
-  isOwn = false;
+  #id;
   #about;
-  #onLoad;
 
   /**
-   * @param {string} id The id of the editor, with which the ids of its controls begin.
-   * @param {() => void} onEdit
-   * @param {() => void} onLoad
+   * @param {"manifests" | "steps"} id The id of the editor, with which the ids of its controls begin.
+   * @param {string} example The text that it starts with.
+   * @param {(isNewDocument: boolean) => void} onChange
    */
-  constructor(id, onEdit, onLoad) {
+  constructor(id, example, onChange) {
+    this.#id = id;
     this.#about = byId(`${id}-about`, HTMLElement);
-    this.#onLoad = onLoad;
     const root = byId(id, HTMLElement);
-    this.editor = new Editor(root, () => {
-      this.isOwn = true;
-      onEdit();
+    this.editor = new Editor(root, { text: example, author: "example" }, (isNewDocument) => {
+      this.#describe();
+      onChange(isNewDocument);
     });
 
+    byId(`${id}-clear`, HTMLButtonElement).addEventListener("click", () => this.#clear());
     const picker = byId(`${id}-file`, HTMLInputElement);
     byId(`${id}-open`, HTMLButtonElement).addEventListener("click", () => picker.click());
     picker.addEventListener("change", () => {
@@ -50,42 +46,60 @@ export class Source {
 
   /** The text as its file has it, with the byte order mark that the editor leaves out. */
   get exactText() {
-    return (this.origin?.hasMark ? byteOrderMark : "") + this.editor.text;
+    const { text, origin } = this.editor.draft;
+    return (origin?.hasMark ? byteOrderMark : "") + text;
   }
 
-  /**
-   * @param {string} text
-   * @param {Origin} [origin]
-   */
-  load(text, origin) {
-    this.editor.text = text;
-    this.origin = origin;
-    this.isOwn = origin !== undefined;
+  get isExample() {
+    return this.editor.draft.author === "example";
+  }
+
+  /** Whether it holds text that is in no file and no example. */
+  get isUnsaved() {
+    const { text, author } = this.editor.draft;
+    return author === "user" && text.trim() !== "";
+  }
+
+  /** @param {string} text */
+  sayFailure(text) {
+    this.#about.classList.add("failure");
+    this.#about.textContent = text;
+  }
+
+  #describe() {
+    const { text, origin } = this.editor.draft;
     const encoding = origin?.encoding === "UTF-8" ? origin.hasMark && "UTF-8 with BOM" : origin?.encoding;
-    this.#say([origin?.name, encoding, this.editor.lineEnd === "\r\n" && "CRLF"].filter(Boolean).join(" · "), false);
-    this.#onLoad();
-  }
-
-  /** @param {File[]} files */
-  async #open(files) {
-    if (files.length > 1) {
-      this.#say("Open one file at a time. krmctl takes whole folders.", true);
-    } else if (files.length === 1) {
-      try {
-        const { text, origin } = await openFile(files[0]);
-        this.load(text, origin);
-      } catch (error) {
-        this.#say(`${files[0].name} was not opened: ${error instanceof Error ? error.message : error}`, true);
-      }
+    const description = [origin?.name, encoding, usualLineEnd(text) === "\r\n" && "CRLF"].filter(Boolean).join(" · ");
+    this.#about.classList.remove("failure");
+    // A screen reader would repeat it at each keystroke.
+    if (this.#about.textContent !== description) {
+      this.#about.textContent = description;
     }
   }
 
-  /**
-   * @param {string} text
-   * @param {boolean} isFailure
-   */
-  #say(text, isFailure) {
-    this.#about.classList.toggle("failure", isFailure);
-    this.#about.textContent = text;
+  #clear() {
+    if (!this.isUnsaved || confirm(`Clear your ${this.#id}?`)) {
+      this.editor.load({ text: "", author: "user" });
+      this.editor.view.area.focus();
+    }
+  }
+
+  /** @param {File[]} files */
+  async #open([file, ...others]) {
+    if (!file) {
+      return;
+    }
+    if (others.length > 0) {
+      this.sayFailure("Open one file at a time. krmctl takes whole folders.");
+      return;
+    }
+    try {
+      const { text, origin } = await openFile(file);
+      if (!this.isUnsaved || confirm(`Replace your ${this.#id} with ${file.name}?`)) {
+        this.editor.load({ text, author: "file", origin });
+      }
+    } catch (error) {
+      this.sayFailure(`${file.name} was not opened: ${error instanceof Error ? error.message : error}`);
+    }
   }
 }
