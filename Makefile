@@ -2,7 +2,7 @@ VERSION   ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo de
 PLATFORMS ?= linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64
 DIST      ?= dist
 FUZZTIME  ?= 2m
-# The commit of the last release.
+# The commit of the last release, for `make breaking`.
 RELEASE   ?= 1eac349
 # Optional material that may not be committed: real manifests, OSM's patch.nu and the conformance runner.
 SHARED    ?= $(abspath ../shared)
@@ -76,8 +76,8 @@ load: ## Test failover and overload on loopback (Linux, about 4 GB of memory)
 conformance: ## Run the conformance runner in SHARED against a real krmd
 	SHARED=$(SHARED) go test -count=1 -tags e2e -v -run Conformance ./tests/e2e
 
-bench: ## Measure beside RELEASE, kyaml, yq, kubeconform, dyff and, if SHARED has it, patch.nu (ARGS=-full takes longer)
-	go run ./tests/bench -release $(RELEASE) -manifests '$(wildcard $(SHARED)/public/manifests)' -patch-nu '$(wildcard $(SHARED)/peers/patch.nu)' $(ARGS)
+bench: ## Measure beside kyaml, yq, kubeconform, dyff and, if SHARED has it, patch.nu (ARGS=-full takes longer)
+	go run ./tests/bench -manifests '$(wildcard $(SHARED)/public/manifests)' -patch-nu '$(wildcard $(SHARED)/peers/patch.nu)' $(ARGS)
 
 fuzz: ## Run each fuzz target for FUZZTIME
 	@git grep -E -o '^func Fuzz[A-Za-z]+' -- '*_test.go' | while IFS=': ' read -r file _ target; do \

@@ -51,12 +51,9 @@ func (b *bench) againstKubeconform() table {
 	return table{"Times as fast as kubeconform", columns, []row{{"krmctl check", measure}}}
 }
 
-// validators builds krmctl, and makes the schemas for kubeconform. It returns the two in that order.
+// validators makes the schemas for kubeconform, and returns krmctl and kubeconform in that order.
 func (b *bench) validators() ([]validator, error) {
-	krmctl, err := b.krmctl()
-	if err != nil {
-		return nil, err
-	}
+	krmctl := b.krmd.programs.Path("krmctl")
 	schemas, err := os.MkdirTemp(b.folder, "schemas-")
 	if err != nil {
 		return nil, err

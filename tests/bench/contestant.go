@@ -30,24 +30,23 @@ type contestant struct {
 // entry starts a contestant.
 type entry func() (*contestant, error)
 
-// calling enters this version's caller with a request.
-func (v *version) calling(way string, request proto.Message) entry {
+// calling enters the caller with a request.
+func (k *krmd) calling(way string, request proto.Message) entry {
 	return func() (*contestant, error) {
-		// Unlike JSON, this form leaves out the empty fields, some of which the release does not know.
 		encoded, err := proto.Marshal(request)
 		if err != nil {
 			return nil, err
 		}
-		file := v.programs.Path("request")
+		file := k.programs.Path("request")
 		if err := os.WriteFile(file, encoded, 0o600); err != nil {
 			return nil, err
 		}
-		address := v.server.HTTP
+		address := k.server.HTTP
 		if way == overGRPC {
-			address = v.server.GRPC
+			address = k.server.GRPC
 		}
 		method := strings.TrimSuffix(string(proto.MessageName(request).Name()), "Request")
-		return startCaller(exec.Command(v.programs.Path("caller"), way, address, method, file))
+		return startCaller(exec.Command(k.programs.Path("caller"), way, address, method, file))
 	}
 }
 

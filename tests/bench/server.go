@@ -21,15 +21,8 @@ func (b *bench) peakMemory() table {
 		lists := sync.OnceValue(func() []list { return inBothFormats("", generate(size), false) })
 		return row{name, func(column int) (string, error) {
 			l, way := lists()[column/2], ways[column%2]
-			own, result, err := b.now.peakFor(way, l)
-			if err != nil {
-				return "", err
-			}
-			other, otherResult, err := b.release.peakFor(way, l)
-			if err != nil {
-				return "", err
-			}
-			return fmt.Sprintf("%.1f (release: %.1f)", own, other), checkSame(result, otherResult)
+			peak, err := b.krmd.peakFor(way, l)
+			return fmt.Sprintf("%.1f", peak), err
 		}}
 	}
 	return table{"Peak memory ÷ request, for a label on 30 MB", []string{"YAML, REST", "YAML, gRPC", "JSON, REST", "JSON, gRPC"}, []row{
@@ -39,25 +32,25 @@ func (b *bench) peakMemory() table {
 }
 
 // peakFor has a new server label every resource. It returns the server's peak as a multiple of the list's size.
-func (v *version) peakFor(way string, l list) (peak float64, result string, err error) {
-	fresh := &version{programs: v.programs}
-	fresh.server, err = v.programs.Start()
+func (k *krmd) peakFor(way string, l list) (peak float64, err error) {
+	fresh := &krmd{programs: k.programs}
+	fresh.server, err = k.programs.Start()
 	if err != nil {
-		return 0, "", err
+		return 0, err
 	}
 	defer fresh.stop()
 	request := &krmdv1.PatchRequest{ResourceList: l.document(), Edits: []*krmdv1.Edit{client.Upsert("metadata.labels.team", "platform")}}
 	caller, err := fresh.calling(way, request)()
 	if err != nil {
-		return 0, "", err
+		return 0, err
 	}
 	defer caller.stop()
 	resources := strings.Count(l.text, "apiVersion") - 1
 	if labels := strings.Count(caller.result, "platform"); labels != resources {
-		return 0, "", fmt.Errorf("%d of %d resources got the label", labels, resources)
+		return 0, fmt.Errorf("%d of %d resources got the label", labels, resources)
 	}
 	bytes, err := fresh.server.Memory("VmHWM")
-	return float64(bytes) / float64(len(l.text)), caller.result, err
+	return float64(bytes) / float64(len(l.text)), err
 }
 
 const callers = 8
@@ -67,12 +60,8 @@ func (b *bench) throughput() table {
 	for _, count := range []int{20, 1000} {
 		request := oneEdit(list{format: "yaml", text: workload.YAML(count)}).request
 		t.rows = append(t.rows, row{fmt.Sprint(count, " resources"), func(column int) (string, error) {
-			own, err := crowd(b.now.calling(t.columns[column], request))
-			if err != nil {
-				return "", err
-			}
-			other, err := crowd(b.release.calling(t.columns[column], request))
-			return fmt.Sprintf("%.0f (release: %.0f)", own, other), err
+			rate, err := crowd(b.krmd.calling(t.columns[column], request))
+			return fmt.Sprintf("%.0f", rate), err
 		}})
 	}
 	return t

@@ -10,35 +10,12 @@ import (
 	"github.com/krmd/krmd/tests/internal/workload"
 )
 
-// againstRelease says how many times faster this tree is than the release.
-func (b *bench) againstRelease(lists []list) table {
-	compare := func(name, way string, taskFor func(list) task) row {
-		return row{name, func(column int) (string, error) {
-			request := taskFor(lists[column]).request
-			result, err := b.race(b.now.calling(way, request), b.release.calling(way, request))
-			if err != nil {
-				return "", err
-			}
-			return fmt.Sprintf("%.2f (%.2f ms)", result.other/result.own, result.own), checkSame(result.ownResult, result.otherResult)
-		}}
-	}
-	return table{"Times as fast as the release", namesOf(lists), []row{
-		compare("Ten edits, in process", inProcess, tenEdits),
-		compare("Ten steps of one edit, in process", inProcess, inSteps(1, tenEdits)),
-		compare("Ten edits on every resource, REST", overREST, tenEditsOnAll),
-		compare("One edit, REST", overREST, oneEdit),
-		compare("One edit, gRPC", overGRPC, oneEdit),
-		compare("Sort, in process", inProcess, sorting),
-		compare("Filter, in process", inProcess, filtering),
-	}}
-}
-
 // stepsAgainstEdits says how many times longer ten steps of one edit take than one step of the same ten edits.
 func (b *bench) stepsAgainstEdits(lists []list) table {
 	compare := func(name string, taskFor func(list) task) row {
 		return row{name, func(column int) (string, error) {
 			l := lists[column]
-			result, err := b.race(b.now.calling(inProcess, inSteps(1, taskFor)(l).request), b.now.calling(inProcess, inSteps(10, taskFor)(l).request))
+			result, err := b.race(b.krmd.calling(inProcess, inSteps(1, taskFor)(l).request), b.krmd.calling(inProcess, inSteps(10, taskFor)(l).request))
 			if err != nil {
 				return "", err
 			}
@@ -81,11 +58,11 @@ func (b *bench) againstPeers(lists []list) table {
 				return "", err
 			}
 			t := taskFor(l)
-			result, err := b.race(b.now.calling(way, t.request), other(l, t, file))
+			result, err := b.race(b.krmd.calling(way, t.request), other(l, t, file))
 			if err != nil {
 				return "", err
 			}
-			cell := fmt.Sprintf("%.0f", result.other/result.own)
+			cell := fmt.Sprintf("%.0f (%.1f ms)", result.other/result.own, result.own)
 			err = checkSame(result.ownResult, result.otherResult)
 			if errors.Is(err, errOtherData) && altersValues && l.real {
 				return cell + `\*`, nil
@@ -121,7 +98,7 @@ func (b *bench) growth() table {
 	for i, name := range namesOf(small) {
 		t.rows = append(t.rows, row{name, func(column int) (string, error) {
 			taskFor := tasks[column]
-			result, err := b.race(b.now.calling(inProcess, taskFor(small[i]).request), b.now.calling(inProcess, taskFor(large[i]).request))
+			result, err := b.race(b.krmd.calling(inProcess, taskFor(small[i]).request), b.krmd.calling(inProcess, taskFor(large[i]).request))
 			return fmt.Sprintf("%.1f", result.other/result.own), err
 		}})
 	}

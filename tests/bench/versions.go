@@ -87,10 +87,7 @@ const markOfKrmctl, markOfDyff = " -> ", "± value change"
 // againstDyff says how many times faster krmctl diff is than dyff, both as processes.
 func (b *bench) againstDyff() table {
 	measure := func(column int) (string, error) {
-		krmctl, err := b.krmctl()
-		if err != nil {
-			return "", err
-		}
+		krmctl := b.krmd.programs.Path("krmctl")
 		v, err := b.writeVersions(1000, []int{25, 1}[column])
 		if err != nil {
 			return "", err
@@ -109,10 +106,10 @@ func (b *bench) againstDyff() table {
 func (b *bench) growthOfVersions() table {
 	measure := func(enter func(krmctl string, v versions) entry, check func(v versions, result string) error) func(int) (string, error) {
 		return func(int) (string, error) {
-			krmctl, buildErr := b.krmctl()
+			krmctl := b.krmd.programs.Path("krmctl")
 			small, smallErr := b.writeVersions(1000, 1)
 			large, largeErr := b.writeVersions(10000, 1)
-			if err := errors.Join(buildErr, smallErr, largeErr); err != nil {
+			if err := errors.Join(smallErr, largeErr); err != nil {
 				return "", err
 			}
 			result, err := b.race(enter(krmctl, small), enter(krmctl, large))

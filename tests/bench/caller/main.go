@@ -1,5 +1,5 @@
-// Command caller makes one call to krmd again and again, and times it. The benchmark builds it both in
-// this tree and in that of the last release, so it may use only what the release had.
+// Command caller makes one call to krmd again and again, and times it. It is a process of its own, so that
+// it shares no heap with the other contestant.
 //
 //	caller process|REST|gRPC ADDRESS METHOD REQUEST_FILE
 //
