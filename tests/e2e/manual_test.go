@@ -3,6 +3,7 @@
 package e2e_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -20,18 +21,27 @@ var (
 	consoleCommand = regexp.MustCompile(`\A(?:'[^']*'|[\\|]\n|[^\n'])*`)
 )
 
+// In a terminal, cd and export last from one command to the next. Each example has a shell of its own, so a file carries them over.
+// The progress meter is off when curl writes to a terminal, and a shown error is part of the example.
+const inTerminal = `. "$TERMINAL_STATE"
+curl() { command curl -sS "$@"; }
+{ %s
+} 2>&1 || true
+{ export -p; printf 'cd %%q\n' "$PWD"; } > "$TERMINAL_STATE"`
+
 // runExamples runs the commands in a page's console blocks, wants the output shown, and returns their number.
 func runExamples(sh *shell, page string, s *harness.Server) (count int) {
 	text, err := os.ReadFile(page)
 	harness.Check(sh, err)
 	sh.run(`cp -R "$ROOT/docs" "$ROOT/deploy" .`)
 	sh.isolateHelm()
+	sh.set("TERMINAL_STATE", sh.write(".terminal", ""))
+	sh.set("GIT_CONFIG_GLOBAL", sh.write(".gitconfig", "[user]\nname = reader\nemail = reader@localhost\n"))
 	local := strings.NewReplacer("localhost:8080", s.HTTP, "localhost:9090", s.GRPC)
 	for _, block := range consoleBlock.FindAllStringSubmatch(string(text), -1) {
 		for _, example := range strings.Split(block[1], "\n$ ")[1:] {
 			command := consoleCommand.FindString(example)
-			// The progress meter is off when curl writes to a terminal, and a shown error is part of the example.
-			sh.want("curl() { command curl -sS \"$@\"; }\n{ "+local.Replace(command)+"\n} 2>&1 || true", example[len(command):])
+			sh.want(fmt.Sprintf(inTerminal, local.Replace(command)), example[len(command):])
 			count++
 		}
 	}

@@ -12,7 +12,7 @@ import (
 type object = map[string]any
 
 // patchGenerator draws strategic merge patches that fit a resource. It keeps clear of the differences
-// from kubectl that docs/strategic-merge.md lists.
+// from kubectl that docs/edits.md lists.
 type patchGenerator struct {
 	*rand.Rand
 	directives bool
