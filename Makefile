@@ -67,7 +67,7 @@ tools: ## Install what e2e and bench need into .tools/, with micromamba and Go
 	CGO_ENABLED=0 go build -modfile=.ci/dyff/go.mod -o .tools/bin/dyff github.com/homeport/dyff/cmd/dyff
 	go -C tests/e2e/testdata/generated-client tool oapi-codegen -version
 
-e2e: $(NPM_DONE) ## Test with real programs: those of `make tools`, and curl, git, python3, buildah, node and chromium
+e2e: $(NPM_DONE) ## Test with real programs: those of `make tools`, and curl, git, python3, buildah, node, zsh and chromium
 	SHARED=$(SHARED) go test -count=1 -tags e2e -timeout 30m ./tests/e2e
 
 load: ## Test failover and overload on loopback (Linux, about 4 GB of memory)

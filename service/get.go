@@ -23,6 +23,9 @@ func (s *Service) get(ctx context.Context, req *krmdv1.GetRequest, identities fu
 			return nil, err
 		}
 		list, err := read(c, &krmdv1.RunRequest{ResourceList: req.GetResourceList(), Files: req.GetFiles(), Plain: req.GetPlain()})
+		if err == nil && !list.IsPlain() {
+			err = list.AdoptKustomizations()
+		}
 		if err == nil && identities != nil {
 			c.Identities = identities
 			err = query.Reveal(list)

@@ -78,3 +78,12 @@ func TestPlainJSONThatGainsADocumentIsAnsweredAsText(t *testing.T) {
 		t.Errorf("got %v, %v", response, err)
 	}
 }
+
+func TestGetReadsAKustomizationWithNoHeader(t *testing.T) {
+	files := []*krmdv1.File{{Name: "prod/kustomization.yaml", Text: "namespace: shop\n", Optional: true}}
+	request := &krmdv1.GetRequest{Files: files, Selector: &krmdv1.Selector{Kind: "Kustomization"}, Path: "namespace"}
+	response := orFail(service.New(service.Limits{}).Get(t.Context(), request))(t)
+	if matches := response.GetMatches(); len(matches) != 1 || matches[0].GetValue().GetJson() != `"shop"` || response.GetSkippedFiles() != nil {
+		t.Errorf("got %v", response)
+	}
+}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/krmd/krmd/proto/apierror"
 	"github.com/krmd/krmd/service/internal/fault"
+	"github.com/krmd/krmd/service/internal/kube/krm"
 )
 
 // Adopt reads those skipped files of a folder that have turned out to matter. One that cannot be read stays skipped.
@@ -30,6 +31,17 @@ func (l *List) Adopt(isPlain map[string]bool) error {
 	l.skipped = slices.DeleteFunc(l.skipped, func(in Input) bool { return adopted[in.Name] })
 	l.log.Unskip(adopted)
 	return nil
+}
+
+// AdoptKustomizations reads the kustomization files that were skipped for want of a header.
+func (l *List) AdoptKustomizations() error {
+	headerless := map[string]bool{}
+	for _, file := range l.skipped {
+		if krm.ImpliedByName(file.Name) != nil {
+			headerless[file.Name] = false
+		}
+	}
+	return l.Adopt(headerless)
 }
 
 // WasAskedFor reports whether the caller named the resource's file, and did not only give a folder that has it.

@@ -10,7 +10,6 @@ import (
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
 	"github.com/krmd/krmd/service/internal/document"
 	"github.com/krmd/krmd/service/internal/fault"
-	"github.com/krmd/krmd/service/internal/kube/krm"
 	"github.com/krmd/krmd/service/internal/kube/kustomize"
 	"github.com/krmd/krmd/service/internal/kube/schema"
 	"github.com/krmd/krmd/service/internal/kube/selector"
@@ -72,13 +71,7 @@ func (c *Call) RunOn(list *document.List, step Step) ([]*krmdv1.Outcome, error) 
 
 // watchRepository reads the kustomizations of a folder, and the files that they need. It returns nil if there are none.
 func (c *Call) watchRepository(list *document.List) (*kustomize.Model, error) {
-	headerless := map[string]bool{}
-	for _, file := range list.Skipped() {
-		if krm.ImpliedByName(file.Name) != nil {
-			headerless[file.Name] = false
-		}
-	}
-	if err := list.Adopt(headerless); err != nil {
+	if err := list.AdoptKustomizations(); err != nil {
 		return nil, err
 	}
 	c.repository.isWatched = slices.ContainsFunc(list.Resources(), func(r *document.Resource) bool { return kustomize.IsKustomization(r.ID, r.File()) })
