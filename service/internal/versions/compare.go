@@ -135,6 +135,9 @@ func (c *comparison) resources(file, text string, sources []syntax.Source) (all 
 		items := tree.Elements(d.Root)
 		if role, _, _ := krm.Classify(d.Root); role == krm.ListRole {
 			items = tree.Elements(tree.Get(d.Root, krm.ItemsField))
+			if len(items) == 0 {
+				continue
+			}
 		} else if tree.IsUnset(d.Root) {
 			continue
 		}
