@@ -29,7 +29,7 @@ func answerOfMerge(t *testing.T, fields string, files []*krmdv1.File) string {
 	if err := restjson.Unmarshal([]byte(fields), request); err != nil {
 		t.Fatal(err)
 	}
-	if request.OurFiles == nil {
+	if request.OurFiles == nil && request.Ours == nil {
 		request.Base, request.Ours, request.Theirs = client.YAML(files[0].GetText()), client.YAML(files[1].GetText()), client.YAML(files[2].GetText())
 	}
 	response, err := service.New(service.Limits{}).Merge(t.Context(), request)

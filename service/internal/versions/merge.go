@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/krmd/krmd/proto/apierror"
@@ -72,6 +73,7 @@ func (m Merging) read(r *reader, f File) (merge.File, error) {
 		return file, nil
 	}
 	ourText, _ := syntax.Normalize(cmp.Or(file.Ours, file.Theirs, file.Base).Text)
+	hasHeaders := !slices.ContainsFunc(f.All(), func(text *string) bool { return text == nil || headerOf(*text) == "" })
 	var broken error
 	for i, version := range file.All() {
 		if version == nil {
@@ -79,7 +81,11 @@ func (m Merging) read(r *reader, f File) (merge.File, error) {
 		}
 		text, _ := syntax.Normalize(version.Text)
 		text = withLineEnds(text, emit.LineEnding(ourText))
-		documents, err := r.documents(f.Name, syntax.Documents(text, 1))
+		header := ""
+		if hasHeaders {
+			header = headerOf(text)
+		}
+		documents, err := r.documentsBelow(f.Name, header, text)
 		for _, d := range documents {
 			if key := merge.RepeatedKey(d.Root); key != nil && err == nil {
 				err = fault.At(key.Line, apierror.InvalidDocument, "a key appears twice")

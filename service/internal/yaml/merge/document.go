@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"maps"
+	"math"
 	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
@@ -94,7 +95,8 @@ func (m *merger) changedByBoth(v versions) merged {
 	conflicts := len(m.conflicts)
 	d := newDocumentMerger(m, v, source.KeepLinks)
 	data := d.mergeRoots()
-	byLines, clashes := m.lines(v.Base.Source.Text, v.Ours.Source.Text, v.Theirs.Source.Text)
+	// Unlike Git, this can let changes touch, since it checks the data. Lines also carry what data do not, such as anchors and quotes.
+	byLines, clashes := m.linesApart(interfere, v.Base.Source.Text, v.Ours.Source.Text, v.Theirs.Source.Text)
 	result := merged{byLines, data, v.Ours}
 	// A merge that suspects renames is only asked for its data.
 	if m.failed() || m.pairer.SuspectsRenames || len(m.conflicts) == conflicts && clashes == nil && m.readsAs(byLines, []merged{result}) {
@@ -118,10 +120,30 @@ func (m *merger) changedByBoth(v versions) merged {
 		return result
 	}
 	m.err = cmp.Or(m.err, err)
-	if m.failed() || len(m.conflicts) > conflicts {
+	switch {
+	case m.failed():
 		return result
+	case len(m.conflicts) == conflicts:
+		return d.checkForLosses(result, byLines)
+	case d.strays(byLines) < d.strays(result.text) && m.readsAs(byLines, []merged{result}):
+		// The side that loses a conflict loses its comments and aliases there, so no result need have them all.
+		result.text = byLines
 	}
-	return d.checkForLosses(result, byLines)
+	return result
+}
+
+// strays counts the comments, aliases and tags that a text has more or less often than the two sides have left them.
+func (d *documentMerger) strays(text string) int {
+	written, err := source.Open(syntax.NewParser(d.budget), syntax.Source{Text: text, JSON: d.Ours.Source.JSON})
+	if err != nil || written.Root == nil {
+		return math.MaxInt
+	}
+	marks, expectedMarks := marksOf(written.Root), d.expectedMarks()
+	return len(d.comments.lacking(commentsOf(&written))) + len(expectedMarks.lacking(marks)) + expectedMarks.surplus(marks)
+}
+
+func (d *documentMerger) expectedMarks() expectation {
+	return expected(Three[counts]{marksOf(d.Base.Root), marksOf(d.Ours.Root), marksOf(d.Theirs.Root)})
 }
 
 func (d *documentMerger) splice(data *yaml.Node) (string, error) {
@@ -132,20 +154,26 @@ func (d *documentMerger) splice(data *yaml.Node) (string, error) {
 	return written.Text, err
 }
 
-// checkForLosses makes it a conflict if a result lacks an alias, a tag or a comment that neither side has removed.
+// checkForLosses makes it a conflict if a result lacks an alias, a tag or a comment that neither side has removed, or keeps an alias or a tag that one has.
 func (d *documentMerger) checkForLosses(result merged, byLines string) merged {
 	written, err := source.Open(syntax.NewParser(d.budget), syntax.Source{Text: result.text, JSON: d.Ours.Source.JSON})
 	if d.err = cmp.Or(d.err, err); d.failed() {
 		return result
 	}
 	lostComments := d.comments.lacking(commentsOf(&written))
-	marks := expected(Three[counts]{marksOf(d.Base.Root), marksOf(d.Ours.Root), marksOf(d.Theirs.Root)})
-	switch {
-	case d.isDetached || marks.lacking(marksOf(written.Root)) != nil:
-		d.conflict(nil, lineOf(d.Ours), "an alias or a tag that one side has added cannot stay as it is beside the changes of the other")
+	marks, writtenMarks := d.expectedMarks(), marksOf(written.Root)
+	markConflict := func(problem string) merged {
+		d.conflict(nil, lineOf(d.Ours), problem)
 		if d.showsLosses {
-			result = d.asWritten(byLines, result)
+			return d.asWritten(byLines, result)
 		}
+		return result
+	}
+	switch {
+	case d.isDetached || marks.lacking(writtenMarks) != nil:
+		return markConflict("an alias or a tag that one side has added cannot stay as it is beside the changes of the other")
+	case marks.surplus(writtenMarks) > 0:
+		return markConflict("an alias or a tag that they have removed cannot go beside our changes")
 	case lostComments != nil:
 		d.textConflict(nil, lineOf(d.Ours), "a comment has lost the entry that it was about")
 		if d.showsLosses {
@@ -228,15 +256,27 @@ func RepeatedKey(n *yaml.Node) *yaml.Node {
 
 const marker = "---"
 
-// joinDocuments gives each document but the first a marker. The first has one if the file's first had.
-func joinDocuments(all []merged, file *Text) string {
-	eol := cmp.Or(emit.LineEnding(file.Text), "\n")
-	startsMarked := len(file.Documents) > 0 && syntax.IsMarker(file.Documents[0].Source.Text, marker)
+func beginsWithMarker(t *Text) bool {
+	documents := documentsOf(t)
+	return len(documents) > 0 && syntax.IsMarker(documents[0].Source.Text, marker)
+}
+
+// mayBeginWithMarker reports whether our file does, or they have given it one.
+func mayBeginWithMarker(f File) bool {
+	return beginsWithMarker(f.Ours) || beginsWithMarker(f.Theirs) && (f.Ours == nil || !beginsWithMarker(f.Base))
+}
+
+// joinDocuments gives each document but the first a marker. The first keeps its own only if keepsFirstMarker is set.
+func joinDocuments(all []merged, eol string, keepsFirstMarker bool) string {
 	var out strings.Builder
+	if len(all) > 0 && all[0].from.IsHeader {
+		out.WriteString(all[0].text)
+		all = all[1:]
+	}
 	for i, d := range all {
 		text := d.text
 		switch isMarked := syntax.IsMarker(text, marker) || syntax.IsDirective(text); {
-		case i == 0 && !startsMarked && d.from.Source.Line > 1:
+		case i == 0 && !keepsFirstMarker:
 			text = strings.TrimPrefix(text, marker+eol)
 		case i > 0 && !isMarked && (!d.from.Source.JSON || !all[0].from.Source.JSON):
 			text = marker + eol + text

@@ -2,12 +2,14 @@ package merge
 
 import (
 	"cmp"
+	"math"
 	"slices"
 	"strings"
 
 	"github.com/krmd/krmd/service/internal/budget"
 	"github.com/krmd/krmd/service/internal/yaml/emit"
 	"github.com/krmd/krmd/service/internal/yaml/pair"
+	"github.com/krmd/krmd/service/internal/yaml/syntax"
 )
 
 // bytesPerLine is the memory that comparing a line takes.
@@ -33,26 +35,65 @@ type lineSide struct {
 	ahead int
 }
 
-// next returns the line of the base at which its next change begins.
-func (s *lineSide) next(otherwise int) int {
-	if len(s.changes) == 0 {
-		return otherwise
-	}
-	return s.changes[0].Before.Start
+// lineChange is a change with the lines that it brings.
+type lineChange struct {
+	before pair.Span
+	lines  []string
 }
 
-// take passes the changes that begin up to a line of the base, and returns the line at which they end.
-func (s *lineSide) take(end int) int {
-	for len(s.changes) > 0 && s.changes[0].Before.Start <= end {
-		end = max(end, s.changes[0].Before.End)
-		s.ahead = s.changes[0].After.End - s.changes[0].Before.End
-		s.changes = s.changes[1:]
+// peek returns its next change.
+func (s *lineSide) peek() lineChange {
+	change := s.changes[0]
+	return lineChange{change.Before, s.lines[change.After.Start:change.After.End]}
+}
+
+func (s *lineSide) pass() {
+	s.ahead = s.changes[0].After.End - s.changes[0].Before.End
+	s.changes = s.changes[1:]
+}
+
+// earlierOf returns the side whose next change comes first, or nil if neither has one. New lines come before the line at their place.
+func earlierOf(ours, theirs *lineSide) *lineSide {
+	switch {
+	case len(ours.changes)+len(theirs.changes) == 0:
+		return nil
+	case len(ours.changes) == 0:
+		return theirs
+	case len(theirs.changes) == 0:
+		return ours
 	}
-	return end
+	our, their := ours.peek().before, theirs.peek().before
+	if cmp.Or(their.Start-our.Start, their.End-our.End) < 0 {
+		return theirs
+	}
+	return ours
+}
+
+// meeting reports whether two changes have to be decided together. The lower does not begin before the upper.
+type meeting func(upper, lower lineChange) bool
+
+func touch(upper, lower lineChange) bool { return lower.before.Start <= upper.before.End }
+
+// interfere lets changes touch, unless their order is unknown, two lines would run together, or a comment could come to stand above another entry.
+func interfere(upper, lower lineChange) bool {
+	if lower.before.Start != upper.before.End {
+		return lower.before.Start < upper.before.End
+	}
+	if len(upper.lines) == 0 {
+		return false
+	}
+	last := upper.lines[len(upper.lines)-1]
+	upperGrowth, lowerGrowth := len(upper.lines)-upper.before.Length(), len(lower.lines)-lower.before.Length()
+	return upperGrowth > 0 && lowerGrowth > 0 || !strings.HasSuffix(last, "\n") || syntax.IsCommentLine(last) && lowerGrowth != 0
 }
 
 // lines merges as Git does: changes that overlap or touch clash, unless they are the same. It returns our line for each clash.
 func (m *merger) lines(baseText, ourText, theirText string) (text string, clashes []int) {
+	return m.linesApart(touch, baseText, ourText, theirText)
+}
+
+// linesApart merges by lines. Changes that meet clash, unless they are the same.
+func (m *merger) linesApart(meet meeting, baseText, ourText, theirText string) (text string, clashes []int) {
 	base := slices.Collect(strings.Lines(baseText))
 	var ours, theirs lineSide
 	var ourErr, theirErr error
@@ -63,13 +104,18 @@ func (m *merger) lines(baseText, ourText, theirText string) (text string, clashe
 	}
 	var out []string
 	done := 0
-	for len(ours.changes)+len(theirs.changes) > 0 {
-		start := min(ours.next(len(base)), theirs.next(len(base)))
+	for side := earlierOf(&ours, &theirs); side != nil; {
+		lowest := side.peek()
+		start := lowest.before.Start
 		ourStart, theirStart := start+ours.ahead, start+theirs.ahead
-		end := start
-		for min(ours.next(end+1), theirs.next(end+1)) <= end {
-			end = theirs.take(ours.take(end))
+		side.pass()
+		for side = earlierOf(&ours, &theirs); side != nil && meet(lowest, side.peek()); side = earlierOf(&ours, &theirs) {
+			if side.peek().before.End >= lowest.before.End {
+				lowest = side.peek()
+			}
+			side.pass()
 		}
+		end := lowest.before.End
 		old, our, their := base[start:end], ours.lines[ourStart:end+ours.ahead], theirs.lines[theirStart:end+theirs.ahead]
 		switch {
 		case slices.Equal(our, old):
@@ -99,10 +145,39 @@ func withMarkers(b *budget.Budget, ourText, theirText string) (string, error) {
 	}
 	done := 0
 	for _, change := range changes {
+		change = aroundWholeEntry(change, done, ours, theirs)
 		write(ours[done:change.Before.Start], "<<<<<<< ours")
 		write(ours[change.Before.Start:change.Before.End], "=======")
 		write(theirs[change.After.Start:change.After.End], ">>>>>>> theirs")
 		done = change.Before.End
 	}
 	return out.String() + strings.Join(ours[done:], ""), err
+}
+
+// aroundWholeEntry slides lines that only one text has up over equal ones, but not above a line of ours, to where they begin furthest out.
+func aroundWholeEntry(change pair.Region, top int, ours, theirs []string) pair.Region {
+	span, lines := change.Before, ours
+	if span.Length() == 0 {
+		span, lines = change.After, theirs
+	} else if change.After.Length() > 0 {
+		return change
+	}
+	best := 0
+	for by := 1; by <= change.Before.Start-top && by <= span.Start && lines[span.Start-by] == lines[span.End-by]; by++ {
+		if depthOf(lines[span.Start-by]) < depthOf(lines[span.Start-best]) {
+			best = by
+		}
+	}
+	return pair.Region{Before: change.Before.Moved(-best), After: change.After.Moved(-best)}
+}
+
+// depthOf returns the indentation of a line. The marker of a document lies further out than any entry, and a blank line begins none.
+func depthOf(line string) int {
+	switch {
+	case syntax.IsMarker(line, marker):
+		return -1
+	case strings.TrimSpace(line) == "":
+		return math.MaxInt
+	}
+	return len(line) - len(strings.TrimLeft(line, " "))
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/krmd/krmd/service/internal/budget"
 	"github.com/krmd/krmd/service/internal/tree"
+	"github.com/krmd/krmd/service/internal/yaml/emit"
 	"github.com/krmd/krmd/service/internal/yaml/pair"
 	"github.com/krmd/krmd/service/internal/yaml/syntax"
 )
@@ -227,9 +228,9 @@ func (m *merger) mergeDocuments(documents placement) *Text {
 			return &Text{Text: text}
 		}
 	}
-	own := cmp.Or(f.Ours, f.Theirs, f.Base)
-	_, encoding := syntax.Normalize(own.Text)
-	text := encoding.Restore(joinDocuments(all, own))
+	ownText, encoding := syntax.Normalize(cmp.Or(f.Ours, f.Theirs, f.Base).Text)
+	eol := cmp.Or(emit.LineEnding(ownText), "\n")
+	text := encoding.Restore(joinDocuments(all, eol, mayBeginWithMarker(f)))
 	if !m.readsAs(text, all) {
 		m.conflict(nil, 0, "the merged documents cannot stand in one file as they are written")
 		return winner(m, f.Ours, f.Theirs)

@@ -40,17 +40,35 @@ func placeDocuments(pairer *pair.Pairer, files []File) (map[string]placement, er
 		!slices.ContainsFunc(files, func(f File) bool { return hasTraffic[f.Name] && !isSame(f.Base, f.Theirs) })
 	placed := make(map[string]placement, len(files))
 	for _, f := range files {
-		inFile := func(t *Text) (order []*versions) {
-			for _, d := range documentsOf(t) {
-				order = append(order, versionsOf[d])
-			}
-			return order
-		}
-		order := interleave(inFile(f.Ours), inFile(f.Theirs), func(v *versions) bool { return v.Base == nil && v.Theirs == nil })
-		order = slices.DeleteFunc(order, func(v *versions) bool { return destination(v) != f.Name })
+		order := slices.DeleteFunc(orderOf(f, versionsOf), func(v *versions) bool { return destination(v) != f.Name })
 		placed[f.Name] = placement{order, hasTraffic[f.Name] && !isOneSided}
 	}
 	return placed, nil
+}
+
+// orderOf returns the documents that either side has in a file. Their order counts if they alone have changed it.
+func orderOf(f File, versionsOf map[*pair.Document]*versions) []*versions {
+	inFile := func(t *Text) (order []*versions) {
+		for _, d := range documentsOf(t) {
+			order = append(order, versionsOf[d])
+		}
+		return order
+	}
+	isHere := func(d *pair.Document) bool { return d != nil && d.Root != nil && d.File == f.Name }
+	keepsOrder := func(order []*versions) bool {
+		var baseLines []int
+		for _, v := range order {
+			if isHere(v.Base) && isHere(v.Ours) && isHere(v.Theirs) {
+				baseLines = append(baseLines, v.Base.Source.Line)
+			}
+		}
+		return slices.IsSorted(baseLines)
+	}
+	ours, theirs := inFile(f.Ours), inFile(f.Theirs)
+	if keepsOrder(ours) && !keepsOrder(theirs) {
+		return interleave(theirs, ours, func(*versions) bool { return false })
+	}
+	return interleave(ours, theirs, func(v *versions) bool { return v.Base == nil && v.Theirs == nil })
 }
 
 func documentsOf(t *Text) []*pair.Document {

@@ -46,6 +46,16 @@ func (e expectation) lacking(got counts) (lost []string) {
 	return lost
 }
 
+// surplus counts those that a document has too often.
+func (e expectation) surplus(got counts) (total int) {
+	for text, count := range got {
+		if count > e.most[text] {
+			total++
+		}
+	}
+	return total
+}
+
 // tally is what a merge knows of the comments of a document, wherever they stand.
 type tally struct {
 	expectation
@@ -67,6 +77,23 @@ func commentsOf(text *source.Value) counts {
 	all := counts{}
 	for _, c := range text.Layout.Comments(0, len(text.Text)) {
 		all[wordsOf(&text.Layout, c)]++
+	}
+	for _, words := range commentsAfterEnd(text.Text) {
+		all[words]++
+	}
+	return all
+}
+
+// commentsAfterEnd returns those below the marker that ends a document, of which its layout knows nothing.
+func commentsAfterEnd(text string) (all []string) {
+	hasEnded := false
+	for line := range strings.Lines(text) {
+		if syntax.IsMarker(line, "...") {
+			hasEnded, line = true, line[len("..."):]
+		}
+		if hasEnded && syntax.IsCommentLine(line) {
+			all = append(all, strings.TrimSpace(line))
+		}
 	}
 	return all
 }

@@ -8,6 +8,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/krmd/krmd/service/internal/tree"
+	"github.com/krmd/krmd/service/internal/yaml/compare"
 	"github.com/krmd/krmd/service/internal/yaml/pair"
 	"github.com/krmd/krmd/service/internal/yaml/source"
 	"github.com/krmd/krmd/service/internal/yaml/syntax"
@@ -77,6 +78,8 @@ func (d *documentMerger) combine(at place, v values) *yaml.Node {
 	switch {
 	case v.Base != nil && (v.Ours == nil) != (v.Theirs == nil):
 		return d.removal(at, v)
+	case isUnlinked(v.Base, v.Ours, v.Theirs), isUnlinked(v.Base, v.Theirs, v.Ours):
+		d.conflict(at.path, at.line, "one side spelled out the alias, and the other changed what it stands for")
 	case d.isRestyled(v):
 		return d.take(v)
 	case allAre(tree.IsMap):
@@ -99,6 +102,12 @@ func (d *documentMerger) combine(at place, v values) *yaml.Node {
 		d.conflict(at.path, at.line, bothChanged)
 	}
 	return d.decide(v)
+}
+
+// isUnlinked reports whether one side has put an alias's value in its place, and the alias of the other has come to stand for another.
+func isUnlinked(base, one, other *yaml.Node) bool {
+	isAlias := func(n *yaml.Node) bool { return n != nil && n.Kind == yaml.AliasNode }
+	return isAlias(base) && isAlias(other) && !isAlias(one) && tree.Equal(base, one) && !tree.Equal(base, other)
 }
 
 // keep returns our value. If both sides have added it, they may have commented on its parts.
@@ -144,7 +153,7 @@ func (d *documentMerger) removal(at place, v values) *yaml.Node {
 	if kept == nil {
 		kept, text = v.Theirs, d.Theirs.Source
 	}
-	if tree.Equal(v.Base, kept) && !d.comments.hasNewCommentAt(text, kept) {
+	if compare.IsSame(v.Base, kept) && !d.comments.hasNewCommentAt(text, kept) {
 		return nil
 	}
 	d.conflict(at.path, at.line, removalProblem(v.Ours == nil))

@@ -17,6 +17,8 @@ type Document struct {
 	// Identity is empty if nothing but its content tells it from others. Name is for messages.
 	Identity, Name string
 	Shape          Shape
+	// IsHeader is set for the comments that open a file, if they have been cut off the document below them.
+	IsHeader bool
 }
 
 // Documents pairs those of two versions of some files, and returns the earlier one for each later one that has it.

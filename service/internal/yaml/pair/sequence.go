@@ -12,7 +12,8 @@ type Span struct{ Start, End int }
 // Length returns the number of lines.
 func (s Span) Length() int { return s.End - s.Start }
 
-func (s Span) moved(by int) Span { return Span{s.Start + by, s.End + by} }
+// Moved returns the span some lines further down.
+func (s Span) Moved(by int) Span { return Span{s.Start + by, s.End + by} }
 
 // Region is some lines of the earlier version, and the lines in their place in the later one.
 type Region struct{ Before, After Span }
@@ -115,7 +116,7 @@ func tidy(changes []Region, before, after []int) []Region {
 			limit = changes[i+1].Before.Start
 		}
 		for change.Before.End < limit && canSlideDown(change, before, after) {
-			change = Region{change.Before.moved(1), change.After.moved(1)}
+			change = Region{change.Before.Moved(1), change.After.Moved(1)}
 		}
 		tidied = append(tidied, change)
 	}
