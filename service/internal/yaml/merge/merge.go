@@ -88,7 +88,7 @@ func Files(b *budget.Budget, files []File, prefer Side) (results []Result, confl
 		first := merger{budget: b, pairer: pairer, side: cmp.Or(prefer, Ours), file: f}
 		result, err := first.finished(placed[f.Name])
 		if err == nil && prefer == Neither && first.conflicts != nil {
-			second := merger{budget: b, pairer: pairer, side: Theirs, showsLosses: true, file: f}
+			second := merger{budget: b, pairer: pairer, side: Theirs, file: f}
 			result, err = second.marked(result, placed[f.Name])
 		}
 		if err := cmp.Or(err, b.CountGrowth(len(result.Text))); err != nil {
@@ -105,8 +105,6 @@ type merger struct {
 	pairer *pair.Pairer
 	file   File
 	side   Side
-	// showsLosses is for the second result of a file with markers. Where something has no place in the merged text, that result has it all the same.
-	showsLosses bool
 
 	conflicts []Conflict
 	// dataConflicts counts those that are about more than the text.
