@@ -78,6 +78,8 @@ type Error struct {
 	APIVersion string
 	// Code is that of the finding behind Unsafe or Strict. A request can name it in allow.
 	Code string
+	// Remedy is the way out that the message offers. That of a finding goes by its code; see RemedyOf.
+	Remedy Remedy
 }
 
 // Newf returns an Error with a formatted message.
@@ -116,6 +118,7 @@ func (e *Error) GRPCStatus() *status.Status {
 	info := &errdetails.ErrorInfo{Reason: string(e.Reason), Domain: domain, Metadata: map[string]string{}}
 	texts := map[string]string{
 		"resource": e.Resource, "apiVersion": e.APIVersion, "path": e.Path, "file": e.File, "cause": e.Cause, "code": e.Code,
+		"remedy": string(e.Remedy),
 	}
 	for key, text := range texts {
 		if text != "" {
@@ -164,6 +167,7 @@ func FromStatus(s *status.Status) *Error {
 			e.Resource, e.Path, e.File = at["resource"], at["path"], at["file"]
 			e.APIVersion, e.Cause = at["apiVersion"], at["cause"]
 			e.Code = at["code"]
+			e.Remedy = Remedy(at["remedy"])
 			e.Step, e.Edit = number(at["step"]), number(at["edit"])
 			if line := number(at["line"]); line != nil {
 				e.Line = *line

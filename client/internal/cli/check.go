@@ -36,7 +36,7 @@ func (a *app) check() *cobra.Command {
 	f.StringArrayVar(&flags.definitions, "crds", nil, "read more CustomResourceDefinitions from this `file` or folder; may be repeated")
 	nonEmptyFlag(f, &flags.rules, "rules", "apply the rules in this `file` too")
 	nonEmptyFlag(f, &flags.release, "kubernetes", "the `version` of the cluster, such as 1.34, instead of the newest known")
-	f.StringVarP(&flags.format, "output", "o", "text", "print `text`, json, github for workflow commands, or sarif")
+	f.StringVarP(&flags.format, "output", "o", "text", "the `format`: text, json, github for workflow commands, or sarif")
 	complete(cmd, "output", "text", "json", "github", "sarif")
 	a.skipFlags(f)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {

@@ -104,7 +104,7 @@ func (a *app) definitionsIn(ctx context.Context, files *folder) ([]string, error
 	if err != nil {
 		return nil, reword(err, func(e *apierror.Error) { e.File = files.files[e.File].path })
 	}
-	a.skips.addAnswered(files, response.GetSkippedFiles())
+	a.skips.addAnswered(files, response.GetSkippedFiles()...)
 	var texts []string
 	for _, match := range response.GetMatches() {
 		texts = append(texts, strings.TrimSuffix(match.GetText(), "\n")+"\n")

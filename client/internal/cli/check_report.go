@@ -49,7 +49,7 @@ func (a *app) reportOf(ctx context.Context, input *checkInput, response *krmdv1.
 	})
 	for _, file := range response.GetSkippedFiles() {
 		if !input.isContext[file.GetName()] {
-			a.skips.add(input.pathOf(file.GetName()), file.GetCause())
+			a.skips.addAnswered(input.folder, file)
 		}
 	}
 	for _, file := range a.skips.files {

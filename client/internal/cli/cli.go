@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"runtime/debug"
+	"slices"
 	"strings"
 	"time"
 
@@ -21,6 +22,10 @@ var errWouldChange = errors.New("some files would change")
 type app struct {
 	stdin          io.Reader
 	stdout, stderr io.Writer
+	// command is the one that is running.
+	command *cobra.Command
+	// hint is the last line to tell the user, if it is not empty.
+	hint string
 	// local does the work, unless there is a server. It reads pipelines and values in any case.
 	local  *service.Service
 	remote remote
@@ -52,40 +57,76 @@ func Main(version string) int {
 	// The user's own files are no threat to the user's own machine.
 	limits := service.Limits{ResultBytes: 1 << 30, Edits: 1_000_000, ExpressionCost: 100_000_000, Timeout: 24 * time.Hour}
 	a := &app{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, local: service.New(limits)}
+	root := a.root(version)
+	ran, err := root.ExecuteC()
+	a.command = ran
+	code := a.conclude(err)
+	if a.hint != "" {
+		a.note("hint: %s", a.hint)
+	}
+	return code
+}
+
+func (a *app) root(version string) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "krmctl",
 		Short: "Edit Kubernetes manifests, and leave every other byte as it was",
-		Long: "krmctl edits Kubernetes manifests, and leaves every other byte as it was.\n\n" +
+		Long: "krmctl edits Kubernetes manifests, and leaves every other byte as it was. It reads files, folders or standard\n" +
+			"input, and prints the result; --diff shows what would change, and --in-place writes it.\n\n" +
 			"It exits with 0 on success, and with 2 on an error. It exits with 1 if check finds a fault, diff or --check\n" +
 			"finds a change, merge leaves a conflict, or get finds nothing.",
-		Example: `  krmctl patch --kind Deployment --upsert spec.replicas=3 app.yaml
-  krmctl run -f pipeline.yaml --in-place manifests/`,
+		Example: `  krmctl get -o table ..image manifests/
+  krmctl patch --kind Deployment --name web --upsert spec.replicas=3 --diff manifests/
+  krmctl patch --set-image nginx=:1.29 --in-place manifests/
+  krmctl check manifests/`,
 		Version:       version,
 		SilenceErrors: true,
 		SilenceUsage:  true,
+		PersistentPreRun: func(cmd *cobra.Command, _ []string) {
+			a.command = cmd
+			a.warnOfIdleServerFlags()
+		},
 	}
 	root.SetVersionTemplate("krmctl {{.Version}}\n")
-	root.PersistentFlags().BoolVar(&a.strict, "strict", false, "fail instead of warning, except about skipped files")
-	root.PersistentFlags().StringSliceVar(&a.allow, "allow", nil, "warn of the findings with this `CODE`, instead of refusing")
-	a.remote.register(root.PersistentFlags())
-	root.AddCommand(a.get(), a.check(), a.patch(), a.copy(), a.filter(), a.sort(), a.defaults(), a.encrypt(), a.run(), a.function())
-	root.AddCommand(a.setNamespace(), a.rename(), a.substitute(), a.add(), a.configMap(), a.secret())
-	root.AddCommand(a.compare(), a.merge(), a.renderApp(), a.parseOperation(), a.parseTemplate())
+	root.SetFlagErrorFunc(explainFlagError)
+	shared := root.PersistentFlags()
+	underHeading(shared, findingsHeading, func() {
+		shared.BoolVar(&a.strict, "strict", false, "fail instead of warning, except about skipped files")
+		shared.StringSliceVar(&a.allow, "allow", nil, "warn of the findings with this `CODE`, instead of refusing")
+	})
+	underHeading(shared, serverHeading, func() { a.remote.register(shared) })
 
-	ran, err := root.ExecuteC()
+	commands := slices.Concat(
+		group(root, "Edit", a.patch(), a.setNamespace(), a.rename(), a.copy(), a.substitute(), a.add(), a.configMap(), a.filter(), a.sort()),
+		group(root, "Inspect", a.get(), a.check(), withoutUseFor(a.compare(), "strict", "allow")),
+		group(root, "Merge and automate", withoutUseFor(a.merge(), "allow"), a.run(), a.function()),
+		group(root, "Secrets", a.secret(), a.encrypt()),
+		group(root, "OSM, TOSCA and Aerospike", a.renderApp(), a.parseOperation(), a.parseTemplate(), a.defaults()),
+	)
+	for _, cmd := range commands {
+		cmd.SuggestFor = commandGuesses()[cmd.Name()]
+	}
+	root.AddCommand(commands...)
+	root.SetUsageFunc(func(cmd *cobra.Command) error { return printUsage(cmd, commands) })
+	root.AddCommand(topics(shared)...)
+	return root
+}
+
+// conclude tells of a command's error, and returns the exit code.
+func (a *app) conclude(err error) int {
 	switch {
 	case err == nil:
 		return 0
 	case errors.Is(err, errWouldChange), errors.Is(err, errNothingFound), errors.Is(err, errCheckFailed),
 		errors.Is(err, errDifferent), errors.Is(err, errConflicts):
 		return 1
-	case ran == root:
+	case !a.command.HasParent():
 		// No command was found, and cobra suggests some on lines of their own.
 		for line := range strings.Lines(describe(err)) {
 			a.note("%s", strings.TrimSpace(line))
 		}
 	default:
-		a.note("%s%s", describe(err), a.wayOut(ran, err))
+		a.note("%s", a.explain(err))
 	}
 	return 2
 }

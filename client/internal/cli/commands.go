@@ -80,8 +80,8 @@ func (a *app) sort() *cobra.Command {
 	}
 	sort := &krmdv1.SortStep{}
 	orders := []string{"install", "uninstall", "helm", "helm-uninstall", "kustomize", "flux", "flux-uninstall"}
-	cmd.Flags().StringVar(&sort.Order, "order", "", strings.Join(orders, ", ")+" (default install)")
-	cmd.Flags().StringSliceVar(&sort.Kinds, "kinds", nil, "your own order of kinds; the others come last")
+	cmd.Flags().StringVar(&sort.Order, "order", "", "the `order`: "+strings.Join(orders, ", ")+" (default install)")
+	cmd.Flags().StringSliceVar(&sort.Kinds, "kinds", nil, "your own order of `kinds`; the others come last")
 	cmd.Flags().BoolVar(&sort.ByName, "by-name", false, "order what is still tied by namespace and name")
 	complete(cmd, "order", orders...)
 	return a.newJob(cmd).runStep(cmd, func() (*krmdv1.Step, error) { return client.Sort(sort), nil })
@@ -123,7 +123,7 @@ func (a *app) defaults() *cobra.Command {
 		Short:   "Fill in the defaults that an operator would",
 		Example: `  krmctl defaults --profile aerospike --diff cluster.yaml`,
 	}
-	profile := cmd.Flags().String("profile", "aerospike", "the set of rules: aerospike for operator 3.4.1, or aerospike-4 for 4.5")
+	profile := cmd.Flags().String("profile", "aerospike", "the set of `rules`: aerospike for operator 3.4.1, or aerospike-4 for 4.5")
 	complete(cmd, "profile", "aerospike", "aerospike-4")
 	selected := selectorFlags(cmd.Flags())
 	return a.newJob(cmd).runStep(cmd, func() (*krmdv1.Step, error) {

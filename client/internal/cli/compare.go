@@ -48,7 +48,7 @@ func (a *app) compare() *cobra.Command {
   kustomize build overlays/prod | krmctl diff deployed.yaml -`,
 		Args: sideArguments(2, "OLD and NEW"),
 	}
-	output := cmd.Flags().StringP("output", "o", "text", "print `text`, json, or markdown for a pull request")
+	output := cmd.Flags().StringP("output", "o", "text", "the `format`: text, json, or markdown for a pull request")
 	complete(cmd, "output", "text", "json", "markdown")
 	a.skipFlags(cmd.Flags())
 	cmd.RunE = func(cmd *cobra.Command, paths []string) error {

@@ -13,7 +13,12 @@ import (
 )
 
 // selectorFlags adds the selector's flags, and returns the function that reads them.
-func selectorFlags(f *pflag.FlagSet) func() (*krmdv1.Selector, error) {
+func selectorFlags(f *pflag.FlagSet) (read func() (*krmdv1.Selector, error)) {
+	underHeading(f, selectingHeading, func() { read = addSelectorFlags(f) })
+	return read
+}
+
+func addSelectorFlags(f *pflag.FlagSet) func() (*krmdv1.Selector, error) {
 	selector := &krmdv1.Selector{}
 	once := func(field *string, name, short, usage string) {
 		// A second value would silently win, and an empty one, from an unset variable, would match everything.

@@ -24,16 +24,18 @@ func (a *app) get() *cobra.Command {
 		Use:   "get [PATH] [FILE|FOLDER]...",
 		Short: "Print the values at a path",
 		Long: "get prints each value at PATH on a line: a string as it is, and anything else as JSON.\n" +
-			"With no PATH, or an empty one, it prints the selected resources. It exits with 1 if it finds nothing.",
+			"With no PATH, or an empty one, it prints the selected resources. It exits with 1 if it finds nothing.\n" +
+			"See 'krmctl help paths'.",
 		Example: `  krmctl get ..image manifests/
   krmctl get --kind Deployment -o table spec.replicas app.yaml
   krmctl get --plain image.tag values.yaml`,
 	}
 	selected := selectorFlags(cmd.Flags())
-	format := cmd.Flags().StringP("output", "o", "value", "print each `value`, a table with its place, json, or yaml with its comments")
+	format := cmd.Flags().StringP("output", "o", "value", "the `format`: value, table with the place of each, json, or yaml with its comments")
 	complete(cmd, "output", "value", "table", "json", "yaml")
 	cmd.Flags().BoolVar(&a.decrypt, "decrypt", false, "print the values that SOPS has encrypted in the clear, with an age key")
-	a.inputFlags(cmd.Flags())
+	a.skipFlags(cmd.Flags())
+	a.plainFlag(cmd.Flags())
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		printers := map[string]func(io.Writer, []*krmdv1.Match) error{
 			"value": a.printValues, "table": printTable, "json": printMatches, "yaml": a.printTexts,
@@ -118,8 +120,12 @@ func (a *app) matchesIn(ctx context.Context, request *krmdv1.GetRequest, paths [
 	if err != nil {
 		return nil, err
 	}
-	a.skips.addAnswered(files, response.GetSkippedFiles())
-	a.warnOfSkips()
+	a.skips.addAnswered(files, response.GetSkippedFiles()...)
+	if len(response.GetMatches()) == 0 {
+		a.warnOfSkipsFrom(noResources)
+	} else {
+		a.warnOfSkips()
+	}
 	for _, match := range response.GetMatches() {
 		match.File = files.pathOf(match.GetFile())
 	}
@@ -142,6 +148,10 @@ func (a *app) callGet(ctx context.Context, request *krmdv1.GetRequest, place fun
 		local = a.keyed(nil).GetDecrypted
 	}
 	response, err := invoke(ctx, &a.remote, request, local, (*client.Client).Get)
-	a.warn(warningsOf(response.GetFindings(), place))
+	a.warn(a.warningsOf(response.GetFindings(), place))
+	_, refusedForNoMatch := noMatchIn(nil, err)
+	if refusedForNoMatch || err == nil && len(response.GetMatches()) == 0 {
+		a.lookForSlip(ctx, request)
+	}
 	return response, reword(err, place)
 }

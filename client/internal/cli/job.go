@@ -45,20 +45,31 @@ type run struct {
 	local    *service.Service
 	request  *krmdv1.RunRequest
 	response *krmdv1.RunResponse
+	// foundNothing is whether a selector or a search had no match.
+	foundNothing bool
 }
 
+// newJob adds the flags for input and output to a command that can edit any YAML.
 func (a *app) newJob(cmd *cobra.Command) *job {
+	j := a.newJobOnResources(cmd)
+	a.plainFlag(cmd.Flags())
+	return j
+}
+
+// newJobOnResources is newJob for a command that has to know Kubernetes' kinds, and so has no --plain.
+func (a *app) newJobOnResources(cmd *cobra.Command) *job {
 	j := &job{app: a}
 	f := cmd.Flags()
-	f.SortFlags = false
-	f.BoolVarP(&j.inPlace, "in-place", "i", false, "write the files that change, instead of printing the result")
-	f.BoolVar(&j.diff, "diff", false, "print a unified diff, with the values of Secrets masked")
-	f.BoolVar(&j.check, "check", false, "write nothing, and exit with 1 if anything would change")
-	f.Func("output-dir", "write every file of the result into this `folder`, changed or not", func(dir string) error {
-		j.outputDir = dir
-		return checkOutputDir(dir)
+	underHeading(f, outputHeading, func() {
+		f.BoolVarP(&j.inPlace, "in-place", "i", false, "write the files that change")
+		f.BoolVar(&j.diff, "diff", false, "print a unified diff, with the values of Secrets masked")
+		f.BoolVar(&j.check, "check", false, "list the files that would change, and exit with 1 if there are any")
+		f.Func("output-dir", "write every file of the result into this `folder`, changed or not", func(dir string) error {
+			j.outputDir = dir
+			return checkOutputDir(dir)
+		})
 	})
-	a.inputFlags(f)
+	a.skipFlags(f)
 	cmd.MarkFlagsMutuallyExclusive("in-place", "check", "output-dir")
 	return j
 }
@@ -118,6 +129,10 @@ func (j *job) call(ctx context.Context, request *krmdv1.RunRequest, files *folde
 	request.Steps, request.Plain = j.steps, j.plain
 	request.Strict, request.Allow = j.strict, j.allow
 	response, err := invoke(ctx, &j.remote, request, local.Run, (*client.Client).Run)
+	path, foundNothing := noMatchIn(response.GetFindings(), err)
+	if foundNothing {
+		j.lookForSlipInStep(ctx, request, path)
+	}
 	if err != nil {
 		return run{}, reword(err, func(e *apierror.Error) {
 			place(e)
@@ -126,11 +141,11 @@ func (j *job) call(ctx context.Context, request *krmdv1.RunRequest, files *folde
 			}
 		})
 	}
-	j.warn(warningsOf(response.GetFindings(), func(e *apierror.Error) {
+	j.warn(j.warningsOf(response.GetFindings(), func(e *apierror.Error) {
 		place(e)
 		j.placeStep(e)
 	}))
-	return run{local, request, response}, nil
+	return run{local, request, response, foundNothing}, nil
 }
 
 // runOn runs the steps, and delivers their result.
@@ -139,8 +154,8 @@ func (j *job) runOn(ctx context.Context, files *folder) error {
 	if err != nil {
 		return err
 	}
-	j.skips.addAnswered(files, done.response.GetSkippedFiles())
-	j.warnOfSkips()
+	j.skips.addAnswered(files, done.response.GetSkippedFiles()...)
+	j.warnOfSkipsFrom(j.leastSurprise(done))
 	if j.printsResult() {
 		_, err = j.stdout.Write(files.encoding().Encode(client.Text(done.response.GetResourceList())))
 		return err
@@ -159,7 +174,26 @@ func (j *job) runOn(ctx context.Context, files *folder) error {
 	if err := j.report(ctx, done, changes); err != nil || !j.inPlace {
 		return err
 	}
-	return files.write(ctx, changes)
+	if err := files.write(ctx, changes); err != nil {
+		return err
+	}
+	if isTerminal(j.stderr) {
+		j.note("%s", summaryOf(changes, j.skips.untold))
+	}
+	return nil
+}
+
+// leastSurprise returns which skipped files are worth a warning after a run.
+func (j *job) leastSurprise(done run) surprise {
+	switch {
+	case done.foundNothing:
+		// What the user was looking for may be in any of them.
+		return noResources
+	case j.printsResult():
+		// The printed stream stands for the folder, and lacks the chart's resources.
+		return chartTemplate
+	}
+	return mayHoldResources
 }
 
 // report does what --diff and --check ask for.

@@ -9,7 +9,6 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/spf13/cobra"
 	"google.golang.org/grpc/status"
 
 	"github.com/krmd/krmd/proto/apierror"
@@ -65,26 +64,10 @@ func describe(err error) string {
 	return "krmctl: " + err.Error()
 }
 
-// wayOut returns the end of the message for a result that was refused as unsafe: the flags of cmd that make it go on.
-func (a *app) wayOut(cmd *cobra.Command, err error) string {
-	refusal, refused := errors.AsType[*apierror.Error](err)
-	if refused && refusal.Reason == apierror.Encrypted && a.remote.server != "" {
-		return " (no private key is used with --server)"
-	}
-	if !refused || refusal.Reason != apierror.Unsafe {
-		return ""
-	}
-	remedies := map[string]string{"ALIASES_DETACHED": "follow-aliases", removedAllCode: "all"}
-	if flag := cmd.Flags().Lookup(remedies[refusal.Code]); flag != nil {
-		return "; add --" + flag.Name + ", or accept it with --allow " + refusal.Code
-	}
-	return "; or accept it with --allow " + refusal.Code
-}
-
 const removedAllCode = "REMOVED_ALL"
 
 // warningsOf words the findings of an answer, after amend has changed their places.
-func warningsOf(findings []*krmdv1.Finding, amend func(*apierror.Error)) []string {
+func (a *app) warningsOf(findings []*krmdv1.Finding, amend func(*apierror.Error)) []string {
 	var warnings []string
 	for _, finding := range findings {
 		if finding.GetCode() == skippedFileCode {
@@ -96,7 +79,7 @@ func warningsOf(findings []*krmdv1.Finding, amend func(*apierror.Error)) []strin
 			e.Step = new(int(finding.GetStep()))
 		}
 		amend(e)
-		warnings = append(warnings, e.Describe())
+		warnings = append(warnings, a.inOwnWords(e.Describe(), apierror.RemedyOf(finding.GetCode())))
 	}
 	return warnings
 }

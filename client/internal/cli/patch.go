@@ -18,13 +18,10 @@ import (
 func (a *app) patch() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "patch [FILE|FOLDER]...",
-		Short: "Edit the selected resources",
-		Long: "patch applies the edits in the order given.\n\n" +
+		Short: "Set, add or remove fields, images and labels in the selected resources",
+		Long: "patch applies the edits in the order given, and each flag of an edit may be repeated.\n\n" +
 			"A VALUE is a string, unless it is a JSON number, true, false or null, or starts with {, [ or a quote,\n" +
-			"which makes it YAML. Where the field takes only strings, a number or a boolean is written as a string.\n" +
-			"Where krmd cannot know that, as in Helm values, a string stays a string; --custom port=80 makes it a number,\n" +
-			"and tag='\"1.10\"' makes a new key a string. The value of one label, annotation, nodeSelector or entry of\n" +
-			"data is always a string.",
+			"which makes it YAML. See 'krmctl help paths' and 'krmctl help values'.",
 		Example: `  krmctl patch --kind Deployment --upsert spec.replicas=3 app.yaml
   krmctl patch --upsert 'metadata.labels."example.org/team"=core' --in-place manifests/
   krmctl patch --name web --update 'spec.template.spec.containers[name=app].image=web:2' --diff app.yaml
@@ -34,13 +31,16 @@ func (a *app) patch() *cobra.Command {
 	f := cmd.Flags()
 	selected := selectorFlags(f)
 	edits := &editFlags{app: a, cmd: cmd}
-	edits.addPathFlags()
-	edits.addFilenameFlags()
-	edits.addPatchFlags()
-	edits.addTransformFlags()
-	requireMatch := f.Bool("require-match", false, "fail if the selector matches nothing")
-	ifPresent := f.Bool("if-present", false, "edit only where the whole path exists already")
-	followAliases := f.Bool("follow-aliases", false, "let the aliases of an anchor that is written take its new value")
+	underHeading(f, "Edits at a path", edits.addPathFlags)
+	underHeading(f, "Images and labels", edits.addTransformFlags)
+	underHeading(f, "Patches", edits.addPatchFlags)
+	underHeading(f, "Moving resources between files", edits.addFilenameFlags)
+	var requireMatch, ifPresent, followAliases bool
+	underHeading(f, "For all edits", func() {
+		f.BoolVar(&requireMatch, "require-match", false, "fail if the selector matches nothing")
+		f.BoolVar(&ifPresent, "if-present", false, "edit only where the whole path exists already")
+		f.BoolVar(&followAliases, "follow-aliases", false, "let the aliases of an anchor that is written take its new value")
+	})
 
 	job := a.newJob(cmd)
 	return job.runStep(cmd, func() (*krmdv1.Step, error) {
@@ -52,9 +52,9 @@ func (a *app) patch() *cobra.Command {
 		selector, err := selected()
 		for _, edit := range all {
 			edit.Selector = selector
-			edit.RequireMatch = *requireMatch
-			edit.IfPresent = *ifPresent
-			edit.FollowAliases = *followAliases
+			edit.RequireMatch = requireMatch
+			edit.IfPresent = ifPresent
+			edit.FollowAliases = followAliases
 		}
 		return client.Patch(all...), err
 	})
@@ -120,12 +120,12 @@ func withoutValue(argument string) string {
 }
 
 func (e *editFlags) addPathFlags() {
-	e.addAssignment("upsert", "replace or add a key", client.Upsert)
+	e.addAssignment("upsert", "set a key, whether it exists or not", client.Upsert)
 	e.addAssignment("insert", "add a key that must not exist yet", client.Insert)
 	e.addAssignment("update", "replace a key that must exist", client.Update)
 	e.addAssignment("set-default", "fill in a missing or null key", client.SetDefault)
 	e.addAssignment("enforce", "add a key, or check its value", client.Enforce)
-	e.addAssignment("merge", "merge by RFC 7386", client.Merge)
+	e.addAssignment("merge", "merge a mapping into the one that is there, by RFC 7386", client.Merge)
 	e.addAssignment("append", "add to a list", client.Append)
 	e.addAssignment("append-unique", "add to a list what is not in it", client.AppendUnique)
 	e.addAssignment("drop", "remove equal elements from a list", client.Drop)

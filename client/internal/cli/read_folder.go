@@ -62,7 +62,7 @@ func (a *app) readFolder(ctx context.Context, paths []string, skip ...string) (*
 	}
 	err := a.readInputs(f, inputs, realPaths(skip))
 	if err == nil && len(f.names) == 0 && !a.needsNoInput {
-		a.warnOfSkips()
+		a.warnOfSkipsFrom(noResources)
 		err = errors.New("there is no .yaml, .yml or .json file in " + strings.Join(paths, ", ") + " to read" + a.skips.hint())
 	}
 	if err != nil {
@@ -118,7 +118,7 @@ func (a *app) readInput(f *folder, path, resolved string, found bool) error {
 	}
 	file, err := decode(path, data)
 	if err != nil && found && !mentions(data, "apiVersion") {
-		a.skips.add(path, "it is not UTF-8, and holds no Kubernetes resource")
+		a.skips.addAs(noResources, path, "it is not UTF-8, and holds no Kubernetes resource")
 		f.others[name] = bystander
 		return nil
 	}

@@ -32,6 +32,15 @@ func (r *remote) register(f *pflag.FlagSet) {
 	f.BoolVar(&r.gzip, "gzip", false, "compress calls to the server")
 }
 
+// warnOfIdleServerFlags tells a user who has left out --server that the work is done in process.
+func (a *app) warnOfIdleServerFlags() {
+	for _, flag := range offeredFlags(a.command) {
+		if a.remote.server == "" && flag.Changed && flag.Name != "server" && headingOf(flag) == serverHeading {
+			a.note("warning: --%s does nothing without --server", flag.Name)
+		}
+	}
+}
+
 // invoke makes a call in process, or on the server if there is one.
 func invoke[Request, Response any](ctx context.Context, r *remote, request Request,
 	local func(context.Context, Request) (Response, error),

@@ -51,7 +51,7 @@ func (a *app) renderApp() *cobra.Command {
 	f.StringVar(&j.variablesPath, "variables", "", "a YAML or JSON `file` that maps names to values")
 	f.StringVar(&j.secretsPath, "secrets", "", "the same kind of `file`, for the values of Secrets")
 	f.StringVar(&j.reposPath, "repos", modelRoot, "the `folder` that the model calls "+modelRoot)
-	f.StringVar(&j.operation, "operation", "create", "create, update or delete; the last two clear the targets")
+	f.StringVar(&j.operation, "operation", "create", "the `operation`: create, update or delete; the last two clear the targets")
 	f.StringVar(&j.previousPath, "previous", "", "the model `file` that was last rendered; update and delete clear its targets too")
 	f.BoolVar(&j.diff, "diff", false, "write nothing, and print a unified diff with the values of Secrets masked")
 	f.BoolVar(&j.check, "check", false, "write nothing, and exit with 1 if anything would change")

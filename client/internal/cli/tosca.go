@@ -48,7 +48,7 @@ func (a *app) parseOperation() *cobra.Command {
 	f.StringVar(&relationship.Target, "target", "", "the relationship's target `node`")
 	f.StringVar(&relationship.SourceHost, "source-host", "", "the source's `host`")
 	f.StringVar(&relationship.TargetHost, "target-host", "", "the target's `host`")
-	plugins := f.StringSlice("plugins", nil, "the declared plugins; any other is refused")
+	plugins := f.StringSlice("plugins", nil, "the `names` of the declared plugins; any other is refused")
 	override := func(field **krmdv1.Value, name, usage string) {
 		f.Func(name, usage, func(text string) (err error) {
 			*field, err = a.yamlValue(cmd.Context(), text)
@@ -58,7 +58,7 @@ func (a *app) parseOperation() *cobra.Command {
 	override(&request.Configuration, "configuration", "a `YAML` mapping to merge over the configuration")
 	override(&request.Inputs, "inputs", "a `YAML` mapping of inputs that replace the operation's")
 	f.BoolVar(&request.YamlValues, "yaml-values", false, "parse configuration values as YAML")
-	f.StringVar(&operation.path, "path", "", "where the operations are in the selected resources")
+	f.StringVar(&operation.path, "path", "", "the `path` of the operations in resources; only with it do the selecting flags apply")
 	operation.selected = selectorFlags(f)
 
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {

@@ -76,7 +76,7 @@ func (a *app) setNamespace() *cobra.Command {
 	var from string
 	nonEmptyFlag(cmd.Flags(), &from, "from", "move only the resources that are now in this `namespace`")
 	selected := selectorFlags(cmd.Flags())
-	return a.newJob(cmd).runStepWith(cmd, "the namespace to move to", func(to string) (*krmdv1.Step, error) {
+	return a.newJobOnResources(cmd).runStepWith(cmd, "the namespace to move to", func(to string) (*krmdv1.Step, error) {
 		selector, err := selected()
 		return client.MoveNamespace(selector, from, to), err
 	})
@@ -98,7 +98,7 @@ func (a *app) rename() *cobra.Command {
 	cmd.MarkFlagsMutuallyExclusive("to", "prefix")
 	cmd.MarkFlagsMutuallyExclusive("to", "suffix")
 	selected := selectorFlags(f)
-	return a.newJob(cmd).runStep(cmd, func() (*krmdv1.Step, error) {
+	return a.newJobOnResources(cmd).runStep(cmd, func() (*krmdv1.Step, error) {
 		var err error
 		rename.Selector, err = selected()
 		return &krmdv1.Step{Action: &krmdv1.Step_Rename{Rename: rename}}, err

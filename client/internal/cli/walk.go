@@ -19,14 +19,18 @@ import (
 
 const ignoreFile = ".krmignore"
 
-// inputFlags adds the flags of a command that reads files and folders.
-func (a *app) inputFlags(f *pflag.FlagSet) {
-	f.BoolVar(&a.plain, "plain", false, "take any YAML or JSON, such as Helm values, and apply no rule of Kubernetes")
-	a.skipFlags(f)
+func (a *app) plainFlag(f *pflag.FlagSet) {
+	underHeading(f, inputHeading, func() {
+		f.BoolVar(&a.plain, "plain", false, "take any YAML or JSON, such as Helm values, and apply no rule of Kubernetes")
+	})
 }
 
 // skipFlags adds the flags about the files that are passed over.
 func (a *app) skipFlags(f *pflag.FlagSet) {
+	underHeading(f, inputHeading, func() { a.addSkipFlags(f) })
+}
+
+func (a *app) addSkipFlags(f *pflag.FlagSet) {
 	f.Func("exclude", "pass over the files and folders that this `glob` matches, such as 'tests/**' or '*.json'", func(glob string) error {
 		glob = strings.TrimSuffix(strings.TrimPrefix(filepath.ToSlash(glob), "./"), "/")
 		if glob == "" || !doublestar.ValidatePattern(glob) {
@@ -179,13 +183,13 @@ func (w *walker) isInTemplates(name string) bool {
 // roleOf warns of a file that may hold resources and will not be read. A pipe, a socket or a device has no role.
 func (w *walker) roleOf(name string, entry fs.DirEntry) (kind role, hasRole bool) {
 	isLink := entry.Type()&fs.ModeSymlink != 0
-	whySkipped := ""
+	whySkipped, level := "", mayHoldResources
 	switch {
 	case isLink && isDir(w.userPath(name)):
 		whySkipped = "it is a link to a folder"
 	case !service.HasManifestExtension(name) && !isKustomization(name):
 	case w.isInTemplates(name):
-		whySkipped = "it is a template of a Helm chart"
+		whySkipped, level = "it is a template of a Helm chart", chartTemplate
 	case !entry.Type().IsRegular():
 		whySkipped = "it is a link, or no regular file"
 	default:
@@ -193,7 +197,7 @@ func (w *walker) roleOf(name string, entry fs.DirEntry) (kind role, hasRole bool
 	}
 	hasRole = isLink || entry.Type().IsRegular()
 	if whySkipped != "" && (!hasRole || !w.takesEveryFile) {
-		w.skips.add(w.userPath(name), whySkipped)
+		w.skips.addAs(level, w.userPath(name), whySkipped)
 	}
 	if isLink {
 		return symlink, true

@@ -12,6 +12,7 @@ import (
 	"github.com/krmd/krmd/proto/apierror"
 	"github.com/krmd/krmd/service/internal/fault"
 	"github.com/krmd/krmd/service/internal/tree"
+	"github.com/krmd/krmd/service/internal/yaml/spelling"
 )
 
 // field is a place in the model, and what stands there. Its methods record a fault in the renderer.
@@ -155,26 +156,12 @@ func (f field) withoutSlips(known ...string) field {
 			continue
 		}
 		for _, meant := range known {
-			if nearlySpells(key, meant) && tree.Get(f.node, meant) == nil {
+			if spelling.IsSlip(key, meant) && tree.Get(f.node, meant) == nil {
 				f.entry(key, pair[0]).fail("is not known; did you mean %s?", meant)
 			}
 		}
 	}
 	return f
-}
-
-// nearlySpells reports whether two keys differ by at most one letter or one swap, apart from letter case, "-" and "_".
-func nearlySpells(key, known string) bool {
-	letters := strings.NewReplacer("-", "", "_", "")
-	a, b := letters.Replace(strings.ToLower(key)), letters.Replace(strings.ToLower(known))
-	for a != "" && b != "" && a[0] == b[0] {
-		a, b = a[1:], b[1:]
-	}
-	for a != "" && b != "" && a[len(a)-1] == b[len(b)-1] {
-		a, b = a[:len(a)-1], b[:len(b)-1]
-	}
-	isSwap := len(a) == 2 && len(b) == 2 && a[0] == b[1] && a[1] == b[0]
-	return isSwap || len(a) <= 1 && len(b) <= 1
 }
 
 // find returns the field inside this one whose key or value is the given node.

@@ -3,6 +3,7 @@ package pipeline
 import (
 	"slices"
 
+	"github.com/krmd/krmd/proto/apierror"
 	"github.com/krmd/krmd/service/internal/document"
 	"github.com/krmd/krmd/service/internal/fault"
 	"github.com/krmd/krmd/service/internal/kube/krm"
@@ -52,7 +53,8 @@ func (c *Call) reportGroups(g groups) {
 	for _, first := range g {
 		if first.own.resource != nil && first.other.resource != nil {
 			c.Log.Add(first.own.locate(fault.Findingf(fault.Ambiguous,
-				"the kind %s selects both this file of kustomize and resources of %s; give the selector a group (--group in krmctl)", first.own.id.Kind, first.other.id.GroupName())))
+				"the kind %s selects both this file of kustomize and resources of %s; %s",
+				first.own.id.Kind, first.other.id.GroupName(), apierror.SelectGroup.Advice())))
 		}
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/krmd/krmd/service/internal/kube/krm"
 	"github.com/krmd/krmd/service/internal/kube/schema"
 	"github.com/krmd/krmd/service/internal/tree"
+	"github.com/krmd/krmd/service/internal/yaml/spelling"
 )
 
 // This file decides by which schema a resource is checked, and whether a cluster serves its kind at all.
@@ -164,7 +165,7 @@ func (w *walk) reportMisspelt() bool {
 	const longestKind, slip = 64, 2
 	for _, kind := range slices.Sorted(maps.Keys(w.groupsOfKind())) {
 		isInGroup := slices.Contains(w.groupsOfKind()[kind], id.Group())
-		if isInGroup && len(id.Kind) < longestKind && schema.Distance(strings.ToLower(id.Kind), strings.ToLower(kind)) <= slip {
+		if isInGroup && len(id.Kind) < longestKind && spelling.Distance(strings.ToLower(id.Kind), strings.ToLower(kind)) <= slip {
 			w.reportf(w.root().field(yaml.KindField), "is none that %s has; the nearest is %s", id.APIVersion, kind)
 			return true
 		}

@@ -89,8 +89,8 @@ func Classify(root *yaml.Node) (Role, Header, error) {
 
 // NotResources returns the error for a document that holds something other than resources.
 func NotResources(at *yaml.Node, problem string) error {
-	return fault.At(at.Line, apierror.NotAResourceList, "%s", problem+AdviceOnOtherFiles)
+	return fault.OnLine(apierror.Newf(apierror.NotAResourceList, "%s", problem).Offer(apierror.SetPlain), at.Line)
 }
 
 // AdviceOnOtherFiles ends the message of NotResources.
-const AdviceOnOtherFiles = "; send a ResourceList, or resources that each have an apiVersion and a kind, or set plain for any other YAML or JSON"
+const AdviceOnOtherFiles = "; " + apierror.PlainAdvice

@@ -51,7 +51,7 @@ func Enforce(b *budget.Budget, value *yaml.Node) keypath.Change {
 func insert(_ *budget.Budget, value *yaml.Node) keypath.Change {
 	return func(old *yaml.Node) (*yaml.Node, error) {
 		if old != nil {
-			return nil, apierror.Newf(apierror.KeyExists, "it already exists; use upsert to replace it")
+			return nil, apierror.Newf(apierror.KeyExists, "it already exists").Offer(apierror.ReplaceByUpsert)
 		}
 		return value, nil
 	}

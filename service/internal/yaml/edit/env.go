@@ -4,6 +4,7 @@ package edit
 import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"github.com/krmd/krmd/proto/apierror"
 	"github.com/krmd/krmd/service/internal/budget"
 	"github.com/krmd/krmd/service/internal/fault"
 	"github.com/krmd/krmd/service/internal/tree"
@@ -112,7 +113,7 @@ func Along(path keypath.Path, mode keypath.Mode, change keypath.Change, weight t
 
 // Walk says how an action follows a path.
 func (e *Env) Walk(mode keypath.Mode) keypath.Walk {
-	how := keypath.Walk{Budget: e.Budget, Arena: e.Arena, Mode: mode, IfPresent: e.IfPresent, Advice: "use upsert to create it", Strings: e, Reached: &e.Reached}
+	how := keypath.Walk{Budget: e.Budget, Arena: e.Arena, Mode: mode, IfPresent: e.IfPresent, Remedy: apierror.CreateByUpsert, Strings: e, Reached: &e.Reached}
 	how.Unsearched = e.Unsearched
 	if e.fits() {
 		how.Trail = &e.trail

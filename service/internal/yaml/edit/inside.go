@@ -138,7 +138,7 @@ func (e *Env) settleAnchors(before, after *yaml.Node) *yaml.Node {
 func AliasesDetached(anchored *yaml.Node, canFollow bool) fault.Finding {
 	remedy := "write out in their places the values that they should have"
 	if canFollow {
-		remedy = "an edit with followAliases changes them too"
+		remedy = apierror.FollowAliases.Advice()
 	}
 	return fault.Findingf(fault.AliasesDetached,
 		"the anchor &%s was changed, and its aliases keep the old value; %s", anchored.Anchor, remedy).At("", anchored.Line)

@@ -38,7 +38,7 @@ func (w *walker) inList(list *yaml.Node, i int) (*yaml.Node, error) {
 	case m.created != nil && w.creates():
 		return w.appendMatch(list, i)
 	}
-	return list, w.missing(i, len(tree.Elements(list)))
+	return list, w.missing(list, i)
 }
 
 // appendMatch adds the element that member i asks for, and follows the rest of the path in it.
@@ -95,7 +95,7 @@ func (w *walker) eachElement(list *yaml.Node, visit Change) (*yaml.Node, error) 
 func (w *walker) atIndex(list *yaml.Node, i, index int) (*yaml.Node, error) {
 	elements := tree.Elements(list)
 	if index > len(elements) || index == len(elements) && !w.creates() {
-		return list, w.missing(i, len(elements))
+		return list, w.missing(list, i)
 	}
 	var old *yaml.Node
 	to := Hop{Position: index}

@@ -45,8 +45,11 @@ type Walk struct {
 	IfPresent bool
 	// Unsearched, if set, is a key whose value a search does not enter. The path itself may lead into it.
 	Unsearched string
-	// Advice is added to the error for a missing key.
+	// Advice, or else Remedy, is added to the error for a missing key, unless that seems to be mistyped.
 	Advice string
+	Remedy apierror.Remedy
+	// Seen, if set, collects the keys among which those of the path were looked for.
+	Seen SeenKeys
 	// Strings opens the strings that the path enters.
 	Strings Opener
 	// Account, if set, is charged Weight for each place that changes.
@@ -174,8 +177,8 @@ func (w *walker) mismatch(n *yaml.Node, i int, want string) error {
 	return apierror.Newf(apierror.TypeMismatch, "%s is %s, where the path needs %s", w.parent(i), tree.TypeOf(n), want)
 }
 
-// missing decides about a member that is not there and is not created.
-func (w *walker) missing(i, length int) error {
+// missing decides about a member that is not there and is not created. in is the mapping or list that lacks it.
+func (w *walker) missing(in *yaml.Node, i int) error {
 	m := w.members[i]
 	switch {
 	case w.passesOver(), w.Mode == Find, m.kind == matchMember && m.optional:
@@ -187,24 +190,31 @@ func (w *walker) missing(i, length int) error {
 	case i+1 < len(w.members) && w.members[i+1].kind == matchMember && w.members[i+1].optional:
 		// A missing list has no matching element either.
 		return nil
-	case length >= 0:
-		return apierror.Newf(apierror.IndexOutOfRange, "the index is out of range: %s has %d elements", w.parent(i), length)
+	case tree.IsList(in):
+		return apierror.Newf(apierror.IndexOutOfRange, "the index is out of range: %s has %d elements", w.parent(i), len(tree.Elements(in)))
 	}
-	advice := w.Advice
-	if w.first(searchMember) > i {
+	return w.keyNotFound(in, i)
+}
+
+// keyNotFound returns the error for member i, with the advice that is most likely to help.
+func (w *walker) keyNotFound(in *yaml.Node, i int) error {
+	e := apierror.Newf(apierror.KeyNotFound, "%s has no key %q", w.parent(i), w.members[i].key)
+	switch onSlip := w.adviceOnSlip(in, i); {
+	case w.hasStars:
+		e.Message += "; " + StarsAdvice
+	case onSlip != "":
+		e.Message += "; " + onSlip
+	case w.Mode == RequireUnmarked:
+		e.Message += "; add ? after it if that is fine"
+	case w.first(searchMember) > i:
 		// No action creates what lies before a search.
-		advice = "set ifPresent if that is fine"
+		e.Offer(apierror.SetIfPresent)
+	case w.Advice != "":
+		e.Message += "; " + w.Advice
+	case w.Remedy != "":
+		e.Offer(w.Remedy)
 	}
-	if w.Mode == RequireUnmarked {
-		advice = "add ? after it if that is fine"
-	}
-	if w.hasStars {
-		advice = StarsAdvice
-	}
-	if advice != "" {
-		advice = "; " + advice
-	}
-	return apierror.Newf(apierror.KeyNotFound, "%s has no key %q%s", w.parent(i), m.key, advice)
+	return e
 }
 
 // inNothing treats a missing or null parent as an empty one of the kind needed.
@@ -234,9 +244,10 @@ func (w *walker) inMapping(m *yaml.Node, i int) (*yaml.Node, error) {
 	if err := w.checkUnique(m, key); err != nil {
 		return nil, err
 	}
+	w.Seen.note(i, m)
 	old := tree.Get(m, key)
 	if old == nil && !w.creates() {
-		return m, w.missing(i, -1)
+		return m, w.missing(m, i)
 	}
 	value, err := w.below(w.hopToKey(m, key), old, i+1)
 	if err == nil && value == old && i == len(w.members)-1 && (w.Mode == Create || w.Mode == Require) {

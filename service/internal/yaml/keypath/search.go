@@ -85,6 +85,7 @@ func (w *walker) searchIn(n *yaml.Node, i int) (*yaml.Node, error) {
 	if tree.IsList(n) {
 		return w.eachElement(n, func(element *yaml.Node) (*yaml.Node, error) { return w.searchIn(element, i) })
 	}
+	w.Seen.note(i, n)
 	m, settled := w.followMerges(n, i)
 	result, err := w.eachValue(m, func(key string, value *yaml.Node) (*yaml.Node, error) {
 		if settled[tree.F(key, value)] {
