@@ -30,7 +30,7 @@ func TestAFolderAsWindowsSavesIt(t *testing.T) {
 	} {
 		harness.Check(t, os.WriteFile(filepath.Join(dir, name), data, 0o600))
 	}
-	output, err := exec.Command(programs.Path("krmctl"), "patch", "--filename-pattern", "{kind}.yaml", "--in-place", dir).CombinedOutput()
+	output, err := exec.Command(programs.Path("krmctl"), "patch", "--filename-pattern", "{kind}.yaml", "--show-skipped", "--in-place", dir).CombinedOutput()
 	if err != nil || !bytes.Contains(output, []byte("latin-1.yaml was skipped")) {
 		t.Fatalf("got %v: %s", err, output)
 	}

@@ -224,7 +224,7 @@ func TestNamesReachTheTerminalAsText(t *testing.T) {
 		"names/a.yaml":              fmt.Sprintf("apiVersion: v1\nkind: \"K%s\"\nmetadata: {name: \"n%[1]s\"}\n", spelt),
 		"files/" + raw + ".yaml":    configMap("a"),
 		"skipped/a.yaml":            configMap("a"),
-		"skipped/" + raw + ".yaml":  "replicas: 1\n",
+		"skipped/" + raw + ".yaml":  "kind: A\n",
 		"unparsed/" + raw + ".yaml": configMap("["),
 	})
 	for name, args := range map[string][]string{

@@ -121,7 +121,8 @@ func (a *app) matchesIn(ctx context.Context, request *krmdv1.GetRequest, paths [
 		return nil, err
 	}
 	a.skips.addAnswered(files, response.GetSkippedFiles()...)
-	if len(response.GetMatches()) == 0 {
+	if len(response.GetMatches()) == 0 && a.hint == "" {
+		// Nothing seems to be mistyped, so what the user was looking for may be in any skipped file.
 		a.warnOfSkipsFrom(noResources)
 	} else {
 		a.warnOfSkips()

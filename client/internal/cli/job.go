@@ -186,8 +186,8 @@ func (j *job) runOn(ctx context.Context, files *folder) error {
 // leastSurprise returns which skipped files are worth a warning after a run.
 func (j *job) leastSurprise(done run) surprise {
 	switch {
-	case done.foundNothing:
-		// What the user was looking for may be in any of them.
+	case done.foundNothing && j.hint == "":
+		// Nothing seems to be mistyped, so what the user was looking for may be in any of them.
 		return noResources
 	case j.printsResult():
 		// The printed stream stands for the folder, and lacks the chart's resources.

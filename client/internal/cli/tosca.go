@@ -66,6 +66,9 @@ func (a *app) parseOperation() *cobra.Command {
 		if err != nil {
 			return err
 		}
+		if actor != nil && (request.GetInterfaceName() == "" || request.GetOperationName() == "") {
+			return errors.New("to plan for a node or a relationship, give --interface and --operation")
+		}
 		request.Actor = actor
 		request.Strict, request.Allow = a.strict, a.allow
 		if f.Changed("plugins") {

@@ -208,11 +208,11 @@ func (w *walker) keyNotFound(in *yaml.Node, i int) error {
 		e.Message += "; add ? after it if that is fine"
 	case w.first(searchMember) > i:
 		// No action creates what lies before a search.
-		e.Offer(apierror.SetIfPresent)
+		return e.Offer(apierror.SetIfPresent)
 	case w.Advice != "":
 		e.Message += "; " + w.Advice
 	case w.Remedy != "":
-		e.Offer(w.Remedy)
+		return e.Offer(w.Remedy)
 	}
 	return e
 }

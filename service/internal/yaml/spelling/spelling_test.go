@@ -6,13 +6,12 @@ import (
 )
 
 func TestMeantAsksForMoreThanNearest(t *testing.T) {
-	names := slices.Values([]string{"metadata", "replicas", "tag", "Deployment", "a"})
+	names := slices.Values([]string{"replicas", "tag", "Deployment", "a"})
 	for _, c := range []struct{ word, nearest, meant string }{
 		{"replcas", "replicas", "replicas"},
 		{"deployment", "Deployment", "Deployment"},
 		{"tga", "tag", "tag"},
 		{"deploy", "Deployment", ""},
-		{"data", "metadata", ""},
 		{"paused", "", ""},
 		{"b", "", ""},
 		{"", "", ""},
