@@ -5,8 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
-	"path/filepath"
 	"reflect"
 	"strings"
 	"testing"
@@ -25,7 +23,7 @@ import (
 	"github.com/krmd/krmd/tests/internal/harness"
 )
 
-// recordedCase is a line of testdata/cases. Its input is model-written. Its
+// recordedCase is a document in testdata/cases. Its input is model-written. Its
 // expectation is recorded from the program that basis names, or else follows the manual.
 type recordedCase struct {
 	Name    string         `json:"name"`
@@ -110,33 +108,6 @@ func TestRecordedCasesGetOneAnswerOnEveryTransport(t *testing.T) {
 			}
 		})
 	}
-}
-
-func recordedCases(t *testing.T) []recordedCase {
-	suites, err := filepath.Glob("testdata/cases/*.jsonl")
-	if len(suites) == 0 {
-		t.Fatal("no cases", err)
-	}
-	var cases []recordedCase
-	for _, suite := range suites {
-		text, err := os.ReadFile(suite)
-		harness.Check(t, err)
-		for line := range strings.Lines(string(text)) {
-			var recorded recordedCase
-			harness.Check(t, json.Unmarshal([]byte(line), &recorded))
-			recorded.Name = strings.TrimSuffix(filepath.Base(suite), ".jsonl") + "/" + recorded.Name
-			if recorded.Allow != nil {
-				refused := recordedCase{Name: recorded.Name + "/refused", Route: recorded.Route, Request: recorded.Request}
-				refused.Expect = expectation{Reason: apierror.Unsafe, Mentions: recorded.Allow}
-				cases = append(cases, refused)
-				codes, err := json.Marshal(recorded.Allow)
-				harness.Check(t, err)
-				recorded.Request = jsontext.Value(`{"allow":` + string(codes) + "," + string(recorded.Request[1:]))
-			}
-			cases = append(cases, recorded)
-		}
-	}
-	return cases
 }
 
 func (e *expectation) check(t *testing.T, body string, err error) {
