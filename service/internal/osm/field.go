@@ -39,7 +39,7 @@ func (f field) get(key string) field {
 
 // isUnset reports whether the field is absent or was written as null.
 func (f field) isUnset() bool {
-	return f.node == nil || tree.IsUnset(f.node) && !isSubstitutedNull(f.node)
+	return f.node == nil || tree.IsUnset(f.node) && !tree.IsSubstitutedNull(f.node)
 }
 
 func (f field) isEmpty() bool { return f.isUnset() || isEmpty(f.node) && tree.Spelling(f.node) == "" }

@@ -137,9 +137,6 @@ func reread(text string) *yaml.Node {
 	return tree.Plain(text)
 }
 
-// isSubstitutedNull reports whether a null came from a variable, and so is still text in a name or a label.
-func isSubstitutedNull(n *yaml.Node) bool { return tree.Resolve(n).Style == yaml.FlowStyle }
-
 // readInModel returns the function that says what a scalar of the model is once values stand in it.
 func (r *renderer) readInModel(variables *scope) func(string, *yaml.Node, keypath.Trail) *yaml.Node {
 	return func(text string, scalar *yaml.Node, _ keypath.Trail) *yaml.Node {
@@ -153,8 +150,7 @@ func (r *renderer) readInModel(variables *scope) func(string, *yaml.Node, keypat
 			// A string keeps its type, whatever it spells.
 			n.Tag, n.Style = tree.StringTag, yaml.DoubleQuotedStyle
 		case tree.IsUnset(n):
-			// No parser gives this style to a scalar, so it can serve as a mark.
-			n.Style = yaml.FlowStyle
+			tree.MarkSubstitutedNull(n)
 		}
 		return n
 	}

@@ -90,7 +90,8 @@ func pointedAt(alias, target *yaml.Node) *yaml.Node {
 
 func withAnchorOf(old, n *yaml.Node) *yaml.Node {
 	anchored := *Resolve(n)
-	anchored.Anchor, anchored.Line, anchored.Column = old.Anchor, old.Line, old.Column
+	anchored.Anchor = old.Anchor
+	takePlace(&anchored, old)
 	return &anchored
 }
 

@@ -47,8 +47,9 @@ func (a *Arena) Empty(kind Type) *yaml.Node {
 // WithContent returns a collection like n, in its place, with other content.
 func (a *Arena) WithContent(n *yaml.Node, content []*yaml.Node) *yaml.Node {
 	target, result := Resolve(n), a.node()
-	result.Kind, result.Tag, result.Content, result.Line, result.Column = target.Kind, target.Tag, content, n.Line, n.Column
-	result.Style = target.Style & (yaml.TaggedStyle | BorrowedStyle)
+	result.Kind, result.Tag, result.Content = target.Kind, target.Tag, content
+	result.Style = styleKeptBy(target)
+	takePlace(result, n)
 	if CarriesComments(n) {
 		inheritComments(result, n)
 	}
@@ -57,7 +58,7 @@ func (a *Arena) WithContent(n *yaml.Node, content []*yaml.Node) *yaml.Node {
 
 // InPlaceOf returns n with the origin of old, and the comments that old carries. old may be nil.
 func (a *Arena) InPlaceOf(old, n *yaml.Node) *yaml.Node {
-	if old == nil || old.Column == n.Column && (old == n || !CarriesComments(old)) {
+	if old == nil || Origin(old) == Origin(n) && (old == n || !CarriesComments(old)) {
 		return n
 	}
 	placed := a.node()
@@ -66,7 +67,7 @@ func (a *Arena) InPlaceOf(old, n *yaml.Node) *yaml.Node {
 		*placed = *Carrier(n)
 		inheritComments(placed, old)
 	}
-	placed.Line, placed.Column = old.Line, old.Column
+	takePlace(placed, old)
 	return placed
 }
 

@@ -10,23 +10,9 @@ import (
 // A node that was parsed has no comments, since those stay in its text. A node that an action writes may carry some, in
 // the fields that kyaml has for them. Each holds whole comments with their #, one to a line, and is about the entry whose value the node is.
 
-// NoComment in a node's HeadComment or LineComment removes the comment that its entry has.
-const NoComment = " "
-
-// StaleComment is NoComment for only what the entry has to itself. On a line that it shares, the comments may be about another entry.
-const StaleComment = "  "
-
 // ExcerptKind is the kind of a node that stands for text from elsewhere: another place, resource or file. It is like an
 // alias: Alias is its data, and so all that reads a tree sees through it. Value is the text, in a form that the writer knows.
 const ExcerptKind yaml.Kind = 1 << 9
-
-// These are bits of Style that kyaml does not use.
-const (
-	// BorrowedStyle marks a node that was copied or moved. Its comments give way to those that its new place has.
-	BorrowedStyle yaml.Style = 1 << 18
-	// WordStyle marks a boolean that a request spells as a word such as "no". Only a plain document keeps that spelling.
-	WordStyle yaml.Style = 1 << 19
-)
 
 // Carrier returns the node that has the comments of n. That is n, unless it is an excerpt.
 func Carrier(n *yaml.Node) *yaml.Node {
@@ -46,18 +32,18 @@ func CarriesComments(n *yaml.Node) bool {
 func Commented(n *yaml.Node, above, onLine string) *yaml.Node {
 	// The text of an excerpt has the old comments in it, so only its data go on.
 	commented := *Carrier(n)
-	commented.Line, commented.Column = n.Line, n.Column
-	commented.Style &^= BorrowedStyle
+	takePlace(&commented, n)
+	unmarkBorrowed(&commented)
 	commented.HeadComment, commented.LineComment = cmp.Or(above, commented.HeadComment), cmp.Or(onLine, commented.LineComment)
 	return &commented
 }
 
 // withoutOldComments returns n so that none of the comments stay which its text has, at any depth. Those that it carries do.
 func withoutOldComments(n *yaml.Node) *yaml.Node {
-	if Origin(n) < 0 || n.LineComment == StaleComment {
+	if Origin(n) < 0 || RemovesOnlyOwn(n.LineComment) {
 		return n
 	}
-	bare := Commented(n, cmp.Or(Carrier(n).HeadComment, StaleComment), cmp.Or(Carrier(n).LineComment, StaleComment))
+	bare := Commented(n, cmp.Or(Carrier(n).HeadComment, staleComment), cmp.Or(Carrier(n).LineComment, staleComment))
 	bare.Content = slices.Clone(bare.Content)
 	for i, child := range bare.Content {
 		if isKey := bare.Kind == yaml.MappingNode && i%2 == 0; !isKey {
@@ -69,7 +55,7 @@ func withoutOldComments(n *yaml.Node) *yaml.Node {
 
 // hasGivenComments reports whether a request has given comments with n or with any of its entries.
 func hasGivenComments(n *yaml.Node) bool {
-	if n.Style&BorrowedStyle != 0 || Origin(n) >= 0 {
+	if IsBorrowed(n) || Origin(n) >= 0 {
 		return false
 	}
 	return n.HeadComment != "" || n.LineComment != "" || slices.ContainsFunc(n.Content, hasGivenComments)
@@ -95,7 +81,7 @@ func withGivenComments(old, value *yaml.Node) *yaml.Node {
 
 // withCommentsOf returns n with the comments that a request has given for the entry of value itself.
 func withCommentsOf(value, n *yaml.Node) *yaml.Node {
-	if value.Style&BorrowedStyle != 0 || value.HeadComment == "" && value.LineComment == "" {
+	if IsBorrowed(value) || value.HeadComment == "" && value.LineComment == "" {
 		return n
 	}
 	return Commented(n, value.HeadComment, value.LineComment)

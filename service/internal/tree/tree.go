@@ -14,7 +14,6 @@ import (
 	"maps"
 	"slices"
 	"strconv"
-	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 )
@@ -29,54 +28,9 @@ const (
 	MergeTag  = yaml.MergeTag
 )
 
-// Origin returns the node's number among those of the text that it was read from, in the order of that text, or -1.
-// The text's syntax.Layout has its place under that number.
-func Origin(n *yaml.Node) int { return n.Column - 1 }
-
-// SetOrigin is for parsers. It uses Column, since the layout knows the real column.
-func SetOrigin(n *yaml.Node, number int) { n.Column = number + 1 }
-
-const unfitPrefix = "unfit "
-
-// UnfitTag returns the tag for a scalar that does not fit its written one, as in "!!int ${COUNT}", and so counts as a string.
-func UnfitTag(written string) string { return unfitPrefix + written }
-
-// IsUnfit reports whether n has a tag from UnfitTag.
-func IsUnfit(n *yaml.Node) bool { return strings.HasPrefix(n.Tag, unfitPrefix) }
-
-// FillsTag reports whether old has a tag that it does not fit, and value has the type of that tag.
-func FillsTag(old, value *yaml.Node) bool {
-	return IsUnfit(old) && TagType(old.Tag[len(unfitPrefix):]) == TypeOf(value)
-}
-
 // String returns a string node.
 func String(text string) *yaml.Node {
 	return &yaml.Node{Kind: yaml.ScalarNode, Tag: StringTag, Value: text}
-}
-
-// revisedStyle is a bit that kyaml does not use.
-const revisedStyle yaml.Style = 1 << 16
-
-// Revision returns a string node that is a revision of the string which it replaces.
-// The writer changes only the parts of the old text that differ.
-func Revision(text string) *yaml.Node {
-	n := String(text)
-	n.Style = revisedStyle
-	return n
-}
-
-// IsRevision reports whether n came from Revision.
-func IsRevision(n *yaml.Node) bool { return n.Style&revisedStyle != 0 }
-
-// rewrittenStyle is another such bit.
-const rewrittenStyle yaml.Style = 1 << 17
-
-// MarkRewritten says that an earlier step wrote a literal scalar. It is for a node that was just parsed.
-func MarkRewritten(n *yaml.Node) { n.Style |= rewrittenStyle }
-
-// HasInputLines reports whether each line of a string is a line of the input, counted from n.Line + 1.
-func HasInputLines(n *yaml.Node) bool {
-	return n != nil && n.Line > 0 && n.Style&(yaml.LiteralStyle|rewrittenStyle) == yaml.LiteralStyle
 }
 
 // StringIfSet returns a string node, or nil for the empty string.

@@ -90,7 +90,7 @@ func (c *commenter) visit(written, meant *yaml.Node, isRoot bool) {
 		return
 	}
 	carrier, wasCopied := tree.Carrier(meant), c.w.copied[meant]
-	givesWay := carrier.Style&tree.BorrowedStyle != 0 && tree.Origin(meant) >= 0
+	givesWay := tree.IsBorrowed(carrier) && tree.Origin(meant) >= 0
 	above, onLine := carrier.HeadComment, carrier.LineComment
 	// The comments above a text that is edited are its header, and no value replaces them.
 	if isRoot && c.w.Root != nil {
@@ -186,7 +186,7 @@ func (c *commenter) linesOf(comments string, at int) string {
 // setAbove replaces the comments directly above the entry at head. Those above a new entry are another's, and stay.
 func (c *commenter) setAbove(head int, comments string, givesWay, isNew bool) {
 	line, _ := c.lineAt(head)
-	if indent, _ := splitIndent(c.Text[line:head]); comments == tree.StaleComment && line+len(indent) < head {
+	if indent, _ := splitIndent(c.Text[line:head]); tree.RemovesOnlyOwn(comments) && line+len(indent) < head {
 		return
 	}
 	// Inside brackets a line may begin in a wrapped string, which must not take the comment in.
@@ -211,7 +211,7 @@ func (c *commenter) setAbove(head int, comments string, givesWay, isNew bool) {
 // setOnLine replaces the comment on an entry's line. On the line of a new entry that is another's, and stays.
 func (c *commenter) setOnLine(value *yaml.Node, comment string, givesWay, isNew bool) {
 	at := c.CommentLine(value)
-	if comment == tree.StaleComment {
+	if tree.RemovesOnlyOwn(comment) {
 		own, found := c.OwnComment(value)
 		if !found {
 			return

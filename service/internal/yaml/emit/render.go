@@ -89,7 +89,7 @@ func (w *writer) renderValue(m member, column int) {
 
 // ownStyle returns n if it was copied or moved, and so has quotes of its own to keep, and else nil.
 func ownStyle(n *yaml.Node) *yaml.Node {
-	if n.Style&tree.BorrowedStyle != 0 {
+	if tree.IsBorrowed(n) {
 		return n
 	}
 	return nil

@@ -172,7 +172,7 @@ func (w *writer) renderLiteral(value *yaml.Node) {
 	switch kind := tree.TypeOf(value); {
 	case kind == tree.NullType && (w.JSON || value.Value == ""):
 		w.write("null")
-	case !w.JSON && (w.Plain || value.Style&tree.WordStyle == 0):
+	case !w.JSON && (w.Plain || !tree.IsWord(value)):
 		w.write(value.Value)
 	case kind == tree.BoolType:
 		w.write(strconv.FormatBool(tree.IsTrue(value)))

@@ -118,7 +118,8 @@ func withoutOrigins(n *yaml.Node) *yaml.Node {
 		// An anchor comes before its aliases, so it has been cleaned already.
 		return tree.Resolve(n)
 	}
-	n.Line, n.Column, n.Style, n.Anchor = 0, 0, 0, ""
+	tree.ForgetText(n)
+	n.Anchor = ""
 	for i, child := range n.Content {
 		n.Content[i] = withoutOrigins(child)
 	}

@@ -137,7 +137,8 @@ func carry(n *yaml.Node, isKey bool, dress func(fresh, written *yaml.Node, isKey
 
 func (r *Reader) dressBorrowed(fresh, written *yaml.Node, isKey bool, links Links) {
 	if !r.IsJSON() {
-		fresh.Style = tree.Resolve(written).Style&^yaml.FlowStyle | tree.BorrowedStyle
+		fresh.Style = tree.Resolve(written).Style &^ yaml.FlowStyle
+		tree.MarkBorrowed(fresh)
 	}
 	if links == KeepLinks {
 		fresh.Anchor = written.Anchor

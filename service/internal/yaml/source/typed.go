@@ -38,7 +38,7 @@ func (r *Reader) Typed(value *yaml.Node) *yaml.Node {
 		}
 		fresh.Style = tree.Resolve(written).Style & yaml.TaggedStyle
 		if tree.TypeOf(fresh) == tree.BoolType {
-			fresh.Style |= tree.WordStyle
+			tree.MarkAsWord(fresh)
 		}
 		r.copyComments(fresh, written)
 	})

@@ -128,7 +128,7 @@ func InRequest(err error) error {
 }
 
 func detach(n *yaml.Node) error {
-	n.Line, n.Column, n.Style = 0, 0, 0
+	tree.ForgetText(n)
 	if n.Tag == tree.FloatTag && tree.PlainTag(n.Value) == tree.StringTag {
 		return fault.Request("a number is too large for Kubernetes to read")
 	}

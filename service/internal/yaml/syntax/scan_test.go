@@ -11,6 +11,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/krmd/krmd/service/internal/budget"
+	"github.com/krmd/krmd/service/internal/tree"
 	"github.com/krmd/krmd/service/internal/yaml/yamltest"
 )
 
@@ -27,7 +28,7 @@ func dump(n *yaml.Node, depth int) string {
 	}
 	text := fmt.Sprintf("(kind %d, style %d, %s %q, line %d, anchor %q", n.Kind, n.Style, n.Tag, n.Value, n.Line, n.Anchor)
 	if n.Alias != nil {
-		text += fmt.Sprint(", alias of ", n.Alias.Column)
+		text += fmt.Sprint(", alias of ", tree.Origin(n.Alias))
 	}
 	for i, child := range n.Content {
 		switch {
