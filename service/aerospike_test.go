@@ -98,8 +98,8 @@ func aerospikeApply(tb testing.TB, limits service.Limits, text string) (*krmdv1.
 	return service.New(limits).ApplyDefaults(tb.Context(), request)
 }
 
-// aerospikeSettle applies the defaults, and checks that the text was edited in place and that a second pass leaves it.
-func aerospikeSettle(t *testing.T, text string) (string, error) {
+// aerospikeDefaulted applies the defaults, and checks that the text was edited in place and that a second pass leaves it.
+func aerospikeDefaulted(t *testing.T, text string) (string, error) {
 	t.Helper()
 	first, err := aerospikeApply(t, service.Limits{}, text)
 	if err != nil {
@@ -186,7 +186,7 @@ func TestAerospikeRules(t *testing.T) {
 		{merge("[{name: a}]", "[{name: a}, {p: 1}]"), effective + "x", "[{name: a}, {p: 1}]"},
 		{merge("{storage-engine: {type: device, devices: [a]}}", "{storage-engine: {type: memory}}"), effective + "x", "{storage-engine: {type: memory, devices: [a]}}"},
 	} {
-		if result, err := aerospikeSettle(t, c[0]); err != nil || !aerospikeHolds(t, result, c[1], c[2]) {
+		if result, err := aerospikeDefaulted(t, c[0]); err != nil || !aerospikeHolds(t, result, c[1], c[2]) {
 			t.Errorf("%s is not %s: %v\n%s", c[1], c[2], err, result)
 		}
 	}
@@ -248,7 +248,7 @@ func TestAerospikeKeepsWhatItDoesNotDefault(t *testing.T) {
 	after := "---\n" + strings.Replace(aerospikeRich, "/v1", "/v1beta1", 1)
 	for _, eol := range []string{"\n", "\r\n"} {
 		ended := strings.NewReplacer("\n", eol).Replace
-		result, err := aerospikeSettle(t, ended(before+aerospikeRich+after))
+		result, err := aerospikeDefaulted(t, ended(before+aerospikeRich+after))
 		cluster, hasBefore := strings.CutPrefix(result, ended(before))
 		cluster, hasAfter := strings.CutSuffix(cluster, ended(after))
 		if err != nil || !hasBefore || !hasAfter || strings.Count(cluster, "\n") != strings.Count(cluster, eol) {
@@ -278,7 +278,7 @@ func TestAerospikeTakesAnyShape(t *testing.T) {
 		if !strings.HasPrefix(mutated, aerospikeHead) {
 			continue
 		}
-		if _, err := aerospikeSettle(t, mutated); err != nil {
+		if _, err := aerospikeDefaulted(t, mutated); err != nil {
 			got := toscaRefusal(t, err)
 			denied := strings.HasPrefix(got, "DENIED line ") && strings.Contains(got, "AerospikeCluster")
 			if !denied && !strings.HasPrefix(got, "INVALID_DOCUMENT line 3: metadata is") {
@@ -294,7 +294,7 @@ func aerospikeRacks(count int) string {
 
 func TestAerospikeResultLimit(t *testing.T) {
 	text := aerospikeRacks(20)
-	result, err := aerospikeSettle(t, text)
+	result, err := aerospikeDefaulted(t, text)
 	if err != nil {
 		t.Fatal(err)
 	}

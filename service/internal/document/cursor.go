@@ -108,8 +108,8 @@ func (c *Cursor) Memory() budget.Reserver {
 }
 
 // Store makes root, which is derived from Root, the resource's content. It ends
-// the use of the cursor's nodes. afresh is whether the resource lost its layout. respell may be nil.
-func (c *Cursor) Store(root *yaml.Node, respell func(text string) string) (afresh bool, err error) {
+// the use of the cursor's nodes. afresh is whether the resource lost its layout. replaceInText may be nil.
+func (c *Cursor) Store(root *yaml.Node, replaceInText func(text string) string) (afresh bool, err error) {
 	c.changed = true
 	// An equal header is not stored, since its strings would keep the text that was parsed alive.
 	if header := c.HeaderOf(root); header != c.Header {
@@ -120,7 +120,7 @@ func (c *Cursor) Store(root *yaml.Node, respell func(text string) string) (afres
 		c.node = root
 		return false, nil
 	}
-	options := source.Options{Style: c.from.fileStyle, Respell: respell, Plain: c.list.plain, Workspace: &c.worker.workspace}
+	options := source.Options{Style: c.from.fileStyle, ReplaceInText: replaceInText, Plain: c.list.plain, Workspace: &c.worker.workspace}
 	if c.isHead {
 		text, err := c.writeHead(root, options)
 		if text != "" {
@@ -129,7 +129,7 @@ func (c *Cursor) Store(root *yaml.Node, respell func(text string) string) (afres
 		if err != nil {
 			return false, err
 		}
-		root, err = c.widen(root)
+		root, err = c.openWhole(root)
 		if err != nil {
 			return false, err
 		}

@@ -32,8 +32,8 @@ type List struct {
 	plain bool
 	// unplaced holds a folder's new resources until they are given to their files.
 	unplaced *file
-	// lasting parses the trees that live as long as the list.
-	lasting *syntax.Parser
+	// keptTrees parses the trees that live as long as the list.
+	keptTrees *syntax.Parser
 	// envelopes parses the JSON objects whose items the workers read.
 	envelopes *syntax.Parser
 	workers   []*worker
@@ -44,7 +44,7 @@ type List struct {
 }
 
 func newList(b *budget.Budget, log *fault.Log) *List {
-	return &List{budget: b, log: log, lasting: syntax.NewParser(b), envelopes: syntax.NewParser(b)}
+	return &List{budget: b, log: log, keptTrees: syntax.NewParser(b), envelopes: syntax.NewParser(b)}
 }
 
 // InFolder reports whether filenames move resources, instead of annotating them.

@@ -32,7 +32,7 @@ func (l *List) Field(key string) (*yaml.Node, error) {
 	}
 	// Blank lines in place of the items keep the lines of what follows them.
 	items := d.Text[d.list.spans[0].Start:d.list.spans[len(d.list.spans)-1].End]
-	envelope, err := l.lasting.Parse(d.envelope(strings.Repeat("\n", strings.Count(items, "\n"))))
+	envelope, err := l.keptTrees.Parse(d.envelope(strings.Repeat("\n", strings.Count(items, "\n"))))
 	return tree.Get(envelope.Root, key), err
 }
 

@@ -12,7 +12,7 @@ import (
 
 // asElement returns a resource from elsewhere as a new element of a list in f.
 func (l *List) asElement(r *Resource, f *file) (*yaml.Node, error) {
-	root, err := r.standalone(l.lasting)
+	root, err := r.standalone(l.keptTrees)
 	if err != nil || f.json {
 		return root, err
 	}

@@ -95,8 +95,8 @@ func (c *Cursor) writeHead(root *yaml.Node, options source.Options) (string, err
 	return front + head[seam:] + rest, nil
 }
 
-// widen opens the whole resource in place of its head, and returns root with the fields that it lacked.
-func (c *Cursor) widen(root *yaml.Node) (*yaml.Node, error) {
+// openWhole opens the whole resource in place of its head, and returns root with the fields that it lacked.
+func (c *Cursor) openWhole(root *yaml.Node) (*yaml.Node, error) {
 	shared := len(c.root.Content) - 2
 	head, lastKey := c.root.Content[:shared], c.root.Content[shared]
 	c.root, c.isHead = nil, false

@@ -35,7 +35,7 @@ func (l *List) scratch() *syntax.Parser {
 // Release hands the memory of the list's parsers back to the budget, for a call that goes through many lists.
 // It ends the use of the list.
 func (l *List) Release() {
-	l.lasting.Release()
+	l.keptTrees.Release()
 	l.envelopes.Release()
 	for _, w := range l.workers {
 		w.Release()

@@ -101,7 +101,7 @@ func (l *List) readYAML(f *file, toEdit bool) error {
 	rest, line := f.text, 1
 	if length := headerLength(rest); toEdit && length > 0 {
 		f.header, rest = rest[:length], rest[length:]
-		if _, err := l.lasting.Parse(syntax.Source{Text: f.header, Line: 1}); err != nil {
+		if _, err := l.keptTrees.Parse(syntax.Source{Text: f.header, Line: 1}); err != nil {
 			return err
 		}
 		line += strings.Count(f.header, "\n")
@@ -138,7 +138,7 @@ func (l *List) checkDocuments(f *file) error {
 			break
 		}
 		count := d.count()
-		err = l.settle(f, d, parts[:count])
+		err = l.applyChecks(f, d, parts[:count])
 		parts = parts[count:]
 	}
 	return err
@@ -226,8 +226,8 @@ func check(parser *syntax.Parser, r *Resource) (part, error) {
 	return p, p.err
 }
 
-// settle makes a document what the checks of its parts showed it to be.
-func (l *List) settle(f *file, d *doc, parts []*part) error {
+// applyChecks makes a document what the checks of its parts showed it to be.
+func (l *List) applyChecks(f *file, d *doc, parts []*part) error {
 	aliased := 0
 	for _, p := range parts {
 		switch {

@@ -22,7 +22,7 @@ func (l *List) readJSON(f *file) error {
 	case content[0] == '{':
 		return l.readJSONObject(f, f.addJSONDocument(trimmedSpan(f.text), 0))
 	}
-	scalar, err := l.lasting.Parse(syntax.Source{Text: f.text, Line: 1, JSON: true})
+	scalar, err := l.keptTrees.Parse(syntax.Source{Text: f.text, Line: 1, JSON: true})
 	if err != nil {
 		return err
 	}

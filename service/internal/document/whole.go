@@ -16,7 +16,7 @@ import (
 
 // readWhole holds a list as one tree.
 func (l *List) readWhole(f *file, d *doc) error {
-	whole, err := source.Open(l.lasting, d.Source)
+	whole, err := source.Open(l.keptTrees, d.Source)
 	if err != nil {
 		return err
 	}

@@ -80,7 +80,7 @@ func (a *action) applyTo(v *visit) error {
 		return nil
 	}
 	if isDoubtful(a.picks, v.id.Kind) {
-		v.sheet.groups(v.action).note(v.cursor, v.id)
+		v.workerTally.groups(v.action).note(v.cursor, v.id)
 	}
 	v.edit, v.env.IfPresent, v.env.FollowAliases, v.env.Reached = a.edit, a.ifPresent || v.isInPatch, a.followAliases, 0
 	v.mayChangeID = v.mayChangeID || !a.extent.keepsIdentity()
@@ -93,6 +93,6 @@ func (a *action) applyTo(v *visit) error {
 	for i := reported; i < len(v.env.Findings); i++ {
 		v.env.Findings[i].Edit = a.edit
 	}
-	v.sheet.count(v.action, v.cursor.Index, effect{matched: true, reached: v.env.Reached > 0, changed: changed})
+	v.workerTally.count(v.action, v.cursor.Index, effect{matched: true, reached: v.env.Reached > 0, changed: changed})
 	return v.env.Budget.Err()
 }

@@ -18,9 +18,9 @@ type anchorWrite struct {
 	follow bool
 }
 
-// settleAnchors deals with what an action has done to anchors, and returns the tree to go on with.
+// followOrNoteAliases deals with what an action has done to anchors, and returns the tree to go on with.
 // Where resources share anchors, their aliases are dealt with once all have been visited.
-func (v *visit) settleAnchors(before, after *yaml.Node) *yaml.Node {
+func (v *visit) followOrNoteAliases(before, after *yaml.Node) *yaml.Node {
 	rewritten := tree.RewrittenAnchors(before, after)
 	if len(rewritten) > 0 && v.env.FollowAliases && !v.cursor.SharesAnchors() {
 		return tree.Reattach(tree.NewSuccessors(rewritten).Follow(after))
@@ -58,8 +58,8 @@ func detached(writes []anchorWrite, targets map[*yaml.Node]bool) []fault.Finding
 	return findings
 }
 
-// settleSharedAnchors follows or reports the aliases that one resource has of another's anchors.
-func settleSharedAnchors(list *document.List, reports []report) {
+// followOrReportSharedAliases follows or reports the aliases that one resource has of another's anchors.
+func followOrReportSharedAliases(list *document.List, reports []report) {
 	if !slices.ContainsFunc(reports, func(r report) bool { return len(r.anchors) > 0 }) {
 		return
 	}

@@ -168,7 +168,7 @@ func (v *visit) encryptComments(encryption *sops.Encryption) error {
 		return err
 	}
 	v.root = nil
-	return v.cursor.Reword(text)
+	return v.cursor.ReplaceComments(text)
 }
 
 func commentsOutOfReach(root *yaml.Node) error {

@@ -58,6 +58,6 @@ func (v *visit) countFluxMoves() {
 		return
 	}
 	for _, action := range v.fluxMoves {
-		v.sheet.count(action, v.cursor.Index, effect{changed: true})
+		v.workerTally.count(action, v.cursor.Index, effect{changed: true})
 	}
 }

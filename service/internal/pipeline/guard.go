@@ -73,7 +73,7 @@ func (c *Call) guarded(step Step) Step {
 		}
 		c.reportDuplicates(list)
 		c.reviewEncryptedLists(list)
-		return outcomes, c.settleGuard(list)
+		return outcomes, c.judgeResult(list)
 	}
 	return step
 }
@@ -184,8 +184,8 @@ func clearOverEncrypted() error {
 	return apierror.Newf(apierror.Encrypted, "it is encrypted with SOPS, and one in the clear would replace it; encrypt the new one too")
 }
 
-// settleGuard fails if the result has a value in the clear or beyond decryption, and reports what only the sops program will refuse.
-func (c *Call) settleGuard(list *document.List) error {
+// judgeResult fails if the result has a value in the clear or beyond decryption, and reports what only the sops program will refuse.
+func (c *Call) judgeResult(list *document.List) error {
 	g := &c.guard
 	if g.judge == nil && len(g.inTheClear) == 0 {
 		return nil

@@ -119,7 +119,7 @@ func (p *pass) run() error {
 	}
 	// Those of one resource stay in the order in which its visit made them.
 	slices.SortStableFunc(p.reports, func(a, b report) int { return a.index - b.index })
-	settleSharedAnchors(p.list, p.reports)
+	followOrReportSharedAliases(p.list, p.reports)
 	for _, r := range p.reports {
 		r.tally.reports = append(r.tally.reports, r)
 	}
@@ -143,14 +143,14 @@ func inStep(err error, step *int) error {
 
 // newVisitor returns the function with which one goroutine visits its resources.
 func (p *pass) newVisitor() func(*document.Cursor) error {
-	v, sheets := &visit{call: p.call, list: p.list, pass: p}, make([]*sheet, len(p.stages))
+	v, workerTallies := &visit{call: p.call, list: p.list, pass: p}, make([]*workerTally, len(p.stages))
 	for i, s := range p.stages {
-		sheets[i] = s.tally.newSheet()
+		workerTallies[i] = s.tally.forWorker()
 	}
-	return func(cursor *document.Cursor) error { return p.visit(v, sheets, cursor) }
+	return func(cursor *document.Cursor) error { return p.visit(v, workerTallies, cursor) }
 }
 
-func (p *pass) visit(v *visit, sheets []*sheet, cursor *document.Cursor) error {
+func (p *pass) visit(v *visit, workerTallies []*workerTally, cursor *document.Cursor) error {
 	// Most resources match no action, and need no visit.
 	begun, id := false, &cursor.ID
 	// refusedBy is the last selector that the identity has failed. Edits in a row often share one.
@@ -174,7 +174,7 @@ func (p *pass) visit(v *visit, sheets []*sheet, cursor *document.Cursor) error {
 				begun, id = true, &v.id
 			}
 			if !entered {
-				v.beginStep(s, sheets[at])
+				v.beginStep(s, workerTallies[at])
 				entered = true
 			}
 			// The action may change the identity, so the selectors have to test it again.

@@ -57,7 +57,7 @@ func (c *Call) sealUnit(list *document.List, unit []*document.Resource) error {
 	parts := make([]sops.Hashed, len(unit))
 	err := list.EachOf(unit, func(cursor *document.Cursor) error {
 		layout, root, err := cursor.Source()
-		if o := g.opened[cursor.Resource]; o != nil && o.Kin() != first.Kin() {
+		if o := g.opened[cursor.Resource]; o != nil && o.KeyGroup() != first.KeyGroup() {
 			err = apierror.Newf(apierror.Conflict, "it shares its data key with the rest of its file, so all of that must get the same recipients")
 		}
 		if err == nil {
@@ -87,7 +87,7 @@ func (c *Call) sealUnit(list *document.List, unit []*document.Resource) error {
 
 func (c *Call) sealResource(cursor *document.Cursor, o *opening, seal sops.Seal) error {
 	if cursor.Text() == o.opened && seal.Keeps(o.Document) {
-		return cursor.Rewrite(o.closed)
+		return cursor.ReplaceText(o.closed)
 	}
 	layout, root, err := cursor.Source()
 	if err != nil {
@@ -113,7 +113,7 @@ func (c *Call) sealResource(cursor *document.Cursor, o *opening, seal sops.Seal)
 	if err != nil {
 		return err
 	}
-	return cursor.Rewrite(text)
+	return cursor.ReplaceText(text)
 }
 
 // watchSealed has the guard see a resource as it is now, and as a part of the unit that its MAC covers.

@@ -17,17 +17,17 @@ type counts struct {
 	groups *groups
 }
 
-// sheet is one goroutine's part of a tally. If they shared their counts, the cores would fight over them.
-type sheet struct {
+// workerTally is one goroutine's part of a tally. If they shared their counts, the cores would fight over them.
+type workerTally struct {
 	byAction   []counts
 	byResource []effect
 }
 
 // tally is what the actions of a step did. Visits of different resources may use it at once.
 type tally struct {
-	actions    int
-	byResource []effect
-	sheets     []*sheet
+	actions       int
+	byResource    []effect
+	workerTallies []*workerTally
 	// reports is filled in when a pass is over.
 	reports []report
 
@@ -44,15 +44,15 @@ func newTally(actions, resources int) *tally {
 	return t
 }
 
-func (t *tally) newSheet() *sheet {
-	s := &sheet{make([]counts, t.actions), t.byResource}
+func (t *tally) forWorker() *workerTally {
+	s := &workerTally{make([]counts, t.actions), t.byResource}
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	t.sheets = append(t.sheets, s)
+	t.workerTallies = append(t.workerTallies, s)
 	return s
 }
 
-func (s *sheet) count(action, resource int, e effect) {
+func (s *workerTally) count(action, resource int, e effect) {
 	if e.matched {
 		s.byAction[action].matched++
 		s.byResource[resource].matched = true
@@ -66,7 +66,7 @@ func (s *sheet) count(action, resource int, e effect) {
 	}
 }
 
-func (s *sheet) groups(action int) *groups {
+func (s *workerTally) groups(action int) *groups {
 	if s.byAction[action].groups == nil {
 		s.byAction[action].groups = &groups{}
 	}
@@ -75,7 +75,7 @@ func (s *sheet) groups(action int) *groups {
 
 func (t *tally) groups(action int) groups {
 	var all groups
-	for _, s := range t.sheets {
+	for _, s := range t.workerTallies {
 		if part := s.byAction[action].groups; part != nil {
 			all.include(part)
 		}
@@ -83,10 +83,10 @@ func (t *tally) groups(action int) groups {
 	return all
 }
 
-// sum adds up the sheets, once the visits are over.
+// sum adds up the workers' tallies, once the visits are over.
 func (t *tally) sum(action int) counts {
 	var sum counts
-	for _, s := range t.sheets {
+	for _, s := range t.workerTallies {
 		part := s.byAction[action]
 		sum = counts{matched: sum.matched + part.matched, changed: sum.changed + part.changed, reached: sum.reached || part.reached}
 	}

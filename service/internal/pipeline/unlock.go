@@ -82,7 +82,7 @@ func (g *guard) unitsOf(list *document.List, files [][]*document.Resource) [][]*
 	inFile := setOf(slices.Concat(files...))
 	for _, file := range files {
 		if g.isRearranged(file) {
-			units = append(units, g.unitsIn(file, g.kinOf)...)
+			units = append(units, g.unitsIn(file, g.keyGroupOf)...)
 			continue
 		}
 		// Files that are joined into one stream still have their names.
@@ -113,10 +113,10 @@ func (g *guard) isRearranged(file []*document.Resource) bool {
 
 func (g *guard) macOf(r *document.Resource) string { return g.watches[r].MAC() }
 
-// kinOf is the same for the documents that can come to share a data key.
-func (g *guard) kinOf(r *document.Resource) string {
-	if o := g.opened[r]; o != nil && o.Kin() != "" {
-		return o.Kin()
+// keyGroupOf is the same for the documents that can come to share a data key.
+func (g *guard) keyGroupOf(r *document.Resource) string {
+	if o := g.opened[r]; o != nil && o.KeyGroup() != "" {
+		return o.KeyGroup()
 	}
 	return g.macOf(r)
 }
@@ -189,7 +189,7 @@ func (c *Call) openUnit(list *document.List, unit []*document.Resource, purpose 
 		}
 		g.opened[cursor.Resource] = &opening{opened.Document, cursor.Text(), opened.Text}
 		closedID := cursor.ID
-		err := cursor.Rewrite(opened.Text)
+		err := cursor.ReplaceText(opened.Text)
 		if cursor.ID != closedID {
 			c.Log.Conceal(cursor.String())
 		}

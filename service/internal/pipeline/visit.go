@@ -35,8 +35,8 @@ type visit struct {
 
 // runningStep is what a visit knows only while one step works on its resource.
 type runningStep struct {
-	stage *stage
-	sheet *sheet
+	stage       *stage
+	workerTally *workerTally
 	// formerID, formerFile and formerRoot are as the step found them. formerRoot is nil until the step changes the tree.
 	formerID   krm.ID
 	formerFile string
@@ -62,8 +62,8 @@ func (v *visit) begin(cursor *document.Cursor) {
 	v.env = edit.Env{Budget: v.call.Budget, Memory: cursor.Memory(), Arena: cursor.Arena()}
 }
 
-func (v *visit) beginStep(s *stage, counts *sheet) {
-	v.runningStep = runningStep{stage: s, sheet: counts, formerID: v.id, formerFile: v.cursor.File()}
+func (v *visit) beginStep(s *stage, counts *workerTally) {
+	v.runningStep = runningStep{stage: s, workerTally: counts, formerID: v.id, formerFile: v.cursor.File()}
 	v.history.empty()
 	v.env.Findings = nil
 }
@@ -119,7 +119,7 @@ func (v *visit) run(action edit.Action) (changed bool, err error) {
 		after = krm.RestoreBookkeeping(&v.env, before, after)
 	}
 	if v.cursor.MayHaveAnchors() {
-		after = v.settleAnchors(before, after)
+		after = v.followOrNoteAliases(before, after)
 	}
 	if err := v.observe(before, after); err != nil {
 		return false, err
@@ -152,8 +152,8 @@ func (v *visit) endStep() error {
 	if len(v.env.Findings) > 0 || len(v.anchors) > 0 || left != nil {
 		v.report(v.stage, report{findings: v.env.Findings, anchors: v.anchors, left: left})
 	}
-	// Respell fits only the changes of this step.
-	if v.env.Respell != nil || v.pass.storesAnchors && v.cursor.MayHaveAnchors() {
+	// ReplaceInText fits only the changes of this step.
+	if v.env.ReplaceInText != nil || v.pass.storesAnchors && v.cursor.MayHaveAnchors() {
 		return v.storeAndGoOn()
 	}
 	return nil
@@ -164,7 +164,7 @@ func (v *visit) store() error {
 	if v.unstored == nil {
 		return nil
 	}
-	afresh, err := v.cursor.Store(v.root, v.env.Respell)
+	afresh, err := v.cursor.Store(v.root, v.env.ReplaceInText)
 	if afresh {
 		v.report(v.unstored, report{findings: []fault.Finding{document.WrittenAfresh()}})
 	}
@@ -178,6 +178,6 @@ func (v *visit) storeAndGoOn() error {
 		v.cursor.Reopen()
 		v.root, v.unstored = nil, nil
 	}
-	v.env.Respell = nil
+	v.env.ReplaceInText = nil
 	return err
 }

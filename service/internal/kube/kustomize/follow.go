@@ -33,9 +33,9 @@ type Renaming struct {
 	Resources []transform.Resource
 	indexes   map[part]int
 
-	plan    *transform.Plan
-	changes changes
-	seats   map[part][]transform.Seat
+	plan        *transform.Plan
+	changes     changes
+	occurrences map[part][]transform.Occurrence
 }
 
 // NewRenaming starts a rename or a move. described has an entry for each document of the model.
@@ -132,7 +132,7 @@ func (r *Renaming) leaveToLayer(d *Document) {
 
 // Adopt takes the plan that was made for Resources, and tells it under which names the builds have each resource.
 func (r *Renaming) Adopt(plan *transform.Plan, report Report) error {
-	r.plan, r.changes, r.seats = plan, changes{}, map[part][]transform.Seat{}
+	r.plan, r.changes, r.occurrences = plan, changes{}, map[part][]transform.Occurrence{}
 	for p, index := range r.indexes {
 		if newName, newNamespace := plan.Change(index); newName != "" || newNamespace != "" {
 			r.changes[p] = name{newName, newNamespace}
@@ -140,7 +140,7 @@ func (r *Renaming) Adopt(plan *transform.Plan, report Report) error {
 	}
 	for i, b := range r.model.tops {
 		for _, m := range b.members {
-			r.seats[m.part] = append(r.seats[m.part], r.seatOf(m, i+1))
+			r.occurrences[m.part] = append(r.occurrences[m.part], r.occurrenceOf(m, i+1))
 		}
 	}
 	var configured []transform.ConfiguredReference
@@ -148,28 +148,28 @@ func (r *Renaming) Adopt(plan *transform.Plan, report Report) error {
 		r.reportOverrides(d, report)
 		configured = append(configured, d.references...)
 	}
-	seated := make([][]transform.Seat, len(r.Resources))
-	var unlisted []transform.Seat
-	for p, seats := range r.seats {
+	listed := make([][]transform.Occurrence, len(r.Resources))
+	var unlisted []transform.Occurrence
+	for p, occurrences := range r.occurrences {
 		if index, isListed := r.indexes[p]; isListed {
-			seated[index] = seats
+			listed[index] = occurrences
 		} else {
-			unlisted = append(unlisted, seats...)
+			unlisted = append(unlisted, occurrences...)
 		}
 	}
-	if err := plan.Seat(r.model.budget, seated, unlisted); err != nil {
+	if err := plan.SetOccurrences(r.model.budget, listed, unlisted); err != nil {
 		return err
 	}
 	return plan.Configure(r.model.budget, configured)
 }
 
-func (r *Renaming) seatOf(m *member, build int) transform.Seat {
-	seat := transform.Seat{Build: build, ID: m.ID, ClusterScoped: m.isClusterScoped()}
+func (r *Renaming) occurrenceOf(m *member, build int) transform.Occurrence {
+	occurrence := transform.Occurrence{Build: build, ID: m.ID, ClusterScoped: m.isClusterScoped()}
 	for at := m; at != nil; at = at.earlier {
 		next := r.changes.of(at)
-		seat.Names = append(seat.Names, transform.Naming{Name: at.Name, Namespace: at.Namespace, NewName: next.name, NewNamespace: next.namespace})
+		occurrence.Names = append(occurrence.Names, transform.Naming{Name: at.Name, Namespace: at.Namespace, NewName: next.name, NewNamespace: next.namespace})
 	}
-	return seat
+	return occurrence
 }
 
 // reportOverrides reports the patches that would undo the change.
@@ -266,16 +266,16 @@ func (r *Renaming) inPatch(env *edit.Env, at part, patch *yaml.Node) (*yaml.Node
 	if target == nil {
 		return r.inStrayPatch(env, at, patch)
 	}
-	var seats []transform.Seat
-	for _, seat := range r.seats[target.part] {
-		if r.model.tops[seat.Build-1].usesAny(r.model.patched[at]) {
-			seats = append(seats, seat)
+	var occurrences []transform.Occurrence
+	for _, occurrence := range r.occurrences[target.part] {
+		if r.model.tops[occurrence.Build-1].usesAny(r.model.patched[at]) {
+			occurrences = append(occurrences, occurrence)
 		}
 	}
-	if seats == nil {
-		seats = []transform.Seat{r.seatOf(target, transform.NoBuild)}
+	if occurrences == nil {
+		occurrences = []transform.Occurrence{r.occurrenceOf(target, transform.NoBuild)}
 	}
-	return asPartOf(target.ID, r.plan.InPatch(r.model.byKey[at.key].File, seats), env, patch)
+	return asPartOf(target.ID, r.plan.InPatch(r.model.byKey[at.key].File, occurrences), env, patch)
 }
 
 // inStrayPatch is inPatch for a resource that is not in the folder, such as one of a remote base. The patch may still name others that are.
@@ -286,18 +286,18 @@ func (r *Renaming) inStrayPatch(env *edit.Env, at part, patch *yaml.Node) (*yaml
 		s = d.links[l.target].selection
 	}
 	stray := &member{ID: krm.ID{APIVersion: apiVersionOf(s), Kind: s.kind, Namespace: s.namespace}, document: d, part: at}
-	var seats []transform.Seat
+	var occurrences []transform.Occurrence
 	for _, in := range r.model.patched[at] {
 		placed := stray
 		if in.build != nil && in.build.top.layer.namespace != "" {
 			placed = stray.after(step{namespace: in.build.top.layer.namespace}, in.build.top)
 		}
-		seats = append(seats, r.seatOf(placed, max(slices.Index(r.model.tops, in.build)+1, transform.NoBuild)))
+		occurrences = append(occurrences, r.occurrenceOf(placed, max(slices.Index(r.model.tops, in.build)+1, transform.NoBuild)))
 	}
-	if seats == nil {
+	if occurrences == nil {
 		return patch, nil
 	}
-	return asPartOf(stray.ID, r.plan.InPatch(d.File, seats), env, patch)
+	return asPartOf(stray.ID, r.plan.InPatch(d.File, occurrences), env, patch)
 }
 
 // apiVersionOf returns one in the group of a selection. Flux's targets mostly name a HelmRelease without its group.

@@ -204,7 +204,7 @@ func (m *Model) generate(d *Document, b *build) {
 func (m *Model) transform(d *Document, b *build) {
 	s := &scope{members: b.members}
 	m.followAll(d, early, s, b)
-	s = s.settled()
+	s = s.afterPatches()
 	m.seen[d.Key] = append(m.seen[d.Key], s)
 	for _, change := range []step{{namespace: d.layer.namespace}, {prefix: d.layer.prefix}, {suffix: d.layer.suffix}} {
 		if change != (step{}) && m.reserve(len(s.members)*bytesPerMember) {
@@ -216,7 +216,7 @@ func (m *Model) transform(d *Document, b *build) {
 		}
 	}
 	m.followAll(d, late, s, b)
-	b.members = slices.Clip(s.settled().members)
+	b.members = slices.Clip(s.afterPatches().members)
 }
 
 // applyLoosely follows the links of a document that is in no build through all the resources that there are.

@@ -38,8 +38,8 @@ func (s *scope) replace(old, successor *member) {
 	s.successors[old] = successor
 }
 
-// settled returns the scope as the patches of its stage have left it.
-func (s *scope) settled() *scope {
+// afterPatches returns the scope as the patches of its stage have left it.
+func (s *scope) afterPatches() *scope {
 	if s.successors == nil {
 		return s
 	}

@@ -15,9 +15,9 @@ type Resource struct {
 	File     string
 	Scope    schema.Scope
 	Selected bool
-	// seats is nil unless the list has kustomizations. isBuilt is whether one of those builds the resource.
-	seats   []Seat
-	isBuilt bool
+	// occurrences is nil unless the list has kustomizations. isBuilt is whether one of those builds the resource.
+	occurrences []Occurrence
+	isBuilt     bool
 }
 
 // home returns the namespace in which the resource is found by references.
@@ -154,7 +154,7 @@ func (p *Plan) find(from Resource, kind groupKind, namespace, name string) (targ
 		found, exists = p.findInFiles(from, kind, namespace, name)
 	}
 	if !exists {
-		found, exists = p.findFromSeats(from.seats, kind, namespace, name)
+		found, exists = p.findFromOccurrences(from.occurrences, kind, namespace, name)
 	}
 	if c, isOnly := p.onlyCandidates[address{kind: kind, name: name}]; !exists && isOnly && namespace != "" {
 		return target{outcome{change: c}, namespace}, true

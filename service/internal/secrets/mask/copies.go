@@ -21,11 +21,11 @@ import (
 // bytesPerString is the memory that it takes to remember a string, beside its text.
 const bytesPerString = 64
 
-// standing is what a string is taken for. If it is seen in several places, the greatest counts.
-type standing int
+// secrecy is what a string is taken for. If it is seen in several places, the greatest counts.
+type secrecy int
 
 const (
-	unknown standing = iota
+	unknown secrecy = iota
 	// brought is a string that the edit has put in a Secret.
 	brought
 	// named is a string that is part of the identity of a resource that the edit has made.
@@ -36,7 +36,7 @@ const (
 	public
 )
 
-func (s standing) isHidden() bool { return s == brought || s == private }
+func (s secrecy) isHidden() bool { return s == brought || s == private }
 
 // traceStrings remembers which strings are hidden, or in the last phase hides their copies.
 func (f *finder) traceStrings(root *yaml.Node) {
@@ -123,7 +123,7 @@ func (m *Masker) remember(text string, hidden bool) error {
 }
 
 // note records one place of a string.
-func (m *Masker) note(text string, s standing) (isNew bool) {
+func (m *Masker) note(text string, s secrecy) (isNew bool) {
 	old := m.known[text]
 	m.known[text] = max(old, s)
 	m.hasHidden = m.hasHidden || s.isHidden()

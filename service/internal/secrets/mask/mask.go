@@ -29,7 +29,7 @@ type Masker struct {
 	// opener parses the strings that are only searched for other strings.
 	opener *syntax.Parser
 	// known holds the strings that have been seen, and what they are taken for.
-	known map[string]standing
+	known map[string]secrecy
 	// keys holds the keys that were shown before the edit.
 	keys map[string]bool
 	// insideShown holds the strings inside those that were shown. It is nil until it is needed.
@@ -55,7 +55,7 @@ const (
 
 // New returns a Masker that spends from b.
 func New(b *budget.Budget) *Masker {
-	m := &Masker{budget: b, opener: syntax.NewParser(b), known: map[string]standing{}, keys: map[string]bool{}}
+	m := &Masker{budget: b, opener: syntax.NewParser(b), known: map[string]secrecy{}, keys: map[string]bool{}}
 	for i := range m.parsers {
 		m.parsers[i] = syntax.NewParser(b)
 	}

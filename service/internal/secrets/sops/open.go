@@ -41,7 +41,7 @@ func (r *Keyring) Open(layout *syntax.Layout, root *yaml.Node, purpose Purpose) 
 	d.key, d.sealed = key, map[placedValue][]sealedValue{}
 	d.tokens, d.headers = map[string]string{}, map[string]string{}
 	d.clearValues, d.clearComments, d.sealedComments = map[placedValue]bool{}, map[string]bool{}, map[placedValue]string{}
-	o := opener{Document: d, seats: seats{layout: layout}, purpose: purpose}
+	o := opener{Document: d, commentOwners: commentOwners{layout: layout}, purpose: purpose}
 	if _, err := d.walk(layout, root, o.visit); err != nil {
 		return Opened{}, err
 	}
@@ -54,7 +54,7 @@ func (r *Keyring) Open(layout *syntax.Layout, root *yaml.Node, purpose Purpose) 
 // opener is one run of Open.
 type opener struct {
 	*Document
-	seats
+	commentOwners
 	purpose Purpose
 	changes replacements
 	hashed  Hashed
@@ -129,15 +129,15 @@ func (o *opener) openComment(c syntax.Comment) {
 		return
 	}
 	// Which entry a comment belongs to is a parser's guess, so the neighbours are tried too.
-	seat := o.seatOf(c)
+	owner := o.ownerOf(c)
 	previous, next := o.around(c)
-	for _, p := range []*place{seat, previous, next} {
+	for _, p := range []*place{owner, previous, next} {
 		for ; p != nil; p = p.parent {
 			opened, isOwn := o.key.open(words, p.keys())
 			if !isOwn {
 				continue
 			}
-			o.noteComment(words, sealedComment{opened.plain, p.keys(), seat.parent.context, o.key})
+			o.noteComment(words, sealedComment{opened.plain, p.keys(), owner.parent.context, o.key})
 			if o.purpose == ToRead {
 				o.changes.add(c.Start(), c.End(), asComment(opened.plain))
 			}
@@ -147,7 +147,7 @@ func (o *opener) openComment(c syntax.Comment) {
 }
 
 func (o *opener) noteComment(ciphertext string, c sealedComment) {
-	o.sealedComments[placedValue{c.seat, value{c.plain, commentKind}}] = ciphertext
+	o.sealedComments[placedValue{c.context, value{c.plain, commentKind}}] = ciphertext
 	o.ring.lock.Lock()
 	defer o.ring.lock.Unlock()
 	o.ring.comments[ciphertext] = c

@@ -103,9 +103,9 @@ func (s Seal) comment(d *Document, ciphertext string, collection *place) string 
 	defer d.ring.lock.Unlock()
 	known, isKnown := d.ring.comments[ciphertext]
 	switch {
-	case !isKnown, known.seat == collection.context && known.key == s.key:
+	case !isKnown, known.context == collection.context && known.key == s.key:
 		return ciphertext
-	case known.seat != collection.context:
+	case known.context != collection.context:
 		known.keys = collection.keys()
 	}
 	return s.key.seal(value{known.plain, commentKind}, known.keys)
@@ -114,7 +114,7 @@ func (s Seal) comment(d *Document, ciphertext string, collection *place) string 
 // Text finishes the text in which the result of Values is written. It encrypts the comments, and spells each ciphertext as it was spelled before.
 func (s Seal) Text(d *Document, layout *syntax.Layout, root *yaml.Node) (string, error) {
 	var changes replacements
-	entries := seats{layout: layout}
+	entries := commentOwners{layout: layout}
 	_, err := d.walk(layout, root, func(p *place) error {
 		entries.add(p)
 		if !d.hides(p) || syntax.IsBlockScalar(p.value) {
@@ -144,8 +144,8 @@ func (s Seal) Text(d *Document, layout *syntax.Layout, root *yaml.Node) (string,
 }
 
 // commentText returns what is to stand in the place of a comment.
-func (s Seal) commentText(d *Document, entries *seats, c syntax.Comment) (string, error) {
-	words, seat := entries.layout.Words(c), entries.seatOf(c)
+func (s Seal) commentText(d *Document, entries *commentOwners, c syntax.Comment) (string, error) {
+	words, owner := entries.layout.Words(c), entries.ownerOf(c)
 	if rest, hasDash := strings.CutPrefix(words, "-"); hasDash && isCiphertext(strings.Trim(rest, ` "'`)) {
 		ciphertext := strings.Trim(rest, ` "'`)
 		if element := entries.elementBeside(c); element != nil && !d.clearComments[words] {
@@ -156,25 +156,25 @@ func (s Seal) commentText(d *Document, entries *seats, c syntax.Comment) (string
 		}
 	}
 	if isCiphertext(words) {
-		return "#" + s.comment(d, words, seat.parent), nil
+		return "#" + s.comment(d, words, owner.parent), nil
 	}
-	isHidden, err := d.hidesComment(words, seat)
+	isHidden, err := d.hidesComment(words, owner)
 	if !isHidden || words == "" || d.clearComments[words] {
 		return "#" + words, err
 	}
 	comment := value{words, commentKind}
-	if ciphertext := d.sealedComments[placedValue{seat.parent.context, comment}]; ciphertext != "" {
-		return "#" + s.comment(d, ciphertext, seat.parent), nil
+	if ciphertext := d.sealedComments[placedValue{owner.parent.context, comment}]; ciphertext != "" {
+		return "#" + s.comment(d, ciphertext, owner.parent), nil
 	}
-	return "#" + s.key.seal(comment, seat.parent.keys()), nil
+	return "#" + s.key.seal(comment, owner.parent.keys()), nil
 }
 
 // hidesComment reports whether the rule encrypts a comment. One that is itself a mark has to stay readable.
-func (d *Document) hidesComment(words string, seat *place) (bool, error) {
+func (d *Document) hidesComment(words string, owner *place) (bool, error) {
 	rule := d.block.rule
 	if rule.by != byComment {
-		return seat.parent.isMarked == rule.encrypts, nil
+		return owner.parent.isMarked == rule.encrypts, nil
 	}
 	isMark, err := d.ring.matches(rule.text, words)
-	return !isMark && seat.isMarked == rule.encrypts, err
+	return !isMark && owner.isMarked == rule.encrypts, err
 }

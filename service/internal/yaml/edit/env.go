@@ -27,8 +27,8 @@ type Env struct {
 	Text source.Reader
 	// Findings are those that the actions have reported so far.
 	Findings []fault.Finding
-	// Respell is set by an action whose changes can be made in the text of a scalar.
-	Respell func(text string) string
+	// ReplaceInText is set by an action whose changes can be made in the text of a scalar.
+	ReplaceInText func(text string) string
 	// IfPresent, FollowAliases and FitType are the options of the running edit.
 	IfPresent, FollowAliases, FitType bool
 	// Type is what FitType fits values to. Without one, nothing is fitted.

@@ -63,7 +63,7 @@ func (e *Env) inDocument(holder keypath.Holder, change keypath.Change) (*yaml.No
 	}
 	root = tree.InPlaceOf(held.Root, root)
 	if held.Aliased > 0 {
-		root = e.settleAnchors(held.Root, root)
+		root = e.followOrReportAliases(held.Root, root)
 	}
 	text, afresh, err := held.Write(root)
 	if err != nil {
@@ -116,8 +116,8 @@ func forgetLines(n *yaml.Node) {
 	}
 }
 
-// settleAnchors lets the aliases in a string's document follow a write, or reports that they have not.
-func (e *Env) settleAnchors(before, after *yaml.Node) *yaml.Node {
+// followOrReportAliases lets the aliases in a string's document follow a write, or reports that they have not.
+func (e *Env) followOrReportAliases(before, after *yaml.Node) *yaml.Node {
 	rewritten := tree.RewrittenAnchors(before, after)
 	if e.FollowAliases {
 		return tree.Reattach(tree.NewSuccessors(rewritten).Follow(after))

@@ -71,7 +71,7 @@ type Variables struct {
 func (v Variables) Substitute(env *Env, root *yaml.Node) (*yaml.Node, error) {
 	s := substitution{Variables: v, env: env, anchored: map[*yaml.Node]*yaml.Node{}}
 	result := s.in(root)
-	env.Respell = func(text string) string { return s.inText(text, root) }
+	env.ReplaceInText = func(text string) string { return s.inText(text, root) }
 	return result, s.err
 }
 

@@ -214,7 +214,7 @@ func (w *writer) changeInBlock(e syntax.Entry, value *yaml.Node, column, indicat
 		w.copy(indicator, w.Start(old))
 		w.flowValue(old, value, flowStyle{})
 		w.copy(w.End(old), e.End)
-	case w.respell(old, value, indicator, e.End):
+	case w.changeInScalar(old, value, indicator, e.End):
 		w.noteTail(old, column, e.End)
 	default:
 		w.replaceInBlock(e, value, column, indicator)

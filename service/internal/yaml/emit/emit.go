@@ -32,10 +32,10 @@ type Original struct {
 	Whole string
 	// Style returns the style of the whole file, for habits that Text itself does not show.
 	Style func() Style
-	// Respell, if set, makes a scalar's change in its text, which keeps its wrapping and escapes.
+	// ReplaceInText, if set, makes a scalar's change in its text, which keeps its wrapping and escapes.
 	// The result may read differently, so the caller has to read it back.
-	Respell func(text string) string
-	// WholeScalars renders every changed value anew, whatever Respell, tree.Revision or an excerpt ask for.
+	ReplaceInText func(text string) string
+	// WholeScalars renders every changed value anew, whatever ReplaceInText, tree.Revision or an excerpt ask for.
 	WholeScalars bool
 	// Plain is as in Style.
 	Plain bool

@@ -62,7 +62,7 @@ func (w *writer) flowValue(old, value *yaml.Node, style flowStyle) {
 	case syntax.IsCollection(value):
 		w.keepProperties(old, value)
 		w.renderFlow(value, style)
-	case !w.respell(old, value, w.Start(old), w.End(old)):
+	case !w.changeInScalar(old, value, w.Start(old), w.End(old)):
 		w.keepProperties(old, value)
 		w.renderFlowScalar(value, old, style)
 	}

@@ -79,8 +79,8 @@ func (w *writer) tagFits(old, value *yaml.Node) bool {
 	if old.Style&yaml.TaggedStyle == 0 || tree.TypeOf(old) != tree.StringType || value.Tag != tree.StringTag {
 		return false
 	}
-	// Respell changes a part of the scalar, which leaves what the tag says of it true.
-	if w.Respell != nil {
+	// ReplaceInText changes a part of the scalar, which leaves what the tag says of it true.
+	if w.ReplaceInText != nil {
 		return true
 	}
 	// A tag on a variable, as in "!!binary ${DATA}", is meant for the text that fills it in.

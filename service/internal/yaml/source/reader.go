@@ -85,7 +85,7 @@ const (
 // Borrow returns a value of the tree as it is to be written elsewhere, with its comments, tags and spelling.
 // The result has no origins, and outlives the tree.
 func (r *Reader) Borrow(value *yaml.Node, links Links) *yaml.Node {
-	data := carry(value, false, func(fresh, written *yaml.Node, isKey bool) { r.dressBorrowed(fresh, written, isKey, links) })
+	data := privateCopy(value, false, func(fresh, written *yaml.Node, isKey bool) { r.finishBorrowed(fresh, written, isKey, links) })
 	if !r.knows(value) {
 		return data
 	}
@@ -124,18 +124,18 @@ func (r *Reader) commentsBelow(n *yaml.Node, limit int) string {
 	return layout.Lines(slices.DeleteFunc(all, func(c syntax.Comment) bool { return !layout.StandsAlone(c) }))
 }
 
-// carry returns a private copy of n, with no aliases, merge keys or origins. dress gives each fresh node what else it is to keep of the written one.
-func carry(n *yaml.Node, isKey bool, dress func(fresh, written *yaml.Node, isKey bool)) *yaml.Node {
+// privateCopy returns a copy of n, with no aliases, merge keys or origins. finish gives each fresh node what else it is to keep of the written one.
+func privateCopy(n *yaml.Node, isKey bool, finish func(fresh, written *yaml.Node, isKey bool)) *yaml.Node {
 	target := tree.Resolve(n)
 	fresh := &yaml.Node{Kind: target.Kind, Tag: target.Tag, Value: target.Value}
 	for i, child := range tree.Children(target) {
-		fresh.Content = append(fresh.Content, carry(child, target.Kind == yaml.MappingNode && i%2 == 0, dress))
+		fresh.Content = append(fresh.Content, privateCopy(child, target.Kind == yaml.MappingNode && i%2 == 0, finish))
 	}
-	dress(fresh, n, isKey)
+	finish(fresh, n, isKey)
 	return fresh
 }
 
-func (r *Reader) dressBorrowed(fresh, written *yaml.Node, isKey bool, links Links) {
+func (r *Reader) finishBorrowed(fresh, written *yaml.Node, isKey bool, links Links) {
 	if !r.IsJSON() {
 		fresh.Style = tree.Resolve(written).Style &^ yaml.FlowStyle
 		tree.MarkBorrowed(fresh)

@@ -38,8 +38,8 @@ type Options struct {
 	Style func() emit.Style
 	// Whole is the text of which the value's own is the start. It shows more habits.
 	Whole string
-	// Respell makes a scalar's change in its text, so that its wrapping and escapes stay.
-	Respell func(text string) string
+	// ReplaceInText makes a scalar's change in its text, so that its wrapping and escapes stay.
+	ReplaceInText func(text string) string
 	// Separate is a block list in the tree whose elements are to share no anchor.
 	Separate *yaml.Node
 	// Plain is whether the text is no manifest, and so takes words such as "no" as they are spelled.
@@ -91,7 +91,7 @@ func (v *Value) Splice(root *yaml.Node, options Options) (Written, error) {
 	}
 	original := emit.Original{
 		Layout: &v.Layout, Root: v.Root, JSON: v.JSON, Aliased: v.Aliased > 0,
-		Style: options.Style, Respell: options.Respell, Separate: options.Separate, WholeScalars: options.wholeScalars,
+		Style: options.Style, ReplaceInText: options.ReplaceInText, Separate: options.Separate, WholeScalars: options.wholeScalars,
 		Whole: options.Whole, Plain: options.Plain, Workspace: options.Workspace,
 	}
 	text, err := emit.Splice(v.parser.Budget(), original, root)

@@ -39,11 +39,11 @@ func TestReadBackRefusesTextThatSaysSomethingElse(t *testing.T) {
 	}
 }
 
-// A Respell that does not make the tree's change stands for any mistake of the splice.
+// A ReplaceInText that does not make the tree's change stands for any mistake of the splice.
 func TestASpliceThatReadsBackWrongIsNotUsed(t *testing.T) {
 	value := open(t, "a: \"old\" # note\n")
 	root := tree.Put(value.Root, "a", tree.String("new"))
-	options := Options{Respell: func(string) string { return `"wrong"` }}
+	options := Options{ReplaceInText: func(string) string { return `"wrong"` }}
 	if written, err := value.Splice(root, options); !errors.Is(err, emit.ErrLayout) {
 		t.Errorf("Splice gives %q, %v", written.Text, err)
 	}

@@ -31,7 +31,7 @@ func OpenTyped(b *budget.Budget, text string) (*Value, error) {
 // Typed returns a value of the text as a request's value: with its tags and the spelling of its numbers and words,
 // and with its comments if the Reader has a text. Its quotes and brackets are left to the file that it goes into.
 func (r *Reader) Typed(value *yaml.Node) *yaml.Node {
-	typed := carry(value, false, func(fresh, written *yaml.Node, isKey bool) {
+	typed := privateCopy(value, false, func(fresh, written *yaml.Node, isKey bool) {
 		if isKey {
 			fresh.Tag = tree.StringTag
 			return

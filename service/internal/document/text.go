@@ -58,9 +58,9 @@ func (c *Cursor) Column(n *yaml.Node) int {
 // Text returns the resource's own text. It is empty for one that SharesAnchors.
 func (r *Resource) Text() string { return r.src.Text }
 
-// Rewrite puts another text in the place of the resource's own, to decrypt it or to encrypt it again. That alone does not
+// ReplaceText puts another text in the place of the resource's own, to decrypt it or to encrypt it again. That alone does not
 // count as a change. Messages do not show an identity that it brings to light. It ends the use of the cursor's nodes.
-func (c *Cursor) Rewrite(text string) error {
+func (c *Cursor) ReplaceText(text string) error {
 	c.lines, c.head = nil, 0
 	if err := c.setText(text); err != nil {
 		return err
@@ -84,9 +84,9 @@ func (c *Cursor) TextBelow() string {
 	return c.within.text[c.within.spans[c.slot].End:]
 }
 
-// Reword puts a text with the same data in the place of the one that Source has returned.
+// ReplaceComments puts a text with the same data in the place of the one that Source has returned.
 // It ends the use of the cursor's nodes, and is not for a resource that SharesAnchors.
-func (c *Cursor) Reword(text string) error {
+func (c *Cursor) ReplaceComments(text string) error {
 	written, err := c.value.Verify(text, c.value.Root)
 	if errors.Is(err, emit.ErrLayout) {
 		return apierror.Newf(apierror.InvalidDocument, "its comments cannot be rewritten without a change to its data; remove them")

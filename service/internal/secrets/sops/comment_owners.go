@@ -16,10 +16,10 @@ import (
 // sealedComment is what the ciphertext of a comment holds.
 type sealedComment struct {
 	plain string
-	// keys are those that it is bound to, and seat is the context in which it stood.
-	keys string
-	seat uint64
-	key  *Key
+	// keys are those that it is bound to, and context stands for the collection in which it stood.
+	keys    string
+	context uint64
+	key     *Key
 }
 
 // isSealedComment reports whether a value is a comment, which sops stores in a list as one more element.
@@ -27,24 +27,24 @@ func isSealedComment(n *yaml.Node) bool {
 	return strings.HasSuffix(tree.Text(n), ",type:"+commentKind+"]") && isCiphertext(tree.Text(n))
 }
 
-// seats holds the entries of a document in the order of its text.
-type seats struct {
+// commentOwners holds the entries of a document in the order of its text.
+type commentOwners struct {
 	layout  *syntax.Layout
 	entries []*place
 }
 
-func (s *seats) head(p *place) int   { return s.layout.Head(p.value) }
-func (s *seats) column(p *place) int { return s.layout.Column(s.head(p)) }
+func (s *commentOwners) head(p *place) int   { return s.layout.Head(p.value) }
+func (s *commentOwners) column(p *place) int { return s.layout.Column(s.head(p)) }
 
 // add takes the places of a walk. What an alias or a merge key brings stands further up in the text, and is left out.
-func (s *seats) add(p *place) {
+func (s *commentOwners) add(p *place) {
 	if len(s.entries) == 0 || s.head(p) >= s.head(s.entries[len(s.entries)-1]) {
 		s.entries = append(s.entries, p)
 	}
 }
 
 // around returns the entries that begin before and after a comment. Either may be nil.
-func (s *seats) around(c syntax.Comment) (previous, next *place) {
+func (s *commentOwners) around(c syntax.Comment) (previous, next *place) {
 	at := sort.Search(len(s.entries), func(i int) bool { return s.head(s.entries[i]) > c.Start() })
 	if at > 0 {
 		previous = s.entries[at-1]
@@ -55,8 +55,8 @@ func (s *seats) around(c syntax.Comment) (previous, next *place) {
 	return previous, next
 }
 
-// seatOf returns the entry that a comment belongs to. It is nil only in a document with no entries.
-func (s *seats) seatOf(c syntax.Comment) *place {
+// ownerOf returns the entry that a comment belongs to. It is nil only in a document with no entries.
+func (s *commentOwners) ownerOf(c syntax.Comment) *place {
 	previous, next := s.around(c)
 	column := s.layout.Column(c.Start())
 	switch {
@@ -74,7 +74,7 @@ func (s *seats) seatOf(c syntax.Comment) *place {
 }
 
 // elementBeside returns an element of a block list whose dash is in line with a comment, so that the comment could be one more. It may be nil.
-func (s *seats) elementBeside(c syntax.Comment) *place {
+func (s *commentOwners) elementBeside(c syntax.Comment) *place {
 	isInLine := func(p *place) bool {
 		return p.isElement && !p.isInBrackets() && s.column(p) == s.layout.Column(c.Start())
 	}
@@ -82,9 +82,9 @@ func (s *seats) elementBeside(c syntax.Comment) *place {
 	if next != nil && isInLine(next) {
 		return next
 	}
-	if seat := s.seatOf(c); previous != nil && s.layout.StandsAlone(c) {
+	if owner := s.ownerOf(c); previous != nil && s.layout.StandsAlone(c) {
 		for p := previous; p.parent != nil && (next == nil || s.column(next) <= s.column(p)); p = p.parent {
-			if isInLine(p) && (seat == p || seat == next) {
+			if isInLine(p) && (owner == p || owner == next) {
 				return p
 			}
 		}

@@ -15,8 +15,8 @@ import (
 
 // kustomize resolves a reference within one build, and by any name that its target has had there.
 
-// Seat is a resource as one build of kustomize has it.
-type Seat struct {
+// Occurrence is a resource as one build of kustomize has it.
+type Occurrence struct {
 	// Build numbers the builds from 1.
 	Build int
 	// ID is the resource's identity in a cluster.
@@ -45,33 +45,33 @@ func (p *Plan) Change(index int) (name, namespace string) {
 	return p.changes[index].name, p.changes[index].namespace
 }
 
-// Seat tells the plan where the resource at each index stands in builds. others are the seats of resources that are in no file.
-func (p *Plan) Seat(b *budget.Budget, seats [][]Seat, others []Seat) error {
-	for i, own := range seats {
+// SetOccurrences tells the plan where the resource at each index stands in builds. others are the occurrences of resources that are in no file.
+func (p *Plan) SetOccurrences(b *budget.Budget, occurrences [][]Occurrence, others []Occurrence) error {
+	for i, own := range occurrences {
 		r := &p.resources[i]
-		r.seats, r.isBuilt = own, own != nil
+		r.occurrences, r.isBuilt = own, own != nil
 		if own == nil && r.Name != "" {
 			naming := Naming{r.Name, r.Namespace, cmp.Or(p.changes[i].name, r.Name), cmp.Or(p.changes[i].namespace, r.Namespace)}
-			r.seats = []Seat{{Build: NoBuild, ID: r.ID, ClusterScoped: r.home() == clusterWide, Names: []Naming{naming}}}
-			p.recordSeat(r.seats[0])
+			r.occurrences = []Occurrence{{Build: NoBuild, ID: r.ID, ClusterScoped: r.home() == clusterWide, Names: []Naming{naming}}}
+			p.recordOccurrence(r.occurrences[0])
 		}
 		others = append(others, own...)
 	}
-	for _, seat := range others {
-		if err := cmp.Or(b.Reserve(len(seat.Names)*BytesPerResource), b.Err(), p.learn(b, kindOf(seat.ID))); err != nil {
+	for _, occurrence := range others {
+		if err := cmp.Or(b.Reserve(len(occurrence.Names)*BytesPerResource), b.Err(), p.learn(b, kindOf(occurrence.ID))); err != nil {
 			return err
 		}
-		p.recordSeat(seat)
-		p.former.noteSeat(seat)
-		if seat.Namespace != "" {
-			delete(p.onlyCandidates, address{kind: kindOf(seat.ID), name: seat.Names[len(seat.Names)-1].Name})
+		p.recordOccurrence(occurrence)
+		p.former.noteOccurrence(occurrence)
+		if occurrence.Namespace != "" {
+			delete(p.onlyCandidates, address{kind: kindOf(occurrence.ID), name: occurrence.Names[len(occurrence.Names)-1].Name})
 		}
 	}
 	return nil
 }
 
-// noteSeat adds the names that kustomizations give to a resource that changes.
-func (f former) noteSeat(s Seat) {
+// noteOccurrence adds the names that kustomizations give to a resource that changes.
+func (f former) noteOccurrence(s Occurrence) {
 	for _, n := range s.Names {
 		if n.Name != n.NewName {
 			f.renamed[n.Name] = true
@@ -126,16 +126,16 @@ func differing(old, next string) string {
 	return next
 }
 
-func (s Seat) home() string {
+func (s Occurrence) home() string {
 	if s.ClusterScoped {
 		return clusterWide
 	}
 	return krm.NamespaceOrDefault(s.Namespace)
 }
 
-func (s Seat) newHome() string { return krm.NamespaceOrDefault(s.Names[0].NewNamespace) }
+func (s Occurrence) newHome() string { return krm.NamespaceOrDefault(s.Names[0].NewNamespace) }
 
-func (p *Plan) recordSeat(s Seat) {
+func (p *Plan) recordOccurrence(s Occurrence) {
 	final, written := s.Names[0], s.Names[len(s.Names)-1]
 	// Stages can have the same name, and then the later one counts.
 	isRecorded := map[address]bool{}
@@ -161,10 +161,10 @@ func (p *Plan) recordSeat(s Seat) {
 	inNamespace(inCluster, Naming{final.Name, final.Namespace, final.NewName, final.NewNamespace})
 }
 
-// findFromSeats is find for a resource that is in builds. Its one reference has to serve them all.
-func (p *Plan) findFromSeats(seats []Seat, kind groupKind, namespace, name string) (agreed target, exists bool) {
-	for _, seat := range seats {
-		found, isFound := p.findFromSeat(seat, kind, namespace, name)
+// findFromOccurrences is find for a resource that is in builds. Its one reference has to serve them all.
+func (p *Plan) findFromOccurrences(occurrences []Occurrence, kind groupKind, namespace, name string) (agreed target, exists bool) {
+	for _, occurrence := range occurrences {
+		found, isFound := p.findFromOccurrence(occurrence, kind, namespace, name)
 		switch {
 		case !isFound:
 		case !exists:
@@ -176,7 +176,7 @@ func (p *Plan) findFromSeats(seats []Seat, kind groupKind, namespace, name strin
 	return agreed, exists
 }
 
-func (p *Plan) findFromSeat(from Seat, kind groupKind, namespace, name string) (target, bool) {
+func (p *Plan) findFromOccurrence(from Occurrence, kind groupKind, namespace, name string) (target, bool) {
 	home := namespace
 	switch {
 	case namespace == "" && from.ClusterScoped:
@@ -204,10 +204,10 @@ func (p *Plan) findFromSeat(from Seat, kind groupKind, namespace, name string) (
 	return target{}, false
 }
 
-// InPatch returns the action that follows the references in a patch, which stands in a file and applies to a resource with these seats.
-func (p *Plan) InPatch(file string, seats []Seat) edit.Action {
-	from := Resource{ID: seats[0].ID, File: file, Scope: schema.Namespaced, seats: seats, isBuilt: true}
-	if seats[0].ClusterScoped {
+// InPatch returns the action that follows the references in a patch, which stands in a file and applies to a resource with these occurrences.
+func (p *Plan) InPatch(file string, occurrences []Occurrence) edit.Action {
+	from := Resource{ID: occurrences[0].ID, File: file, Scope: schema.Namespaced, occurrences: occurrences, isBuilt: true}
+	if occurrences[0].ClusterScoped {
 		from.Scope = schema.Cluster
 	}
 	// The patch is no resource of the plan, and its own header is not the plan's to change.

@@ -9,15 +9,15 @@ import (
 	"github.com/krmd/krmd/service/internal/yaml/syntax"
 )
 
-// respell copies the text from start to end, with the scalar old in it changed in its own spelling. It reports whether it could.
-func (w *writer) respell(old, value *yaml.Node, start, end int) bool {
+// changeInScalar copies the text from start to end, with the scalar old in it changed in its own spelling. It reports whether it could.
+func (w *writer) changeInScalar(old, value *yaml.Node, start, end int) bool {
 	fillsTag := tree.FillsTag(old, value)
 	switch {
 	case w.WholeScalars || old.Kind != yaml.ScalarNode || value.Tag != tree.StringTag && !fillsTag:
 		return false
 	case tree.IsRevision(value):
 		return w.revise(old, value, start, end)
-	case w.Respell == nil:
+	case w.ReplaceInText == nil:
 		return false
 	}
 	from, to := w.Body(old), w.End(old)
@@ -37,7 +37,7 @@ func (w *writer) respell(old, value *yaml.Node, start, end int) bool {
 		// Plain text on one line has no spelling to keep, and may now need quotes.
 		return false
 	}
-	after := w.Respell(before)
+	after := w.ReplaceInText(before)
 	for _, text := range special {
 		if strings.Count(before, text) != strings.Count(after, text) {
 			return false
