@@ -15,7 +15,7 @@ func (l *List) Adopt(isPlain map[string]bool) error {
 	defer func() { l.plain = wasPlain }()
 	for i, old := range l.files {
 		plain, isWanted := isPlain[old.name]
-		if !old.skipped || !isWanted {
+		if old.inclusion != passedOver || !isWanted {
 			continue
 		}
 		f, err := l.readFile(Input{Name: old.name, Text: old.input, Plain: plain}, true)
@@ -24,7 +24,7 @@ func (l *List) Adopt(isPlain map[string]bool) error {
 		case err != nil:
 			return err
 		default:
-			f.isOptional = true
+			f.inclusion = foundInFolder
 			l.files[i], adopted[old.name] = f, true
 		}
 	}
@@ -45,4 +45,4 @@ func (l *List) AdoptKustomizations() error {
 }
 
 // WasAskedFor reports whether the caller named the resource's file, and did not only give a folder that has it.
-func (r *Resource) WasAskedFor() bool { return !r.from.isOptional }
+func (r *Resource) WasAskedFor() bool { return r.from.inclusion == askedFor }

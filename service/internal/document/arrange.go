@@ -111,7 +111,7 @@ func (l *List) Append(addition *List) error {
 func (f *file) release(leaves func(*Resource) bool) []*Resource {
 	var released []*Resource
 	preamble := ""
-	f.mayHaveComments = !f.json && strings.Contains(f.text, "#")
+	f.mayHaveComments = !f.isJSON() && strings.Contains(f.text, "#")
 	for i, d := range f.docs {
 		for _, r := range d.resources() {
 			if !leaves(r) {
@@ -157,7 +157,7 @@ func (l *List) add(f *file, resources []*Resource) error {
 		}
 	}
 	content := slices.DeleteFunc(slices.Clone(f.docs), (*doc).isEmpty)
-	if len(content) == 1 && content[0].list != nil && !f.array {
+	if len(content) == 1 && content[0].list != nil && f.format != jsonArray {
 		list := content[0].list
 		list.items, list.rearranged = append(list.items, resources...), true
 		return nil
@@ -181,9 +181,9 @@ func (l *List) add(f *file, resources []*Resource) error {
 // becomeList gives a file that has no content an empty ResourceList.
 func (l *List) becomeList(f *file) error {
 	d := &doc{Source: syntax.Source{Text: strings.ReplaceAll(emptyYAMLList, "\n", f.eol()), Line: 1}, slot: -1}
-	if f.json {
+	if f.isJSON() {
 		f.text, d.Text, d.JSON, d.slot = emptyJSONList, emptyJSONList, true, 0
-		f.docs, f.spans, f.objectStream = nil, []syntax.Span{{End: len(emptyJSONList)}}, false
+		f.docs, f.spans, f.format = nil, []syntax.Span{{End: len(emptyJSONList)}}, jsonValue
 	}
 	f.docs = slices.DeleteFunc(f.docs, func(empty *doc) bool { return !strings.Contains(empty.Text, "#") })
 	f.docs, f.rearranged, f.wasEmpty = append(f.docs, d), true, false

@@ -110,7 +110,7 @@ func (c *Cursor) Memory() budget.Reserver {
 // Store makes root, which is derived from Root, the resource's content. It ends
 // the use of the cursor's nodes. afresh is whether the resource lost its layout. replaceInText may be nil.
 func (c *Cursor) Store(root *yaml.Node, replaceInText func(text string) string) (afresh bool, err error) {
-	c.changed = true
+	c.state = edited
 	// An equal header is not stored, since its strings would keep the text that was parsed alive.
 	if header := c.HeaderOf(root); header != c.Header {
 		c.Header = header

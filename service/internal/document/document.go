@@ -9,14 +9,12 @@ package document
 import (
 	"iter"
 	"slices"
-	"sync"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/krmd/krmd/service/internal/budget"
 	"github.com/krmd/krmd/service/internal/fault"
 	"github.com/krmd/krmd/service/internal/kube/krm"
-	"github.com/krmd/krmd/service/internal/yaml/emit"
 	"github.com/krmd/krmd/service/internal/yaml/source"
 	"github.com/krmd/krmd/service/internal/yaml/syntax"
 )
@@ -57,49 +55,6 @@ func (l *List) TrackLines(track bool) { l.tracksLines = track || l.alwaysTracksL
 // KeepTrackingLines is for a caller that will visit the resources after all steps.
 func (l *List) KeepTrackingLines() { l.tracksLines, l.alwaysTracksLines = true, true }
 
-// file is one text: a YAML stream, or a JSON object or array.
-type file struct {
-	name  string
-	input string
-	// text is input without byte order marks, and with LF for lone CR line ends.
-	text     string
-	encoding syntax.Encoding
-	json     bool
-	array    bool
-	plain    bool
-	// objectStream is whether it is several JSON objects in a row.
-	objectStream bool
-	// header is the comment at the top of a stream, which stays there.
-	header string
-	docs   []*doc
-	// spans are where the documents of a JSON file stood.
-	spans []syntax.Span
-	// startsMarked is whether the first document had a "---".
-	startsMarked bool
-	wasEmpty     bool
-	rearranged   bool
-	// prefersList is set for a file of a folder. If it is JSON and outgrows its one
-	// object, it becomes a v1 List, since neither kubectl nor kustomize reads an array.
-	prefersList bool
-	// isOptional is whether it was only found in a folder.
-	isOptional bool
-	// skipped is set for an optional file that holds something other than resources.
-	skipped bool
-	// impliedType is what the file's name says of a document with no header, or nil.
-	impliedType *krm.ID
-	// formerly is the file whose whole text this new one takes over. That one has wasRenamed set.
-	formerly   *file
-	wasRenamed bool
-
-	// mayHaveComments is set once resources are released, for the warning if one has to be written afresh.
-	mayHaveComments bool
-	// anchors holds the anchors in use, each with the last number tried as its suffix.
-	anchors map[string]int
-
-	styleOnce sync.Once
-	style     emit.Style
-}
-
 // doc is a YAML document or a JSON value. It is a resource, a list of them, or empty.
 type doc struct {
 	syntax.Source
@@ -130,18 +85,6 @@ type itemList struct {
 	header krm.Header
 }
 
-func (f *file) fileStyle() emit.Style {
-	f.styleOnce.Do(func() { f.style = emit.DetectStyle(f.text) })
-	return f.style
-}
-
-func (f *file) eol() string {
-	if eol := emit.LineEnding(f.text); eol != "" {
-		return eol
-	}
-	return "\n"
-}
-
 func (d *doc) resources() []*Resource {
 	switch {
 	case d.list != nil:
@@ -164,17 +107,6 @@ func (d *doc) count() int {
 }
 
 func (d *doc) isEmpty() bool { return d.list == nil && d.resource == nil }
-
-func (f *file) resources(all []*Resource) []*Resource {
-	for _, d := range f.docs {
-		if d.resource != nil {
-			all = append(all, d.resource)
-		} else if d.list != nil {
-			all = append(all, d.list.items...)
-		}
-	}
-	return all
-}
 
 // HasEncrypted reports whether some resource has the block that SOPS adds.
 func (l *List) HasEncrypted() bool {

@@ -21,7 +21,7 @@ func ReadFolderPast(b *budget.Budget, log *fault.Log, inputs []Input, unreadable
 	for _, in := range inputs {
 		f, err := l.readFile(in, true)
 		if err != nil {
-			f, err = &file{name: in.Name, input: in.Text, skipped: true}, unreadable(in, err)
+			f, err = &file{name: in.Name, input: in.Text, inclusion: passedOver}, unreadable(in, err)
 		}
 		if err := cmp.Or(err, b.Err()); err != nil {
 			return nil, err
@@ -53,7 +53,7 @@ func Join(b *budget.Budget, log *fault.Log, inputs []Input) (*List, error) {
 		if err := cmp.Or(err, b.Err()); err != nil {
 			return nil, err
 		}
-		if !f.json {
+		if !f.isJSON() {
 			joined.text = cmp.Or(joined.text, f.text)
 			joined.docs = append(joined.docs, f.docs...)
 			continue

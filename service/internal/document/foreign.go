@@ -13,7 +13,7 @@ import (
 // asElement returns a resource from elsewhere as a new element of a list in f.
 func (l *List) asElement(r *Resource, f *file) (*yaml.Node, error) {
 	root, err := r.standalone(l.keptTrees)
-	if err != nil || f.json {
+	if err != nil || f.isJSON() {
 		return root, err
 	}
 	text, err := l.asDocument(r, f)

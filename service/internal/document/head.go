@@ -52,7 +52,7 @@ func (r *Resource) headLength(layout *syntax.Layout, outline *yaml.Node, start i
 // Head is Root for a visit that reads only the header and metadata, and writes only within metadata. The tree may lack other fields.
 func (c *Cursor) Head() (*yaml.Node, error) {
 	// The lines that are tracked are those of a whole tree.
-	if c.root != nil || c.head == 0 || c.changed || c.foreign || c.list.tracksLines {
+	if c.root != nil || c.head == 0 || c.Changed() || c.foreign || c.list.tracksLines {
 		return c.Root()
 	}
 	src := c.src

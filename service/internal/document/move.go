@@ -94,7 +94,7 @@ func (m *mover) takeOut(f *file) error {
 
 // canBeRenamed reports whether the file's text, as it is, is what a file of that name should hold.
 func (f *file) canBeRenamed(name string) bool {
-	if f.json != isJSONName(name) || f.array || f.firstList() != nil || f.objectStream && !f.plain {
+	if f.isJSON() != isJSONName(name) || f.format == jsonArray || f.firstList() != nil || f.format == jsonStream && !f.plain {
 		return false
 	}
 	all := f.resources(nil)
@@ -151,7 +151,7 @@ func (l *List) isBareList(f *file, d *doc) (bool, error) {
 
 // takeComments empties a file that has nothing but comments left, and returns those with a blank line below them.
 func (f *file) takeComments() string {
-	if f.json || f.firstList() != nil {
+	if f.isJSON() || f.firstList() != nil {
 		return ""
 	}
 	var comments strings.Builder
@@ -178,13 +178,15 @@ func (m *mover) putIn(name string) error {
 	case f == nil:
 		f = &file{name: name, wasEmpty: true}
 		l.files = append(l.files, f)
-	case f.skipped, !l.plain && (f.plain || f.holdsKustomization()):
+	case f.inclusion == passedOver, !l.plain && (f.plain || f.holdsKustomization()):
 		refusal := fault.Request("%s is not a file of Kubernetes resources, so nothing can be added to it", name)
 		return fault.InFile(resources[0].Blame(resources[0].ID, refusal), name)
 	}
 	if f.wasEmpty && isJSONName(name) {
 		f.becomeEmptyJSON()
-		f.objectStream = l.plain
+		if l.plain {
+			f.format = jsonStream
+		}
 	}
 	f.prefersList = true
 	slices.SortStableFunc(resources, byIndex)
@@ -198,6 +200,6 @@ func (f *file) holdsKustomization() bool {
 // becomeEmptyJSON gives a file without content a place for one JSON value.
 func (f *file) becomeEmptyJSON() {
 	f.text, f.header = "{}"+f.eol(), ""
-	f.json, f.objectStream, f.wasEmpty = true, false, false
+	f.format, f.wasEmpty = jsonValue, false
 	f.docs, f.spans = nil, []syntax.Span{{End: len("{}")}}
 }

@@ -37,21 +37,21 @@ func Read(b *budget.Budget, log *fault.Log, in Input) (*List, error) {
 // readFile reads one text. toEdit is false for a text that only supplies resources, whose header then goes with the first of them.
 func (l *List) readFile(in Input, toEdit bool) (*file, error) {
 	l.plain = in.Plain
-	f := &file{name: in.Name, input: in.Text, plain: in.Plain, isOptional: in.Optional}
+	f := &file{name: in.Name, input: in.Text, plain: in.Plain}
+	if in.Optional {
+		f.inclusion = foundInFolder
+	}
 	if !in.Optional && !in.Plain {
 		f.impliedType = krm.ImpliedByName(in.Name)
 	}
 	f.text, f.encoding = syntax.Normalize(in.Text)
-	f.json = in.JSON || strings.TrimSpace(f.text) != "{}" && syntax.LooksLikeJSON(f.text)
-	if !f.json && syntax.IsObjectStream(f.text) {
-		f.json, f.objectStream = true, true
-	}
+	f.format = formatOf(f.text, in.JSON)
 
 	var err error
 	switch {
 	case f.plain:
 		err = l.readPlain(f, toEdit)
-	case f.json:
+	case f.isJSON():
 		err = l.readJSON(f)
 	default:
 		err = l.readYAML(f, toEdit)
@@ -60,10 +60,10 @@ func (l *List) readFile(in Input, toEdit bool) (*file, error) {
 		if cause := f.whySkipped(err); cause != "" {
 			l.log.Skip(in.Name, cause)
 			l.skipped = append(l.skipped, in)
-			return &file{name: in.Name, input: in.Text, skipped: true}, nil
+			return &file{name: in.Name, input: in.Text, inclusion: passedOver}, nil
 		}
 	}
-	f.wasEmpty = !f.array
+	f.wasEmpty = f.format != jsonArray
 	for _, d := range f.docs {
 		f.wasEmpty = f.wasEmpty && d.isEmpty()
 		if d.list != nil {

@@ -15,7 +15,7 @@ func (l *List) readJSON(f *file) error {
 	switch {
 	case content == "":
 		return nil
-	case f.objectStream:
+	case f.format == jsonStream:
 		return l.readObjectStream(f)
 	case content[0] == '[':
 		return l.readJSONArray(f)
@@ -55,7 +55,7 @@ func (l *List) readObjectStream(f *file) error {
 }
 
 func (l *List) readJSONArray(f *file) error {
-	f.array = true
+	f.format = jsonArray
 	src := syntax.Source{Text: f.text, Line: 1, JSON: true}
 	// The list's own parsers are needed for the elements that are lists.
 	outer, inner := syntax.NewParser(l.budget), syntax.NewParser(l.budget)

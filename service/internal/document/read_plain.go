@@ -14,11 +14,13 @@ import (
 // is one item too if it is to be edited, so that something can be written into it.
 func (l *List) readPlain(f *file, toEdit bool) error {
 	blank := strings.TrimSpace(f.text) == ""
-	f.json = f.json || isJSONName(f.name) && (blank || syntax.LooksLikeJSON(f.text))
-	if f.json && blank && !toEdit {
+	if !f.isJSON() && isJSONName(f.name) && (blank || syntax.LooksLikeJSON(f.text)) {
+		f.format = jsonValue
+	}
+	if f.isJSON() && blank && !toEdit {
 		return nil
 	}
-	if f.json {
+	if f.isJSON() {
 		return l.readPlainJSON(f)
 	}
 	if err := l.readYAML(f, toEdit); err != nil || !toEdit || len(f.resources(nil)) > 0 {
@@ -28,20 +30,23 @@ func (l *List) readPlain(f *file, toEdit bool) error {
 		f.docs = []*doc{{Source: syntax.Source{Line: 1}, slot: -1}}
 	}
 	last := f.docs[len(f.docs)-1]
-	last.resource = &Resource{src: last.Source, from: f, placeholder: true}
+	last.resource = &Resource{src: last.Source, from: f, state: placeholder}
 	return nil
 }
 
 // readPlainJSON holds even one value as a stream. If it became an array when a second is added, the two would be one item.
 func (l *List) readPlainJSON(f *file) error {
 	spans := syntax.Objects(f.text)
-	if !f.objectStream {
+	if f.format != jsonStream {
 		spans = slices.Values([]syntax.Span{trimmedSpan(f.text)})
 	}
-	f.objectStream = true
+	f.format = jsonStream
 	for span := range spans {
 		d := f.addJSONDocument(span, 0)
-		d.resource = &Resource{src: d.Source, from: f, placeholder: d.Text == ""}
+		d.resource = &Resource{src: d.Source, from: f}
+		if d.Text == "" {
+			d.resource.state = placeholder
+		}
 		if err := cmp.Or(l.budget.Err(), l.reserveResources(1)); err != nil || d.Text == "" {
 			return err
 		}
@@ -63,10 +68,10 @@ func (l *List) IsPlain() bool { return l.plain }
 func (r *Resource) IsPlain() bool { return r.from.plain }
 
 // IsPlaceholder reports whether the item stands for a plain text without content, into which nothing has been written yet.
-func (r *Resource) IsPlaceholder() bool { return r.placeholder && !r.changed }
+func (r *Resource) IsPlaceholder() bool { return r.state == placeholder }
 
 // OutgrewOneJSONValue reports whether a plain text of one JSON value now holds several.
 func (l *List) OutgrewOneJSONValue() bool {
 	f := l.files[0]
-	return l.plain && f.json && len(f.spans) == 1 && len(f.docs) > 1
+	return l.plain && f.isJSON() && len(f.spans) == 1 && len(f.docs) > 1
 }

@@ -68,7 +68,7 @@ func checkRead(t interface{ Fatalf(string, ...any) }, text string, valid bool) {
 		t.Fatalf("Read refuses a valid text: %v\n%q", err, text)
 	}
 	// JSON and YAML 1.2's directive are read although kyaml refuses some of them, and tags change types.
-	if err != nil || list.files[0].json || strings.Contains(text, "%YAML 1.2") || strings.Contains(text, "!") {
+	if err != nil || list.files[0].isJSON() || strings.Contains(text, "%YAML 1.2") || strings.Contains(text, "!") {
 		return
 	}
 	normal, _ := syntax.Normalize(text)

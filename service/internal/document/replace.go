@@ -39,7 +39,7 @@ func (l *List) Replace(addition *List, successors map[*Resource]*Resource) error
 // replaceIn puts a resource in the place of one that a document of f holds.
 func (l *List) replaceIn(f *file, docIndex, itemIndex int, successor *Resource) error {
 	d := f.docs[docIndex]
-	if old := d.resources()[itemIndex]; f.json && !old.foreign && old.form != asNode {
+	if old := d.resources()[itemIndex]; f.isJSON() && !old.foreign && old.form != asNode {
 		if err := l.takeOverText(old, successor); err != nil {
 			return err
 		}
@@ -73,7 +73,7 @@ func (l *List) takeOverText(old, successor *Resource) error {
 	header, destination := successor.Header, successor.destination
 	*successor = *old
 	successor.Header, successor.destination = header, destination
-	successor.src.Text, successor.lines, successor.changed = written.Text, written.Lines(), true
+	successor.src.Text, successor.lines, successor.state = written.Text, written.Lines(), edited
 	return l.budget.CountGrowth(len(written.Text) - len(old.src.Text))
 }
 

@@ -24,6 +24,15 @@ const (
 	asNode                 // a node of its list's tree
 )
 
+// state is what has become of a resource's content.
+type state uint8
+
+const (
+	asRead      state = iota
+	placeholder       // made for a plain text without content, and still empty
+	edited
+)
+
 // Resource is one Kubernetes object.
 type Resource struct {
 	krm.Header
@@ -43,11 +52,9 @@ type Resource struct {
 	// slot is its index in the spans or tree of the list that it was read from.
 	slot int
 	// head is the length of the head of its text as that was read, or 0. See head.go.
-	head    uint16
-	form    form
-	changed bool
-	// placeholder is whether it was made for a plain text without content.
-	placeholder bool
+	head  uint16
+	form  form
+	state state
 	// foreign is whether it came from elsewhere than where it now stands.
 	foreign bool
 	// needsFirstDocument is whether no document of comments may stand above it in its file.
@@ -86,7 +93,7 @@ func (r *Resource) File() string {
 }
 
 // Changed reports whether an edit has changed the resource.
-func (r *Resource) Changed() bool { return r.changed }
+func (r *Resource) Changed() bool { return r.state == edited }
 
 // MoveTo assigns the resource to a file of the folder, and reports whether that is another than before.
 func (r *Resource) MoveTo(to krm.Placement) bool {

@@ -49,7 +49,7 @@ func (c *Cursor) Column(n *yaml.Node) int {
 	before := layout.Text[max(0, start-longestLine):start]
 	lineStart := strings.LastIndexByte(before, '\n') + 1
 	// The text of a JSON value may begin in the middle of a line.
-	if lineStart == 0 && (start > longestLine || c.from.json) {
+	if lineStart == 0 && (start > longestLine || c.from.isJSON()) {
 		return 0
 	}
 	return utf8.RuneCountInString(before[lineStart:]) + 1
@@ -95,7 +95,7 @@ func (c *Cursor) ReplaceComments(text string) error {
 		return err
 	}
 	c.lines = written.Lines()
-	c.changed = true
+	c.state = edited
 	c.root = nil
 	return c.setText(text)
 }

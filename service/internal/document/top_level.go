@@ -33,7 +33,7 @@ func (l *List) Wrapped() iter.Seq[*Resource] {
 	wraps := map[string]bool{}
 	for _, f := range l.files {
 		d := f.firstList()
-		wraps[f.name] = d != nil && (l.folder || d.list.header.Kind != krm.ListKind) || l.folder && f.array
+		wraps[f.name] = d != nil && (l.folder || d.list.header.Kind != krm.ListKind) || l.folder && f.format == jsonArray
 	}
 	counts := map[string]int{}
 	for r := range l.All() {

@@ -113,7 +113,7 @@ func (l *List) FollowSharedAnchors(rewritten []tree.Rewritten) {
 		list.envelope = tree.Reattach(successors.Follow(root))
 		for i, node := range tree.Elements(tree.Get(list.envelope, krm.ItemsField)) {
 			if r := own[i]; node != r.node {
-				r.node, r.changed, r.Header = node, true, r.HeaderOf(node)
+				r.node, r.state, r.Header = node, edited, r.HeaderOf(node)
 			}
 		}
 	}

@@ -24,16 +24,16 @@ func (l *List) Write() (string, error) {
 
 func (d *doc) changed() bool {
 	if d.list != nil {
-		return d.list.rearranged || slices.ContainsFunc(d.list.items, func(r *Resource) bool { return r.changed })
+		return d.list.rearranged || slices.ContainsFunc(d.list.items, (*Resource).Changed)
 	}
-	return d.resource != nil && d.resource.changed
+	return d.resource != nil && d.resource.Changed()
 }
 
 func (l *List) writeFile(f *file) (text string, err error) {
 	switch {
 	case !f.rearranged && !slices.ContainsFunc(f.docs, (*doc).changed):
 		return f.input, nil
-	case f.json:
+	case f.isJSON():
 		text, err = l.writeJSON(f)
 	default:
 		text, err = l.writeStream(f)
@@ -156,7 +156,7 @@ func (d *doc) withChangedItems(above, below string) (text string, done bool) {
 	}
 	size := len(above) + len(d.Text) + len(below)
 	for i, r := range d.list.items {
-		if r.changed && !d.JSON && syntax.MayKeepBlankLines(r.src.Text) {
+		if r.Changed() && !d.JSON && syntax.MayKeepBlankLines(r.src.Text) {
 			return "", false
 		}
 		size += len(r.src.Text) - (d.list.spans[i].End - d.list.spans[i].Start)
@@ -166,7 +166,7 @@ func (d *doc) withChangedItems(above, below string) (text string, done bool) {
 	out.WriteString(above)
 	copied := 0
 	for i, r := range d.list.items {
-		if r.changed {
+		if r.Changed() {
 			out.WriteString(d.Text[copied:d.list.spans[i].Start])
 			out.WriteString(r.src.Text)
 			copied = d.list.spans[i].End

@@ -13,10 +13,10 @@ import (
 )
 
 func (l *List) writeJSON(f *file) (string, error) {
-	if f.array {
+	if f.format == jsonArray {
 		return l.writeArray(f, f.text, f.spans)
 	}
-	if f.objectStream {
+	if f.format == jsonStream {
 		return l.writeObjectStream(f)
 	}
 	span := f.spans[0]
