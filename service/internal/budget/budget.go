@@ -13,9 +13,6 @@ import (
 	"github.com/krmd/krmd/proto/apierror"
 )
 
-// NodeBytes is the memory that one tree node takes, with the pointer to it.
-const NodeBytes = 176
-
 // Limits are the bounds of one call.
 type Limits struct {
 	ResultBytes    int

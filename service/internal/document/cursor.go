@@ -139,10 +139,9 @@ func (c *Cursor) Store(root *yaml.Node, replaceInText func(text string) string) 
 		return false, err
 	}
 	if c.list.tracksLines {
-		const bytesPerLine = 4
 		before := cap(c.lines)
 		c.lines = written.Lines()
-		if err := c.list.budget.Reserve(bytesPerLine * (cap(c.lines) - before)); err != nil {
+		if err := c.list.budget.Reserve(budget.TrackedLineBytes * (cap(c.lines) - before)); err != nil {
 			return false, err
 		}
 	}

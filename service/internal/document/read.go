@@ -81,7 +81,9 @@ func (f *file) whySkipped(err error) string {
 	return unreadable.WhySkipped()
 }
 
-func (l *List) reserveResources(count int) error { return l.budget.Reserve(count * resourceBytes) }
+func (l *List) reserveResources(count int) error {
+	return l.budget.Reserve(count * budget.ResourceBytes)
+}
 
 // part is what the check of a document or an item has found.
 type part struct {

@@ -69,9 +69,6 @@ type destination struct {
 	index int
 }
 
-// resourceBytes is the memory that a resource takes beside its text, while it is read, sorted and joined.
-const resourceBytes = 400
-
 // HeaderOf returns the header that the resource has when root is its tree.
 func (r *Resource) HeaderOf(root *yaml.Node) krm.Header {
 	header := krm.HeaderOf(root)

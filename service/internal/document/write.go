@@ -7,6 +7,7 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"github.com/krmd/krmd/service/internal/budget"
 	"github.com/krmd/krmd/service/internal/kube/krm"
 	"github.com/krmd/krmd/service/internal/tree"
 	"github.com/krmd/krmd/service/internal/yaml/emit"
@@ -101,9 +102,7 @@ func (l *List) terminate(f *file, src syntax.Source) (string, error) {
 // spliceItems returns a text with other elements in the list whose items stand at spans. at is as for syntax.Parser.ParseAround.
 // elementsFor is given the items as they were, which are nodes of text.
 func (l *List) spliceItems(f *file, src syntax.Source, at int, spans []syntax.Span, elementsFor func(old []*yaml.Node) ([]*yaml.Node, error)) (string, error) {
-	// Beside its node, an item takes a second one for its new text, and its place in the splice.
-	const bytesPerItem = 250
-	if err := l.budget.Reserve(bytesPerItem * len(spans)); err != nil {
+	if err := l.budget.Reserve(budget.SplicedItemBytes * len(spans)); err != nil {
 		return "", err
 	}
 	parser := syntax.NewParser(l.budget)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/krmd/krmd/proto/apierror"
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
+	"github.com/krmd/krmd/service/internal/budget"
 	"github.com/krmd/krmd/service/internal/document"
 	"github.com/krmd/krmd/service/internal/fault"
 	"github.com/krmd/krmd/service/internal/kube/krm"
@@ -68,8 +69,7 @@ func (o *output) readFolder(folder string, files fileIndex) error {
 		}
 		count := list.Len()
 		list.Release()
-		const bytesPerResource = 256
-		if err := o.budget.Reserve(bytesPerResource * count); err != nil {
+		if err := o.budget.Reserve(budget.PresentResourceBytes * count); err != nil {
 			return err
 		}
 	}

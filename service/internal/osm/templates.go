@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/krmd/krmd/proto/apierror"
+	"github.com/krmd/krmd/service/internal/budget"
 	"github.com/krmd/krmd/service/internal/fault"
 	"github.com/krmd/krmd/service/internal/kube/krm"
 )
@@ -23,9 +24,6 @@ type template struct {
 func (t template) isManifest() bool {
 	return krm.HasManifestExtension(t.path) || isKustomizationFile(t.path)
 }
-
-// templateBytes is the memory of a template beside its texts.
-const templateBytes = 48
 
 // fileIndex holds the files of a request by their clean paths.
 type fileIndex struct {
@@ -69,7 +67,7 @@ func (r *renderer) findTemplates(ksus []ksu, files fileIndex) error {
 			if found[folder] == nil {
 				found[folder] = r.templatesIn(folder, files)
 				// Sources can lie inside one another, so a file may be in many of these lists.
-				if err := cmp.Or(r.budget.Err(), r.budget.Reserve(templateBytes*len(found[folder]))); err != nil {
+				if err := cmp.Or(r.budget.Err(), r.budget.Reserve(budget.AppTemplateBytes*len(found[folder]))); err != nil {
 					return err
 				}
 			}

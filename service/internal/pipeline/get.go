@@ -101,11 +101,11 @@ func (q Query) match(cursor *document.Cursor, place keypath.Place, text *source.
 		}
 		match.Text = &own
 	}
-	// A match takes fieldBytes in the answer beside its texts, and messageBytes as Go values.
-	const fieldBytes, messageBytes = 100, 400
+	// A match takes fieldBytes in the answer beside its texts.
+	const fieldBytes = 100
 	texts := len(value) + len(place.Path) + len(file) + len(cursor.APIVersion) + len(cursor.Kind) + len(cursor.Name) + len(cursor.Namespace)
 	texts += len(match.GetComment()) + len(match.GetCommentAbove()) + len(match.GetText())
-	return match, cmp.Or(b.CountGrowth(fieldBytes+texts), b.Reserve(messageBytes))
+	return match, cmp.Or(b.CountGrowth(fieldBytes+texts), b.Reserve(budget.MatchBytes))
 }
 
 // wordsOf returns nil if there is no comment, so that the field is left out of the answer.

@@ -8,6 +8,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
+	"github.com/krmd/krmd/service/internal/budget"
 	"github.com/krmd/krmd/service/internal/document"
 	"github.com/krmd/krmd/service/internal/fault"
 	"github.com/krmd/krmd/service/internal/kube/kustomize"
@@ -147,7 +148,6 @@ func (c *Call) readModel(list *document.List, files knownBy) (*kustomize.Model, 
 
 // readDocuments adds to read the resources of one role, or with Data all that are left. roles holds those of the files.
 func (c *Call) readDocuments(list *document.List, files knownBy, wanted kustomize.Role, roles map[string]kustomize.Role, read map[*document.Resource]*kustomize.Document) error {
-	const bytesPerDocument = 800
 	kinds := c.kindsOf(list)
 	unread := map[*document.Resource]*kustomize.Document{}
 	for r := range list.All() {
@@ -165,7 +165,7 @@ func (c *Call) readDocuments(list *document.List, files knownBy, wanted kustomiz
 			continue
 		}
 		kind, err := kinds.Lookup(r.APIVersion, r.Kind)
-		if err := cmp.Or(err, c.Budget.Reserve(bytesPerDocument)); err != nil {
+		if err := cmp.Or(err, c.Budget.Reserve(budget.BuildDocumentBytes)); err != nil {
 			return r.Blame(r.ID, err)
 		}
 		if d.Role == kustomize.Plugin {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
+	"github.com/krmd/krmd/service/internal/budget"
 	"github.com/krmd/krmd/service/internal/document"
 	"github.com/krmd/krmd/service/internal/fault"
 	"github.com/krmd/krmd/service/internal/kube/kustomize"
@@ -51,7 +52,7 @@ func (c *Call) changingIdentities(planner transform.Planner, move kustomize.Move
 			}
 		}
 		resources := list.Resources()
-		memory := len(resources) * transform.BytesPerResource
+		memory := len(resources) * budget.PlannedResourceBytes
 		if err := c.Budget.Reserve(memory); err != nil {
 			return nil, err
 		}

@@ -24,7 +24,7 @@ func (index artifactIndex) artifactsOf(b *budget.Budget, n *node) (artifacts, er
 	for _, section := range append(n.kind.inherited("artifacts"), n.get("artifacts")) {
 		if _, known := index[section.Node]; !known {
 			group := groupEntries([]written{section})
-			if err := cmp.Or(b.Err(), b.Reserve(len(group.names)*2*entryBytes)); err != nil {
+			if err := cmp.Or(b.Err(), b.Reserve(len(group.names)*2*budget.IndexEntryBytes)); err != nil {
 				return nil, err
 			}
 			index[section.Node] = group.things

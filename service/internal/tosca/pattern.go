@@ -6,13 +6,14 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"github.com/krmd/krmd/service/internal/budget"
 	"github.com/krmd/krmd/service/internal/tree"
 	"github.com/krmd/krmd/service/internal/yaml/expr"
 )
 
 // matching returns the test of a pattern, which has to match the whole of a value.
 func (t *template) matching(argument *yaml.Node, given written) (func(*yaml.Node) bool, error) {
-	const longest, bytesPerInstruction = 4096, 100
+	const longest = 4096
 	// The errors of package regexp are dropped, since they would quote the pattern.
 	malformed := given.errorf("pattern is not an RE2 regular expression of at most %d bytes", longest)
 	text := tree.Spelling(argument)
@@ -26,7 +27,7 @@ func (t *template) matching(argument *yaml.Node, given written) (func(*yaml.Node
 	if err != nil {
 		return nil, malformed
 	}
-	if err := t.budget.Reserve(bytesPerInstruction * instructions); err != nil {
+	if err := t.budget.Reserve(budget.RegexpInstructionBytes * instructions); err != nil {
 		return nil, given.locate(err)
 	}
 	pattern, err := regexp.Compile("^(?:" + text + ")$")

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/krmd/krmd/service/internal/budget"
 	"github.com/krmd/krmd/service/internal/fault"
 	"github.com/krmd/krmd/service/internal/tree"
 )
@@ -156,8 +157,7 @@ func (t *template) fill(source *node, name string, definition, assignment writte
 	subject := "node " + source.name + ": requirement " + name
 	r := &relationship{name: name}
 	want := t.wanted(firstSet(assignment.get("capability"), definition.shortFor("capability")))
-	const relationshipBytes = 512
-	err := cmp.Or(t.budget.Err(), t.budget.Reserve(relationshipBytes), checkRequirement(definition), checkRequirement(assignment))
+	err := cmp.Or(t.budget.Err(), t.budget.Reserve(budget.RelationshipBytes), checkRequirement(definition), checkRequirement(assignment))
 	if err == nil {
 		err = t.describe(r, definition, assignment)
 	}

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/krmd/krmd/service/internal/budget"
 )
 
 // query is what a requirement asks for apart from its filter.
@@ -36,9 +38,6 @@ type candidates struct {
 	byTests map[string][]*node
 }
 
-// entryBytes is the memory of one node's entry in an index.
-const entryBytes = 64
-
 func (t *template) buildDirectory() error {
 	d := &directory{map[trait][]*node{}, map[identity]bool{}, map[query]*candidates{}}
 	for _, n := range t.nodes {
@@ -63,7 +62,7 @@ func (t *template) buildDirectory() error {
 				d.sources[source.identity()] = true
 			}
 		}
-		if err := cmp.Or(t.budget.Err(), t.budget.Reserve(entries*entryBytes)); err != nil {
+		if err := cmp.Or(t.budget.Err(), t.budget.Reserve(entries*budget.IndexEntryBytes)); err != nil {
 			return err
 		}
 	}
@@ -116,7 +115,7 @@ func (t *template) candidatesFor(q query) (*candidates, error) {
 		}
 	}
 	t.answers[q] = found
-	return found, t.budget.Reserve(len(found.all) * entryBytes)
+	return found, t.budget.Reserve(len(found.all) * budget.IndexEntryBytes)
 }
 
 // search returns the first nodes that answer q and pass all tests. Three are
@@ -165,7 +164,7 @@ func (t *template) narrowed(c *candidates, tests []test) ([]*node, error) {
 				}
 			}
 			c.byValue[test.property] = index
-			if err := t.budget.Reserve(len(c.all) * entryBytes); err != nil {
+			if err := t.budget.Reserve(len(c.all) * budget.IndexEntryBytes); err != nil {
 				return nil, err
 			}
 		}

@@ -163,7 +163,7 @@ func (t *template) readTemplates(section, role string) (map[string]written, erro
 		}
 		for _, copier := range slices.Backward(chain) {
 			// A copy shares its nodes with the original, but for one pointer each.
-			if err := cmp.Or(t.budget.Err(), t.budget.Reserve(8*tree.Weigh(done[name].Node, t.budget.ResultBytes).Nodes)); err != nil {
+			if err := cmp.Or(t.budget.Err(), t.budget.Reserve(budget.PointerBytes*tree.Weigh(done[name].Node, t.budget.ResultBytes).Nodes)); err != nil {
 				return nil, err
 			}
 			done[copier] = written{mergeDeeply(done[name].Node, own[copier]), all.file}

@@ -6,6 +6,7 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"github.com/krmd/krmd/service/internal/budget"
 	"github.com/krmd/krmd/service/internal/tree"
 )
 
@@ -207,5 +208,5 @@ func (t *template) link(kind *entityType, below []*entityType) error {
 	if len(kind.lineage) > t.budget.Depth {
 		return kind.locate(t.budget.TooDeep())
 	}
-	return t.budget.Reserve(16 * len(kind.lineage))
+	return t.budget.Reserve(budget.AncestorBytes * len(kind.lineage))
 }

@@ -31,12 +31,11 @@ func newReader(b *budget.Budget, table *schema.Table) *reader {
 
 // documents reads some of those of a file.
 func (r *reader) documents(file string, sources iter.Seq[syntax.Source]) ([]*pair.Document, error) {
-	const bytesPerDocument = 800
 	var all []*pair.Document
 	for src := range sources {
 		value, err := source.Open(r.parser, src)
 		if err == nil {
-			err = cmp.Or(r.budget.CountAliased(value.Aliased), r.budget.Reserve(bytesPerDocument), r.budget.Err())
+			err = cmp.Or(r.budget.CountAliased(value.Aliased), r.budget.Reserve(budget.ComparedDocumentBytes), r.budget.Err())
 		}
 		if err != nil {
 			return nil, err

@@ -31,10 +31,10 @@ type Finding struct {
 
 // Charge bounds the texts of a finding, and accounts for it.
 func (f *Finding) Charge(b *budget.Budget) error {
-	const fieldBytes, messageBytes = 200, 600
+	const fieldBytes = 200
 	f.Finding = f.Shortened()
 	texts := len(f.Message) + len(f.Path) + len(f.MissingFile)
-	return cmp.Or(b.CountGrowth(fieldBytes+texts), b.Reserve(messageBytes+texts))
+	return cmp.Or(b.CountGrowth(fieldBytes+texts), b.Reserve(budget.CheckFindingBytes+texts))
 }
 
 // Subject is a resource to check.

@@ -88,11 +88,10 @@ type reader struct {
 }
 
 func (r *reader) read(schema *yaml.Node) *constraints {
-	const bytesPerSchema = 500
 	if !tree.IsMap(schema) {
 		return nil
 	}
-	r.err = cmp.Or(r.err, r.budget.Err(), r.budget.Reserve(bytesPerSchema))
+	r.err = cmp.Or(r.err, r.budget.Err(), r.budget.Reserve(budget.ConstraintsBytes))
 	if r.err != nil {
 		return nil
 	}
@@ -222,9 +221,8 @@ func tagOf(typeOrFormat string) string {
 
 func newPattern(b *budget.Budget, source string) *pattern {
 	return &pattern{source, sync.OnceValues(func() (*regexp.Regexp, error) {
-		const bytesPerInstruction = 100
 		size, err := expr.RegexSize(source)
-		if err := cmp.Or(err, b.Reserve(size*bytesPerInstruction)); err != nil {
+		if err := cmp.Or(err, b.Reserve(size*budget.RegexpInstructionBytes)); err != nil {
 			return nil, err
 		}
 		return regexp.Compile(source)

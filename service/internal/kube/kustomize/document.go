@@ -10,6 +10,7 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"github.com/krmd/krmd/service/internal/budget"
 	"github.com/krmd/krmd/service/internal/kube/krm"
 	"github.com/krmd/krmd/service/internal/kube/transform"
 	"github.com/krmd/krmd/service/internal/tree"
@@ -104,7 +105,7 @@ func (d *Document) NeedsLabels() bool {
 func (d *Document) Read(env *edit.Env, root *yaml.Node) error {
 	w := walker{env: env, document: d, link: func(_ int, l link, holder *yaml.Node) (*yaml.Node, error) {
 		d.links = append(d.links, l)
-		return holder, env.Budget.Reserve(bytesPerLink)
+		return holder, env.Budget.Reserve(budget.BuildLinkBytes)
 	}}
 	if _, err := w.walk(root); err != nil {
 		return err
@@ -137,13 +138,11 @@ func (d *Document) Read(env *edit.Env, root *yaml.Node) error {
 		}
 		return list, nil
 	})
-	return cmp.Or(err, env.Budget.Reserve((len(d.paths)+len(d.layer.images)+len(d.references))*bytesPerLink))
+	return cmp.Or(err, env.Budget.Reserve((len(d.paths)+len(d.layer.images)+len(d.references))*budget.BuildLinkBytes))
 }
 
 // builtin is the apiVersion of the configurations of kustomize's own transformers.
 const builtin = "builtin"
-
-const bytesPerLink = 600
 
 // namespaceKeys returns where the document says which namespace all that it holds gets, or nil.
 func (d *Document) namespaceKeys() []string {

@@ -6,6 +6,7 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"github.com/krmd/krmd/service/internal/budget"
 	"github.com/krmd/krmd/service/internal/fault"
 	"github.com/krmd/krmd/service/internal/kube/transform"
 	"github.com/krmd/krmd/service/internal/tree"
@@ -25,7 +26,7 @@ type patchedContainers struct {
 }
 
 func (m *Model) noteContainers(containers []container, targets []hit, b *build) {
-	if len(containers) == 0 || !m.reserve(len(targets)*bytesPerMember/4) {
+	if len(containers) == 0 || !m.reserve(len(targets)*budget.BuildMemberBytes/4) {
 		return
 	}
 	for _, h := range targets {

@@ -38,8 +38,6 @@ type step struct {
 	set name
 }
 
-const bytesPerMember = 300
-
 func (m *member) isGenerated() bool { return m.part.item != wholeDocument }
 
 func (m *member) isClusterScoped() bool { return !m.isGenerated() && m.document.ClusterScoped }

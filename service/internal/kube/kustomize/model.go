@@ -116,7 +116,7 @@ func (m *Model) build(d *Document) *build {
 
 // apply does to a build what a kustomization or a Component does, in kustomize's order. within holds the Components that are being applied.
 func (m *Model) apply(d *Document, b *build, within []*Document) {
-	if slices.Contains(within, d) || !m.reserve(bytesPerMember) {
+	if slices.Contains(within, d) || !m.reserve(budget.BuildMemberBytes) {
 		return
 	}
 	b.layers[d.Key], b.isOpen = true, b.isOpen || d.layer.hasCharts
@@ -168,7 +168,7 @@ func (m *Model) pluginsOf(d *Document, isVisited map[*Document]bool) (plugins []
 func (m *Model) include(name string, b *build, added map[*Document]bool) {
 	if base := m.byFolder[name]; base != nil {
 		lower := m.build(base)
-		if lower.isRunning || !m.reserve((len(lower.holds)+len(lower.members)+len(lower.layers))*bytesPerMember/4) {
+		if lower.isRunning || !m.reserve((len(lower.holds)+len(lower.members)+len(lower.layers))*budget.BuildMemberBytes/4) {
 			return
 		}
 		lower.isIncluded, b.isOpen = true, b.isOpen || lower.isOpen
@@ -179,7 +179,7 @@ func (m *Model) include(name string, b *build, added map[*Document]bool) {
 	}
 	b.isOpen = b.isOpen || m.byFile[name] == nil
 	for _, d := range m.byFile[name] {
-		if d.Role == Whole && !added[d] && m.reserve(bytesPerMember) {
+		if d.Role == Whole && !added[d] && m.reserve(budget.BuildMemberBytes) {
 			added[d] = true
 			b.add(memberOf(d))
 		}
@@ -195,7 +195,7 @@ func (b *build) add(m *member) { b.members, b.holds[m.part] = append(b.members, 
 func (m *Model) generate(d *Document, b *build) {
 	m.followAll(d, generating, &scope{members: b.members}, b)
 	for i, l := range d.links {
-		if l.rule == creates && m.reserve(bytesPerMember) {
+		if l.rule == creates && m.reserve(budget.BuildMemberBytes) {
 			b.add(&member{ID: krm.ID{APIVersion: "v1", Kind: l.kind, Name: l.name, Namespace: l.namespace}, part: part{d.Key, i}, document: d})
 		}
 	}
@@ -207,7 +207,7 @@ func (m *Model) transform(d *Document, b *build) {
 	s = s.afterPatches()
 	m.seen[d.Key] = append(m.seen[d.Key], s)
 	for _, change := range []step{{namespace: d.layer.namespace}, {prefix: d.layer.prefix}, {suffix: d.layer.suffix}} {
-		if change != (step{}) && m.reserve(len(s.members)*bytesPerMember) {
+		if change != (step{}) && m.reserve(len(s.members)*budget.BuildMemberBytes) {
 			changed := make([]*member, len(s.members))
 			for i, old := range s.members {
 				changed[i] = old.after(change, d)
@@ -229,7 +229,7 @@ func (m *Model) applyLoosely(d *Document) {
 			maps.Copy(isHeld, b.holds)
 		}
 		for _, other := range m.documents {
-			if other.Role == Whole && !isHeld[part{other.Key, wholeDocument}] && m.reserve(bytesPerMember) {
+			if other.Role == Whole && !isHeld[part{other.Key, wholeDocument}] && m.reserve(budget.BuildMemberBytes) {
 				m.everything.members = append(m.everything.members, memberOf(other))
 			}
 		}
@@ -284,7 +284,7 @@ func (m *Model) follow(at part, l, use link, targets []hit, s *scope, b *build) 
 	for _, h := range targets {
 		if l.deletes {
 			s.replace(h.member, nil)
-		} else if m.reserve(bytesPerMember) {
+		} else if m.reserve(budget.BuildMemberBytes) {
 			s.replace(h.member, h.member.after(step{set: l.sets}, m.byKey[at.key]))
 		}
 	}
@@ -293,7 +293,7 @@ func (m *Model) follow(at part, l, use link, targets []hit, s *scope, b *build) 
 
 func (m *Model) find(wanted selection, s *scope) []hit {
 	found, isKnown := s.found[wanted]
-	if isKnown || wanted.rule == never || !m.reserve(bytesPerMember) {
+	if isKnown || wanted.rule == never || !m.reserve(budget.BuildMemberBytes) {
 		return found
 	}
 	for _, candidate := range s.candidates(wanted) {
@@ -301,7 +301,7 @@ func (m *Model) find(wanted selection, s *scope) []hit {
 			found = append(found, hit{candidate, named, placed})
 		}
 	}
-	m.reserve(len(found) * bytesPerMember / 4)
+	m.reserve(len(found) * budget.BuildMemberBytes / 4)
 	if s.found != nil {
 		s.found[wanted] = found
 	}

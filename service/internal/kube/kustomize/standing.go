@@ -8,6 +8,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/utils"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"github.com/krmd/krmd/service/internal/budget"
 	"github.com/krmd/krmd/service/internal/kube/krm"
 	"github.com/krmd/krmd/service/internal/tree"
 )
@@ -75,7 +76,7 @@ func (m *Model) Standings() (map[int]*Standing, error) {
 					all[h.member.part.key].note(at, holder.links[at.item].keys)
 				}
 			}
-			m.reserve(len(in.members) * bytesPerMember / 4)
+			m.reserve(len(in.members) * budget.BuildMemberBytes / 4)
 		}
 	}
 	return all, m.err

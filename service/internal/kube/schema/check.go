@@ -110,9 +110,8 @@ func (t *Type) WhyWrong(trail keypath.Trail, value *yaml.Node) string {
 
 // report adds a finding about the place at the end of the trail.
 func (c *Checker) report(code fault.Code, problem string) {
-	const findingBytes = 400
 	path := c.Trail.String()
-	c.err = cmp.Or(c.err, c.Budget.Reserve(findingBytes+2*len(path)))
+	c.err = cmp.Or(c.err, c.Budget.Reserve(budget.SchemaFindingBytes+2*len(path)))
 	c.findings = append(c.findings, fault.Findingf(code, "%s %s", path, problem).At(path, c.Trail.Line()))
 }
 

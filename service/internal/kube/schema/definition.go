@@ -96,8 +96,7 @@ func (t *Table) TypeOfResource(b *budget.Budget, schema *yaml.Node) (*Type, erro
 }
 
 func (r *definitionReader) typeOf(schema *yaml.Node) *Type {
-	const typeBytes = 160
-	r.err = cmp.Or(r.err, r.budget.Err(), r.budget.Reserve(typeBytes))
+	r.err = cmp.Or(r.err, r.budget.Err(), r.budget.Reserve(budget.DefinedTypeBytes))
 	if r.err != nil {
 		return nil
 	}

@@ -58,7 +58,7 @@ func (p *Plan) SetOccurrences(b *budget.Budget, occurrences [][]Occurrence, othe
 		others = append(others, own...)
 	}
 	for _, occurrence := range others {
-		if err := cmp.Or(b.Reserve(len(occurrence.Names)*BytesPerResource), b.Err(), p.learn(b, kindOf(occurrence.ID))); err != nil {
+		if err := cmp.Or(b.Reserve(len(occurrence.Names)*budget.PlannedResourceBytes), b.Err(), p.learn(b, kindOf(occurrence.ID))); err != nil {
 			return err
 		}
 		p.recordOccurrence(occurrence)
@@ -109,7 +109,7 @@ func (p *Plan) Configure(b *budget.Budget, configured []ConfiguredReference) err
 			}
 			rows[in] = append(rows[in], own, remote(path+" name", to))
 		}
-		if err := cmp.Or(b.Err(), b.Reserve(len(byName[c.In])*len(c.Keys)*BytesPerResource)); err != nil {
+		if err := cmp.Or(b.Err(), b.Reserve(len(byName[c.In])*len(c.Keys)*budget.PlannedResourceBytes)); err != nil {
 			return err
 		}
 	}

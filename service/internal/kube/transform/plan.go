@@ -54,9 +54,6 @@ type outcome struct {
 	endsIn string
 }
 
-// BytesPerResource is the memory that a plan takes for each resource of its list.
-const BytesPerResource = 1000
-
 // Plan is what a rename or a move does to each resource of a list. Once made, it is safe for concurrent use.
 type Plan struct {
 	// Matched counts the resources that the step is for.
@@ -122,13 +119,12 @@ func (p *Plan) index(b *budget.Budget) error {
 
 // learn looks up the references of a kind, once.
 func (p *Plan) learn(b *budget.Budget, kind groupKind) error {
-	const bytesPerReference = 2000
 	if _, known := p.inKinds[kind]; known {
 		return nil
 	}
 	references := referencesOf(kind)
 	p.inKinds[kind] = newPlaces(references)
-	return b.Reserve(len(references) * bytesPerReference)
+	return b.Reserve(len(references) * budget.ReferenceBytes)
 }
 
 func (p *Plan) record(at address, o outcome) {

@@ -48,7 +48,6 @@ func MaySelectPods(id krm.ID, mayContain func(word string) bool) bool {
 
 // Add takes note of the pods of a resource. It keeps none of its nodes.
 func (p *Pods) Add(memory budget.Reserver, r Resource, root *yaml.Node) error {
-	const bytesPerLabel = 300
 	index := p.kept
 	if r.Selected {
 		index = p.relabelled
@@ -56,7 +55,7 @@ func (p *Pods) Add(memory budget.Reserver, r Resource, root *yaml.Node) error {
 	for _, pod := range podsIn(kindOf(r.ID), root) {
 		labels := textsOf(tree.Get(pod, yaml.MetadataField, yaml.LabelsField))
 		labels[podNamespace], labels[podFolder] = r.Namespace, path.Dir(r.File)
-		if err := memory.Reserve(len(labels) * bytesPerLabel); err != nil {
+		if err := memory.Reserve(len(labels) * budget.PodLabelBytes); err != nil {
 			return err
 		}
 		for key, value := range labels {

@@ -126,8 +126,7 @@ type lineMemory struct {
 }
 
 func (m *lineMemory) reserveFor(f File) error {
-	const bytesPerLine = 160
-	needed := bytesPerLine * (countLines(f.Before) + countLines(f.After))
+	needed := budget.ComparedLineBytes * (countLines(f.Before) + countLines(f.After))
 	if needed <= m.reserved {
 		return nil
 	}

@@ -10,6 +10,7 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"github.com/krmd/krmd/service/internal/budget"
 	"github.com/krmd/krmd/service/internal/tree"
 	"github.com/krmd/krmd/service/internal/yaml/source"
 	"github.com/krmd/krmd/service/internal/yaml/syntax"
@@ -17,9 +18,6 @@ import (
 
 // An edit can copy a Secret's value to a place where nothing marks it as one. So the
 // strings that were hidden before the edit are remembered, and looked for after it.
-
-// bytesPerString is the memory that it takes to remember a string, beside its text.
-const bytesPerString = 64
 
 // secrecy is what a string is taken for. If it is seen in several places, the greatest counts.
 type secrecy int
@@ -71,7 +69,7 @@ func (m *Masker) rememberKey(key string) error {
 		return nil
 	}
 	m.keys[key] = true
-	return m.budget.Reserve(bytesPerString)
+	return m.budget.Reserve(budget.MaskedStringBytes)
 }
 
 // hideCopy hides a node if one of its strings is a Secret's, or is new and has one of those inside it.
@@ -112,7 +110,7 @@ func (m *Masker) remember(text string, hidden bool) error {
 	if isNew := m.note(text, s); !isNew {
 		return nil
 	}
-	if err := m.budget.Reserve(bytesPerString); err != nil || !hidden {
+	if err := m.budget.Reserve(budget.MaskedStringBytes); err != nil || !hidden {
 		return err
 	}
 	held, err := m.stringsInside(text)
@@ -199,7 +197,7 @@ func (m *Masker) stringsInside(text string) ([]string, error) {
 func (m *Masker) open(text string) ([]string, error) {
 	decoded, err := base64.StdEncoding.DecodeString(text)
 	if err == nil && len(decoded) > 0 && utf8.Valid(decoded) {
-		return []string{string(decoded)}, m.budget.Reserve(bytesPerString + len(decoded))
+		return []string{string(decoded)}, m.budget.Reserve(budget.MaskedStringBytes + len(decoded))
 	}
 	if !strings.ContainsAny(text, ":[\n#'\"") {
 		return nil, m.budget.Err()
@@ -219,7 +217,7 @@ func (m *Masker) open(text string) ([]string, error) {
 			held = append(held, stringsOf(n)...)
 		}
 	}
-	return held, cmp.Or(m.budget.Err(), m.budget.Reserve(bytesPerString*len(held)))
+	return held, cmp.Or(m.budget.Err(), m.budget.Reserve(budget.MaskedStringBytes*len(held)))
 }
 
 // stringsOf returns the spellings by which a copy of a node can be known: its value, its anchor and a tag of its own.

@@ -3,6 +3,8 @@ package mask
 import (
 	"iter"
 	"strings"
+
+	"github.com/krmd/krmd/service/internal/budget"
 )
 
 // An expression or a variable can make a Secret's value part of a longer text, and a copied value can bring
@@ -57,7 +59,7 @@ func (m *Masker) collectFragments() error {
 			}
 		}
 	}
-	return m.budget.Reserve(2 * bytesPerString * len(m.fragments.all))
+	return m.budget.Reserve(2 * budget.MaskedStringBytes * len(m.fragments.all))
 }
 
 // findFragment returns where a hidden string begins in a text, or -1.

@@ -5,6 +5,7 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"github.com/krmd/krmd/service/internal/budget"
 	"github.com/krmd/krmd/service/internal/yaml/syntax"
 )
 
@@ -50,9 +51,8 @@ func (f *finder) hide(start, end int) {
 }
 
 func (f *finder) show(start, end int, shown string) {
-	const bytesPerCover = 128
 	if f.err == nil {
-		f.err = f.masker.budget.Reserve(bytesPerCover)
+		f.err = f.masker.budget.Reserve(budget.MaskedSpanBytes)
 	}
 	f.covers = append(f.covers, cover{start: start, end: end, shown: shown})
 }

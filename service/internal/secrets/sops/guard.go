@@ -52,8 +52,7 @@ func (g *Guard) Snapshot(layout *syntax.Layout, root *yaml.Node) (*Snapshot, err
 		guard: g, block: blockOf(root),
 		values: map[placedText]bool{}, ciphertexts: map[string]bool{}, encryptedAt: map[uint64]int{}, comments: map[uint64][]string{},
 	}
-	const snapshotBytes = 2000
-	if err := g.budget.Reserve(snapshotBytes + tree.Weigh(root, g.budget.ResultBytes).Nodes*budget.NodeBytes); err != nil {
+	if err := g.budget.Reserve(budget.EncryptedSnapshotBytes + tree.Weigh(root, g.budget.ResultBytes).Nodes*budget.NodeBytes); err != nil {
 		return nil, err
 	}
 	sum := g.newDigest(s.block)

@@ -9,6 +9,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/krmd/krmd/proto/apierror"
+	"github.com/krmd/krmd/service/internal/budget"
 	"github.com/krmd/krmd/service/internal/tree"
 	"github.com/krmd/krmd/service/internal/yaml/expr"
 	"github.com/krmd/krmd/service/internal/yaml/syntax"
@@ -103,7 +104,6 @@ func (g *Guard) matches(regex, text string) (bool, error) {
 }
 
 func (g *Guard) compile(regex string) (pattern, error) {
-	const bytesPerInstruction = 100
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	if p, known := g.patterns[regex]; known {
@@ -115,7 +115,7 @@ func (g *Guard) compile(regex string) (pattern, error) {
 	}
 	compiled, _ := regexp.Compile(regex)
 	g.patterns[regex] = pattern{compiled, instructions}
-	return g.patterns[regex], g.budget.Reserve(instructions * bytesPerInstruction)
+	return g.patterns[regex], g.budget.Reserve(instructions * budget.RegexpInstructionBytes)
 }
 
 func ruleTooLarge() error {

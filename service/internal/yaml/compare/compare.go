@@ -87,14 +87,13 @@ func haveSameTags(a, b *yaml.Node) bool {
 }
 
 func (c *Comparer) add(kind Kind, at place, before, after *yaml.Node) error {
-	const changeBytes = 500
 	where := at.later
 	if kind == Removed {
 		where = at.earlier
 	}
 	change := Change{kind, where.String(), at.line, before, after, c.strings > 0}
 	c.changes = append(c.changes, change)
-	return cmp.Or(c.Budget.Reserve(changeBytes), c.Budget.CountGrowth(len(change.Path)), c.Budget.Err())
+	return cmp.Or(c.Budget.Reserve(budget.ChangeBytes), c.Budget.CountGrowth(len(change.Path)), c.Budget.Err())
 }
 
 func (c *Comparer) mayShow(n *yaml.Node, isLater bool) bool {

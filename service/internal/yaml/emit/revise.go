@@ -5,6 +5,7 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"github.com/krmd/krmd/service/internal/budget"
 	"github.com/krmd/krmd/service/internal/yaml/syntax"
 )
 
@@ -59,11 +60,9 @@ func (w *writer) patchWords(old *yaml.Node, text string) (patches []patch, possi
 	if isPlainLine || strings.TrimSpace(old.Value) == "" {
 		return nil, false
 	}
-	// A word of one byte still takes its place in two lists and a map.
-	const bytesPerByte = 32
 	memory := w.budget.Scratch()
 	defer memory.Release()
-	w.fail(memory.Reserve(bytesPerByte * (len(old.Value) + len(text))))
+	w.fail(memory.Reserve(budget.RevisionBytesPerByte * (len(old.Value) + len(text))))
 	if w.stopped() {
 		return nil, false
 	}

@@ -116,8 +116,7 @@ func (l *language) check(b *budget.Budget, source string) (*cel.Ast, error) {
 	if err := b.Err(); err != nil {
 		return nil, err
 	}
-	const bytesPerProgram, bytesPerCharacter = 64 << 10, 400
-	if err := b.Reserve(bytesPerProgram + bytesPerCharacter*min(len(source), longestSource)); err != nil {
+	if err := b.Reserve(budget.ProgramBytes + budget.ProgramBytesPerCharacter*min(len(source), longestSource)); err != nil {
 		return nil, err
 	}
 	parsed, issues := l.env.Parse(source)

@@ -12,12 +12,9 @@ import (
 	"github.com/krmd/krmd/service/internal/yaml/syntax"
 )
 
-// bytesPerLine is the memory that comparing a line takes.
-const bytesPerLine = 160
-
 // changesTo returns the lines of a text, and where they differ from earlier ones.
 func changesTo(b *budget.Budget, earlier []string, text string) (lines []string, changes []pair.Region, err error) {
-	memory := bytesPerLine * (len(earlier) + strings.Count(text, "\n"))
+	memory := budget.ComparedLineBytes * (len(earlier) + strings.Count(text, "\n"))
 	if err := b.Reserve(memory); err != nil {
 		return nil, nil, err
 	}

@@ -121,14 +121,13 @@ func (m *merger) failed() bool {
 }
 
 func (m *merger) textConflict(path *pair.Path, line int, problem string) {
-	const conflictBytes = 600
 	c := Conflict{m.file.Name, m.resource, path.String(), line, problem}
 	if m.file.IsSecret {
 		c.Resource = ""
 		c.Path, _, _ = strings.Cut(c.Path, "[")
 	}
 	m.conflicts = append(m.conflicts, c)
-	m.err = cmp.Or(m.err, m.budget.Reserve(conflictBytes), m.budget.CountGrowth(len(c.Path)+len(c.Resource)))
+	m.err = cmp.Or(m.err, m.budget.Reserve(budget.ConflictBytes), m.budget.CountGrowth(len(c.Path)+len(c.Resource)))
 }
 
 func (m *merger) conflict(path *pair.Path, line int, problem string) {

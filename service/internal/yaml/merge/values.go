@@ -7,6 +7,7 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"github.com/krmd/krmd/service/internal/budget"
 	"github.com/krmd/krmd/service/internal/tree"
 	"github.com/krmd/krmd/service/internal/yaml/compare"
 	"github.com/krmd/krmd/service/internal/yaml/pair"
@@ -59,8 +60,7 @@ func (d *documentMerger) mergeRoots() *yaml.Node {
 
 // value returns nil for one that is removed.
 func (d *documentMerger) value(at place, v values) *yaml.Node {
-	const bytesPerValue = 300
-	if d.err = cmp.Or(d.err, d.budget.Reserve(bytesPerValue)); d.failed() {
+	if d.err = cmp.Or(d.err, d.budget.Reserve(budget.MergedValueBytes)); d.failed() {
 		return v.Ours
 	}
 	result := d.combine(at, v)
@@ -135,8 +135,7 @@ func (d *documentMerger) take(v values) *yaml.Node {
 	if v.Theirs == nil {
 		return nil
 	}
-	const bytesPerNode = 400
-	d.err = cmp.Or(d.err, d.budget.Reserve(tree.Weigh(v.Theirs, d.budget.ResultBytes).Nodes*bytesPerNode))
+	d.err = cmp.Or(d.err, d.budget.Reserve(tree.Weigh(v.Theirs, d.budget.ResultBytes).Nodes*budget.TakenNodeBytes))
 	return tree.InPlaceOf(v.Ours, d.theirText.Borrow(v.Theirs, d.links))
 }
 

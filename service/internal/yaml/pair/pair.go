@@ -91,8 +91,7 @@ func (p Pairing) KeepsOrder() bool {
 
 // Items pairs by identity. Items that have none pair by their value and order, else by likeness, else by their place.
 func (p *Pairer) Items(before, after []Item) (Pairing, error) {
-	const bytesPerItem = 400
-	if err := p.reserve((len(before) + len(after)) * bytesPerItem); err != nil {
+	if err := p.reserve((len(before) + len(after)) * budget.PairedItemBytes); err != nil {
 		return Pairing{}, err
 	}
 	pairing := ByIdentity(before, after)

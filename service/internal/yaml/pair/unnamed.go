@@ -5,6 +5,7 @@ import (
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
+	"github.com/krmd/krmd/service/internal/budget"
 	"github.com/krmd/krmd/service/internal/tree"
 )
 
@@ -60,8 +61,7 @@ func (p *Pairer) tokens(items []Item, identities []Identity) []token {
 func (p *Pairer) byLikeness(pairing Pairing, before, after []Item) error {
 	removed, added := pairing.unknown()
 	earlier, later := p.leavesOf(before, removed), p.leavesOf(after, added)
-	const bytesPerLeaf = 120
-	if err := p.reserve((earlier.count + later.count) * bytesPerLeaf); err != nil {
+	if err := p.reserve((earlier.count + later.count) * budget.PairedLeafBytes); err != nil {
 		return err
 	}
 	for _, i := range added {

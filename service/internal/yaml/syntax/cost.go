@@ -6,18 +6,8 @@ import (
 	"github.com/krmd/krmd/service/internal/budget"
 )
 
-// These are what kyaml and the checks after it allocate, with the garbage of growing slices,
-// but without the small errors that kyaml drops as it tries a scalar for a number or date.
-// TestKyamlStaysWithinItsReservation holds these figures to what is measured.
-const (
-	bytesPerNode    = budget.NodeBytes * 3 / 2
-	bytesPerAnchor  = 300
-	bytesPerComment = 1200
-	// A scalar grows by appending, as do the blank lines after it, and is then copied several times.
-	bytesPerByte = 16
-	// A tag is copied with the prefix that a %TAG directive gives it.
-	copiesOfTag = 5
-)
+// A tag is copied with the prefix that a %TAG directive gives it.
+const copiesOfTag = 5
 
 // decodingBytes estimates from above how much memory kyaml takes to parse text.
 func decodingBytes(text string) int {
@@ -42,8 +32,8 @@ func decodingBytes(text string) int {
 			tags++
 		}
 	}
-	return nodes*bytesPerNode + anchors*bytesPerAnchor + comments*bytesPerComment +
-		tags*copiesOfTag*longestTagDirective(text) + len(text)*bytesPerByte
+	return nodes*budget.KyamlNodeBytes + anchors*budget.KyamlAnchorBytes + comments*budget.KyamlCommentBytes +
+		tags*copiesOfTag*longestTagDirective(text) + len(text)*budget.KyamlBytesPerByte
 }
 
 // longestTagDirective returns the length of the longest %TAG directive in text, or 0.

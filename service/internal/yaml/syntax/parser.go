@@ -103,10 +103,10 @@ func (p *Parser) Reset() {
 // Release is Reset for a parser that is no longer needed. It hands the memory back to the budget.
 func (p *Parser) Release() {
 	for _, slab := range p.slabs {
-		p.budget.Release(len(slab) * parsedNodeBytes)
+		p.budget.Release(len(slab) * budget.ParsedNodeBytes)
 	}
 	p.budget.Release(len(p.extents.pages) * pageBytes)
-	p.budget.Release(p.reservedPending * pendingBytes)
+	p.budget.Release(p.reservedPending * budget.PendingChildBytes)
 	p.Memory.Release()
 	*p = *NewParser(p.budget)
 }
@@ -170,20 +170,13 @@ func CutClosingMarker(text string) (content, marker string) {
 // everything is more levels than any text has.
 const everything = 1 << 30
 
-const (
-	// parsedNodeBytes is the memory of a node in a slab, and of the pointer to it in its collection. Its row in the layout is counted by pages.
-	parsedNodeBytes = 160
-	// pendingBytes is that for a child of an unfinished collection, whose slice is there twice while it grows.
-	pendingBytes = 16
-)
-
 // nextSlab replaces a slab that is used up. When memory is refused it sets p.err, which the scanners check.
 func (p *Parser) nextSlab() {
 	if count := len(p.slabs); p.slabsInUse == count {
 		// Slabs start small and grow slowly, since most parsers read one small value, and unused nodes cost time too.
 		size := min(4+4*count, 32) << min(count/8, 7)
 		if p.err == nil {
-			p.err = p.budget.Reserve(size*parsedNodeBytes + (cap(p.pending)-p.reservedPending)*pendingBytes)
+			p.err = p.budget.Reserve(size*budget.ParsedNodeBytes + (cap(p.pending)-p.reservedPending)*budget.PendingChildBytes)
 			p.reservedPending = cap(p.pending)
 		}
 		if p.err == nil {

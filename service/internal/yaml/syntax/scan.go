@@ -2,6 +2,8 @@ package syntax
 
 import (
 	"strings"
+
+	"github.com/krmd/krmd/service/internal/budget"
 )
 
 // scanner reads YAML, and records its layout. Its methods return false where they cannot go on.
@@ -135,8 +137,7 @@ func (s *scanner) skipLine() {
 		return
 	}
 	if len(s.comments) == cap(s.comments) && s.err == nil {
-		const bytesPerComment = 16
-		s.err = s.Memory.Reserve(bytesPerComment * len(s.comments))
+		s.err = s.Memory.Reserve(budget.CommentBytes * len(s.comments))
 	}
 	text := strings.TrimSuffix(strings.TrimSuffix(s.src[start:s.pos], "\n"), "\r")
 	s.comments = append(s.comments, Comment{offset(start), offset(start + len(text))})
