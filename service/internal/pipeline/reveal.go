@@ -66,8 +66,8 @@ func (c *Call) HoldTheSame(a, b string) (bool, error) {
 
 // documentContent stands for the data of a document, and for who can read them.
 type documentContent struct {
-	data     uint64
-	keyGroup string
+	data         uint64
+	sharingGroup string
 }
 
 // contentOf returns nil for a text that is not encrypted, or cannot be opened.
@@ -95,7 +95,7 @@ func (c *Call) contentOf(hasher tree.Hasher, text string) ([]documentContent, er
 		root, err := cursor.Root()
 		content := documentContent{data: hasher.Hash(sops.WithoutBlock(root))}
 		if o := inner.guard.opened[cursor.Resource]; o != nil {
-			content.keyGroup = o.KeyGroup()
+			content.sharingGroup = o.SharingGroup()
 		}
 		all = append(all, content)
 		return err

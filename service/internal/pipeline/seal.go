@@ -57,7 +57,7 @@ func (c *Call) sealUnit(list *document.List, unit []*document.Resource) error {
 	parts := make([]sops.Hashed, len(unit))
 	err := list.EachOf(unit, func(cursor *document.Cursor) error {
 		layout, root, err := cursor.Source()
-		if o := g.opened[cursor.Resource]; o != nil && o.KeyGroup() != first.KeyGroup() {
+		if o := g.opened[cursor.Resource]; o != nil && o.SharingGroup() != first.SharingGroup() {
 			err = apierror.Newf(apierror.Conflict, "it shares its data key with the rest of its file, so all of that must get the same recipients")
 		}
 		if err == nil {

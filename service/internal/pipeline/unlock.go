@@ -82,7 +82,7 @@ func (g *guard) unitsOf(list *document.List, files [][]*document.Resource) [][]*
 	inFile := setOf(slices.Concat(files...))
 	for _, file := range files {
 		if g.isRearranged(file) {
-			units = append(units, g.unitsIn(file, g.keyGroupOf)...)
+			units = append(units, g.unitsIn(file, g.sharingGroupOf)...)
 			continue
 		}
 		// Files that are joined into one stream still have their names.
@@ -113,10 +113,10 @@ func (g *guard) isRearranged(file []*document.Resource) bool {
 
 func (g *guard) macOf(r *document.Resource) string { return g.watches[r].MAC() }
 
-// keyGroupOf is the same for the documents that can come to share a data key.
-func (g *guard) keyGroupOf(r *document.Resource) string {
-	if o := g.opened[r]; o != nil && o.KeyGroup() != "" {
-		return o.KeyGroup()
+// sharingGroupOf is the same for the documents that can come to share a data key.
+func (g *guard) sharingGroupOf(r *document.Resource) string {
+	if o := g.opened[r]; o != nil && o.SharingGroup() != "" {
+		return o.SharingGroup()
 	}
 	return g.macOf(r)
 }

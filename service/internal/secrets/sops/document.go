@@ -150,8 +150,8 @@ func (d *Document) SetRecipients(recipients Recipients) (changed bool, err error
 	return true, nil
 }
 
-// KeyGroup is the same for the documents that could share a sops block. It is empty for one that can share only the block that it has.
-func (d *Document) KeyGroup() string {
+// SharingGroup is the same for the documents that could share a sops block. It is empty for one that can share only the block that it has.
+func (d *Document) SharingGroup() string {
 	if len(otherKeyKinds(d.blockNode)) > 0 || len(keyGroups(d.blockNode)) > 1 {
 		return ""
 	}

@@ -67,7 +67,7 @@ func MergedSeal(base, ours, theirs *File) *File {
 	switch {
 	case our.block.rule != their.block.rule || our.block.rule != old.block.rule:
 		return nil
-	case haveSameKeys(old, their), our.KeyGroup() != "" && our.KeyGroup() == their.KeyGroup() && !haveSameKeys(old, our):
+	case haveSameKeys(old, their), our.SharingGroup() != "" && our.SharingGroup() == their.SharingGroup() && !haveSameKeys(old, our):
 		return ours
 	case haveSameKeys(old, our):
 		return theirs
