@@ -2,7 +2,6 @@ package pipeline
 
 import (
 	"cmp"
-	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
@@ -117,7 +116,7 @@ func reserveCopy(b *budget.Budget, value *yaml.Node) error {
 // refuseCiphertext fails if a value from an encrypted resource holds ciphertext, which is bound to its key and its place.
 // The guard would not know it again inside a string.
 func refuseCiphertext(value *yaml.Node) error {
-	if strings.HasPrefix(value.Value, "ENC[") {
+	if tree.LooksEncrypted(value.Value) {
 		return apierror.Newf(apierror.Encrypted, "it holds ciphertext of SOPS, which decrypts only where it stands; the copy needs a private key")
 	}
 	for _, child := range value.Content {

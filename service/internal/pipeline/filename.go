@@ -1,12 +1,11 @@
 package pipeline
 
 import (
-	"strings"
-
 	krmdv1 "github.com/krmd/krmd/proto/krmd/v1"
 	"github.com/krmd/krmd/service/internal/fault"
 	"github.com/krmd/krmd/service/internal/kube/krm"
 	"github.com/krmd/krmd/service/internal/kube/selector"
+	"github.com/krmd/krmd/service/internal/tree"
 )
 
 func (c *Call) setFilename(spec *krmdv1.SetFilename) (action, error) {
@@ -56,7 +55,7 @@ func (v *visit) revealsIdentity(pattern krm.FilePattern, present string, to krm.
 	}
 	closed, decoy := g.watches[v.cursor.Resource].id, v.id
 	for part, text := range map[*string]string{&decoy.APIVersion: closed.APIVersion, &decoy.Kind: closed.Kind, &decoy.Name: closed.Name, &decoy.Namespace: closed.Namespace} {
-		if strings.HasPrefix(text, "ENC[") {
+		if tree.LooksEncrypted(text) {
 			*part = "other." + *part + "/other"
 		}
 	}

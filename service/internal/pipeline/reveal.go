@@ -72,7 +72,7 @@ type documentContent struct {
 
 // contentOf returns nil for a text that is not encrypted, or cannot be opened.
 func (c *Call) contentOf(hasher tree.Hasher, text string) ([]documentContent, error) {
-	if c.Identities == nil || !strings.Contains(text, "ENC[") {
+	if c.Identities == nil || !strings.Contains(text, tree.CiphertextPrefix) {
 		return nil, nil
 	}
 	inner := c.Inner()

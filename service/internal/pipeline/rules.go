@@ -3,7 +3,6 @@ package pipeline
 import (
 	"cmp"
 	"errors"
-	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
@@ -82,7 +81,7 @@ func (r Rule) apply(cursor *document.Cursor, isFragment bool) ([]check.Finding, 
 	}
 	var evaluator *expr.Evaluator
 	_, _, err := find(r.query, cursor, func(place keypath.Place, _ *source.Reader) (none struct{}, err error) {
-		if strings.HasPrefix(tree.Text(place.Value), "ENC[") {
+		if tree.LooksEncrypted(tree.Text(place.Value)) {
 			return none, report(place, "it cannot be evaluated, since the value is encrypted", true)
 		}
 		if evaluator == nil {

@@ -3,7 +3,6 @@ package pipeline
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
@@ -136,7 +135,7 @@ func withoutCiphertext(n *yaml.Node) *yaml.Node {
 	}
 	var kept []*yaml.Node
 	for entry := range slices.Chunk(tree.Children(n), width) {
-		if value := entry[width-1]; !strings.HasPrefix(tree.Text(value), "ENC[") {
+		if value := entry[width-1]; !tree.LooksEncrypted(tree.Text(value)) {
 			kept = append(append(kept, entry[:width-1]...), withoutCiphertext(value))
 		}
 	}

@@ -1,10 +1,6 @@
 package tree
 
-import (
-	"slices"
-
-	"sigs.k8s.io/kustomize/kyaml/yaml"
-)
+import "sigs.k8s.io/kustomize/kyaml/yaml"
 
 // An alias points at the node that its anchor had when the text was read. An edit
 // puts another node in that one's place, so the alias goes on showing the old value.
@@ -96,18 +92,10 @@ func withAnchorOf(old, n *yaml.Node) *yaml.Node {
 }
 
 func (f follower) visitContent(n *yaml.Node, merged bool) *yaml.Node {
-	var content []*yaml.Node
-	for i, child := range n.Content {
+	content := replaced(n.Content, func(i int, child *yaml.Node) *yaml.Node {
 		underMergeKey := n.Kind == yaml.MappingNode && i%2 == 1 && isMerge(n.Content[i-1])
-		result := f.visit(child, underMergeKey || merged && n.Kind == yaml.SequenceNode)
-		if result == child {
-			continue
-		}
-		if content == nil {
-			content = slices.Clone(n.Content)
-		}
-		content[i] = result
-	}
+		return f.visit(child, underMergeKey || merged && n.Kind == yaml.SequenceNode)
+	})
 	if content == nil {
 		return n
 	}

@@ -55,17 +55,7 @@ func (r reattacher) visit(n *yaml.Node) *yaml.Node {
 }
 
 func (r reattacher) visitContent(n *yaml.Node) *yaml.Node {
-	var content []*yaml.Node
-	for i, child := range n.Content {
-		result := r.visit(child)
-		if result == child {
-			continue
-		}
-		if content == nil {
-			content = slices.Clone(n.Content)
-		}
-		content[i] = result
-	}
+	content := replaced(n.Content, func(_ int, child *yaml.Node) *yaml.Node { return r.visit(child) })
 	if content == nil {
 		return n
 	}

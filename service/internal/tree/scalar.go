@@ -64,6 +64,20 @@ func Spelling(n *yaml.Node) string {
 	return Resolve(n).Value
 }
 
+// ScalarText is Spelling that gives "" for null. It suits a name, which may read as a number.
+func ScalarText(n *yaml.Node) string {
+	if IsUnset(n) {
+		return ""
+	}
+	return Spelling(n)
+}
+
+// CiphertextPrefix begins each value that SOPS has encrypted.
+const CiphertextPrefix = "ENC["
+
+// LooksEncrypted reports whether a text begins as a ciphertext does. It gives a damaged one the benefit of the doubt.
+func LooksEncrypted(text string) bool { return strings.HasPrefix(text, CiphertextPrefix) }
+
 // IsTrue reports whether n is the boolean true.
 func IsTrue(n *yaml.Node) bool {
 	if TypeOf(n) != BoolType {

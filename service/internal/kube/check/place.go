@@ -3,7 +3,6 @@ package check
 import (
 	"iter"
 	"slices"
-	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
@@ -92,7 +91,7 @@ func (p *place) isSet() bool {
 // standsIn reports whether a value is not yet what the cluster will see: a placeholder, or ciphertext.
 func (p *place) standsIn() bool { return standsIn(tree.Text(p.value)) }
 
-func standsIn(text string) bool { return strings.HasPrefix(text, "ENC[") || schema.StandsIn(text) }
+func standsIn(text string) bool { return tree.LooksEncrypted(text) || schema.StandsIn(text) }
 
 func (p *place) isTopField(key string) bool { return p.key == key && p.parent.parent == nil }
 

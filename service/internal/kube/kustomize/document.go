@@ -230,13 +230,7 @@ func (d *Document) resolve(name string) string {
 }
 
 // text returns a scalar as it is spelled, and "" for anything else.
-func text(n *yaml.Node, keys ...string) string {
-	n = get(n, keys...)
-	if tree.IsUnset(n) {
-		return ""
-	}
-	return tree.Spelling(n)
-}
+func text(n *yaml.Node, keys ...string) string { return tree.ScalarText(get(n, keys...)) }
 
 // get is tree.Get for keys in any case, which is how kustomize reads them.
 func get(n *yaml.Node, keys ...string) *yaml.Node {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/krmd/krmd/service/internal/kube/krm"
@@ -55,11 +56,11 @@ func asPartOf(target krm.ID, action edit.Action, env *edit.Env, patch *yaml.Node
 }
 
 func keysOfPointer(pointer string) []string {
-	keys := strings.Split(pointer, "/")[1:]
-	for i, key := range keys {
-		keys[i] = strings.ReplaceAll(strings.ReplaceAll(key, "~1", "/"), "~0", "~")
+	start := strings.IndexByte(pointer, '/')
+	if start < 0 {
+		return nil
 	}
-	return keys
+	return slices.Collect(jsontext.Pointer(pointer[start:]).Tokens())
 }
 
 func isIndex(key string) bool { return key == "-" || tree.IsDigits(key) }

@@ -251,10 +251,7 @@ func under(key string, change rewriter) rewriter {
 }
 
 func eachElement(change rewriter) rewriter {
-	return flatMap(func(element *yaml.Node) ([]*yaml.Node, error) {
-		changed, err := change(element)
-		return []*yaml.Node{changed}, err
-	})
+	return func(list *yaml.Node) (*yaml.Node, error) { return tree.RewriteElements(list, change) }
 }
 
 // flatMap puts any number of elements in the place of each. The first takes over the old one's comments.

@@ -154,7 +154,7 @@ func (f follower) entering(at position, m *yaml.Node, key string) follower {
 	if key != "values" || at.depth != 1 || kindOf(f.from.ID) != helmRelease() {
 		return f
 	}
-	namespace := scalarText(tree.Get(m, "targetNamespace"))
+	namespace := tree.ScalarText(tree.Get(m, "targetNamespace"))
 	return f.within(namespace, f.plan.successorOf(namespace))
 }
 
@@ -240,9 +240,9 @@ func (f follower) follow(r reference, holder *yaml.Node, key string) (*yaml.Node
 // inName follows a reference to one resource.
 func (f follower) inName(r reference, holder *yaml.Node, key string) (*yaml.Node, error) {
 	written := tree.Get(holder, key)
-	name, namespace := scalarText(written), ""
+	name, namespace := tree.ScalarText(written), ""
 	if r.namespaceKey != "" {
-		namespace = scalarText(tree.Get(holder, r.namespaceKey))
+		namespace = tree.ScalarText(tree.Get(holder, r.namespaceKey))
 	}
 	if r.form == qualifiedName && strings.Contains(name, "/") {
 		namespace, name, _ = strings.Cut(name, "/")
@@ -362,12 +362,4 @@ func (r reference) kindIn(holder *yaml.Node) groupKind {
 
 func (r reference) groupIn(holder *yaml.Node) *yaml.Node {
 	return cmp.Or(tree.Get(holder, "apiGroup"), tree.Get(holder, r.typePrefix+"group"))
-}
-
-// scalarText returns a name as it is spelled, even if it reads as a number, and "" for anything else.
-func scalarText(n *yaml.Node) string {
-	if tree.IsUnset(n) {
-		return ""
-	}
-	return tree.Spelling(n)
 }

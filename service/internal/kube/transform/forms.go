@@ -16,7 +16,7 @@ func (f follower) inNamespaceNames(n *yaml.Node) (*yaml.Node, error) {
 	if tree.IsList(n) {
 		return f.eachElement(n, f.inNamespaceNames)
 	}
-	successor := f.plan.successorOf(scalarText(n))
+	successor := f.plan.successorOf(tree.ScalarText(n))
 	if successor == "" {
 		return n, nil
 	}
@@ -27,7 +27,7 @@ func (f follower) inNamespaceNames(n *yaml.Node) (*yaml.Node, error) {
 // inGrant makes the namespace of a ReferenceGrant's entry go with the resources of its kind.
 func (f follower) inGrant(kind groupKind, from *yaml.Node, key string) (*yaml.Node, error) {
 	written := tree.Get(from, key)
-	found, exists := f.plan.former.byKind[address{kind: kind, namespace: scalarText(written)}]
+	found, exists := f.plan.former.byKind[address{kind: kind, namespace: tree.ScalarText(written)}]
 	switch {
 	case !exists:
 		return f.under(from, key, f.inNamespaceNames)

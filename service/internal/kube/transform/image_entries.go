@@ -26,7 +26,7 @@ type EntryPlace struct {
 
 // Rewrite returns what is to stand in the place of an entry, and whether that is about the edit's image.
 func (e ImageEntries) Rewrite(entry *yaml.Node, place EntryPlace) (entries []*yaml.Node, matches bool) {
-	field := func(key string) string { return scalarText(tree.Get(entry, KeyInAnyCase(entry, key))) }
+	field := func(key string) string { return tree.ScalarText(tree.Get(entry, KeyInAnyCase(entry, key))) }
 	name, newName := field("name"), field("newName")
 	// in is the image as the entry finds it, and out as the entry leaves it.
 	in, matchesIn := e.change.apply(image{name: name})
@@ -50,7 +50,7 @@ func (e ImageEntries) Rewrite(entry *yaml.Node, place EntryPlace) (entries []*ya
 	}
 	// The unseen resources keep the old name, and those that the edit reaches get the new one.
 	forReached := withText(tree.Expand(result), "name", in.name)
-	return []*yaml.Node{withText(result, "newName", cmp.Or(scalarText(tree.Get(result, KeyInAnyCase(result, "newName"))), in.name)), forReached}, true
+	return []*yaml.Node{withText(result, "newName", cmp.Or(tree.ScalarText(tree.Get(result, KeyInAnyCase(result, "newName"))), in.name)), forReached}, true
 }
 
 // IsFor reports whether the edit is for an image, whichever container has it.
@@ -103,7 +103,7 @@ func KeyInAnyCase(m *yaml.Node, key string) string {
 // EachContainer calls visit with the name of each container in a tree, and that of its image.
 func EachContainer(n *yaml.Node, visit func(container, image string)) {
 	if written := tree.Text(tree.Get(n, "image")); written != "" {
-		visit(scalarText(tree.Get(n, "name")), parseImage(written).name)
+		visit(tree.ScalarText(tree.Get(n, "name")), parseImage(written).name)
 	}
 	for _, child := range tree.Children(n) {
 		EachContainer(child, visit)

@@ -101,7 +101,7 @@ func partsIn(key string, m *yaml.Node) (partKeys, bool) {
 }
 
 func (f imageFinder) inParts(m *yaml.Node, keys partKeys) (*yaml.Node, error) {
-	part := func(key string) string { return scalarText(tree.Get(m, key)) }
+	part := func(key string) string { return tree.ScalarText(tree.Get(m, key)) }
 	registry := part(keys.registry)
 	old := image{name: strings.TrimPrefix(registry+"/"+part(keys.path), "/")}
 	var digestInTag string

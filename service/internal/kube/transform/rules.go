@@ -15,7 +15,7 @@ func (f follower) inRule(rule *yaml.Node, key string) (*yaml.Node, error) {
 	names, err := f.eachElement(old, func(written *yaml.Node) (*yaml.Node, error) {
 		var agreed *target
 		for _, kind := range kinds {
-			found, exists := f.plan.find(f.from, kind, "", scalarText(written))
+			found, exists := f.plan.find(f.from, kind, "", tree.ScalarText(written))
 			if !exists {
 				continue
 			}

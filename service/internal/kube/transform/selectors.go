@@ -102,7 +102,7 @@ func appendTemplates(found []*yaml.Node, key string, n *yaml.Node) []*yaml.Node 
 func textsOf(m *yaml.Node) map[string]string {
 	texts := map[string]string{}
 	for key, value := range tree.Fields(m) {
-		texts[key] = scalarText(value)
+		texts[key] = tree.ScalarText(value)
 	}
 	return texts
 }
@@ -194,7 +194,7 @@ func (s podSelector) inLabels(labels *yaml.Node) (*yaml.Node, error) {
 }
 
 func (s podSelector) inExpression(expression *yaml.Node) (*yaml.Node, error) {
-	key := scalarText(tree.Get(expression, "key"))
+	key := tree.ScalarText(tree.Get(expression, "key"))
 	return s.under(expression, "values", func(values *yaml.Node) (*yaml.Node, error) {
 		return s.eachElement(values, func(value *yaml.Node) (*yaml.Node, error) { return s.inValue(key, value) })
 	})
@@ -202,7 +202,7 @@ func (s podSelector) inExpression(expression *yaml.Node) (*yaml.Node, error) {
 
 // inValue follows one value of a label, whether the selector asks for it or rules it out.
 func (s podSelector) inValue(key string, written *yaml.Node) (*yaml.Node, error) {
-	old := label{key, scalarText(written)}
+	old := label{key, tree.ScalarText(written)}
 	if !s.replaced[old] {
 		return written, nil
 	}
@@ -229,7 +229,7 @@ func (s podSelector) inValue(key string, written *yaml.Node) (*yaml.Node, error)
 // reaches reports whether the selector is about some pod of an index, whatever its expressions say of one key.
 func (s podSelector) reaches(index podIndex, key string, wanted map[string]string) bool {
 	passes := func(pod map[string]string) bool {
-		return !slices.ContainsFunc(s.expressions, func(e *yaml.Node) bool { return scalarText(tree.Get(e, "key")) != key && !holds(e, pod) })
+		return !slices.ContainsFunc(s.expressions, func(e *yaml.Node) bool { return tree.ScalarText(tree.Get(e, "key")) != key && !holds(e, pod) })
 	}
 	if s.namespace == "" {
 		return index.has(wanted, passes)
@@ -242,8 +242,8 @@ func (s podSelector) reaches(index podIndex, key string, wanted map[string]strin
 }
 
 func holds(expression *yaml.Node, pod map[string]string) bool {
-	value, isSet := pod[scalarText(tree.Get(expression, "key"))]
-	isListed := isSet && slices.ContainsFunc(tree.Elements(tree.Get(expression, "values")), func(n *yaml.Node) bool { return scalarText(n) == value })
+	value, isSet := pod[tree.ScalarText(tree.Get(expression, "key"))]
+	isListed := isSet && slices.ContainsFunc(tree.Elements(tree.Get(expression, "values")), func(n *yaml.Node) bool { return tree.ScalarText(n) == value })
 	switch tree.Text(tree.Get(expression, "operator")) {
 	case "In":
 		return isListed

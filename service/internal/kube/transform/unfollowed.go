@@ -19,7 +19,7 @@ func isRefKey(key string) bool {
 // checkUnfollowed looks at a mapping as it was and as it is now. followed holds the keys that were known as references.
 func (f follower) checkUnfollowed(at position, before, after *yaml.Node, followed []string) {
 	if isRefKey(at.key) && !slices.Contains(followed, yaml.NameField) {
-		f.checkUnknown(tree.Get(before, yaml.NameField), scalarText(tree.Get(before, yaml.NamespaceField)))
+		f.checkUnknown(tree.Get(before, yaml.NameField), tree.ScalarText(tree.Get(before, yaml.NamespaceField)))
 	}
 	if len(f.plan.former.namespaces) == 0 {
 		return
@@ -33,7 +33,7 @@ func (f follower) checkUnfollowed(at position, before, after *yaml.Node, followe
 
 // checkUnknown reports the name of a resource of any kind that it would no longer reach. written may be nil.
 func (f follower) checkUnknown(written *yaml.Node, namespace string) {
-	name := scalarText(written)
+	name := tree.ScalarText(written)
 	if namespace == "" && strings.Contains(name, "/") {
 		namespace, name, _ = strings.Cut(name, "/")
 	}
@@ -53,7 +53,7 @@ func (f follower) checkNamespace(n *yaml.Node) {
 	for _, element := range tree.Elements(n) {
 		f.checkNamespace(element)
 	}
-	if f.plan.former.namespaces[scalarText(n)] != "" {
+	if f.plan.former.namespaces[tree.ScalarText(n)] != "" {
 		finding := fault.Findingf(fault.BrokenReference, "this has the old name of a Namespace, in a field that krmd does not know; if it means that Namespace, change it first")
 		f.Report(finding.At("", n.Line))
 	}

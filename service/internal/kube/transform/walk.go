@@ -2,8 +2,6 @@
 package transform
 
 import (
-	"slices"
-
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/krmd/krmd/proto/apierror"
@@ -22,29 +20,14 @@ type keyedRewriter func(key string, n *yaml.Node) (*yaml.Node, error)
 // walker rewrites one resource, and charges what it writes.
 type walker struct{ *edit.Env }
 
-// eachElement rewrites the elements of a list. It leaves any other node alone.
+// eachElement is tree.RewriteElements that stops when the call ends.
 func (w walker) eachElement(list *yaml.Node, change rewriter) (*yaml.Node, error) {
-	var elements []*yaml.Node
-	for i, old := range tree.Elements(list) {
+	return tree.RewriteElements(list, func(old *yaml.Node) (*yaml.Node, error) {
 		if err := w.Budget.Err(); err != nil {
 			return nil, err
 		}
-		element, err := change(old)
-		if err != nil {
-			return nil, err
-		}
-		if element == old {
-			continue
-		}
-		if elements == nil {
-			elements = slices.Clone(tree.Elements(list))
-		}
-		elements[i] = tree.InPlaceOf(old, element)
-	}
-	if elements == nil {
-		return list, nil
-	}
-	return tree.WithContent(list, elements), nil
+		return change(old)
+	})
 }
 
 // eachValue rewrites the values of a mapping. It leaves any other node alone.

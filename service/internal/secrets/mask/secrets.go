@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
 	"github.com/krmd/krmd/service/internal/tree"
@@ -77,9 +78,9 @@ func roleOfOperand(operation role, path *yaml.Node) role {
 		return ordinary
 	}
 	r := secret
-	for token := range strings.SplitSeq(pointer, "/") {
+	for token := range jsontext.Pointer(pointer).Tokens() {
 		if token != "" {
-			r = roleOfField(r, strings.ReplaceAll(token, "~1", "/"))
+			r = roleOfField(r, token)
 		}
 	}
 	return r

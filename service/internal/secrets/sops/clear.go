@@ -36,7 +36,7 @@ func FirstClearValue(n *yaml.Node, isDocument bool) keypath.Trail {
 	return nil
 }
 
-func isPlain(n *yaml.Node) bool { return spelling(n) != "" && !looksEncrypted(spelling(n)) }
+func isPlain(n *yaml.Node) bool { return spelling(n) != "" && !tree.LooksEncrypted(spelling(n)) }
 
 // holdsPlain looks at every depth, since the rule of a .sops.yaml can encrypt more than data and stringData.
 func holdsPlain(n *yaml.Node) bool {

@@ -63,7 +63,7 @@ func (g *Guard) Snapshot(layout *syntax.Layout, root *yaml.Node) (*Snapshot, err
 		value := spelling(p.value)
 		sum.add(p.value)
 		s.values[placedText{p.context, value}] = true
-		if looksEncrypted(value) {
+		if tree.LooksEncrypted(value) {
 			s.ciphertexts[value] = true
 			s.encryptedAt[p.context]++
 			s.hidesFields = s.hidesFields || !IsPayload(p.topKey())
@@ -168,12 +168,12 @@ func (c *comparison) judge(p *place) error {
 	isOld := c.values[placedText{p.context, text}]
 	wasCovered := p.wasMarked == c.block.rule.encrypts
 	isCovered := c.now.exists && p.isMarked == c.now.rule.encrypts
-	if looksEncrypted(text) {
+	if tree.LooksEncrypted(text) {
 		c.foundAt[p.context]++
 	}
 	c.keepsCiphertext = c.keepsCiphertext || c.ciphertexts[text]
 	switch {
-	case isOld && c.now.exists && wasCovered != isCovered && looksEncrypted(text) == wasCovered:
+	case isOld && c.now.exists && wasCovered != isCovered && tree.LooksEncrypted(text) == wasCovered:
 		return p.refuse("no longer fits the rule in the sops block, which was changed")
 	case isOld:
 		return nil
@@ -195,7 +195,7 @@ func (c *comparison) judge(p *place) error {
 func bringsComment(n *yaml.Node) bool {
 	n = tree.Carrier(n)
 	for line := range strings.Lines(n.HeadComment + "\n" + n.LineComment + "\n" + n.FootComment) {
-		if words := strings.TrimLeft(strings.TrimSpace(line), "#"); words != "" && !looksEncrypted(words) {
+		if words := strings.TrimLeft(strings.TrimSpace(line), "#"); words != "" && !tree.LooksEncrypted(words) {
 			return true
 		}
 	}
@@ -242,7 +242,7 @@ func (g *Guard) CheckCopies(own *Snapshot, before, after *yaml.Node) error {
 		if err := g.budget.Err(); err != nil {
 			return err
 		}
-		if text := spelling(change.New); looksEncrypted(text) && g.isForeign(own, text) && text != spelling(change.Old) {
+		if text := spelling(change.New); tree.LooksEncrypted(text) && g.isForeign(own, text) && text != spelling(change.Old) {
 			return apierror.Newf(apierror.Encrypted, "it would hold ciphertext of another resource, which decrypts only there; %s", needsKey)
 		}
 		if err := g.CheckCopies(own, change.Old, change.New); err != nil {
@@ -267,7 +267,7 @@ func (s *Snapshot) FirstClear(root *yaml.Node) (path string, err error) {
 			return err
 		}
 		text := spelling(p.value)
-		if path == "" && text != "" && !looksEncrypted(text) && p.wasMarked == s.block.rule.encrypts {
+		if path == "" && text != "" && !tree.LooksEncrypted(text) && p.wasMarked == s.block.rule.encrypts {
 			path = p.path()
 		}
 		return nil

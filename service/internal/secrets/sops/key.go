@@ -171,6 +171,8 @@ func randomBytes(count int) []byte {
 }
 
 // isCiphertext reports whether a text has the form that seal gives it.
-func isCiphertext(text string) bool { return looksEncrypted(text) && ciphertextForm.MatchString(text) }
+func isCiphertext(text string) bool {
+	return tree.LooksEncrypted(text) && ciphertextForm.MatchString(text)
+}
 
 var ciphertextForm = regexp.MustCompile(`^ENC\[AES256_GCM,data:([A-Za-z0-9+/=]+),iv:([A-Za-z0-9+/=]+),tag:([A-Za-z0-9+/=]+),type:([a-z]+)\]$`)

@@ -127,7 +127,7 @@ func (s Seal) Text(d *Document, layout *syntax.Layout, root *yaml.Node) (string,
 			}
 		}
 		// Ciphertext has commas, and so needs its quotes between brackets.
-		if token := cmp.Or(d.tokens[p.value.Value], p.value.Value); !looksEncrypted(token) || !p.isInBrackets() {
+		if token := cmp.Or(d.tokens[p.value.Value], p.value.Value); !tree.LooksEncrypted(token) || !p.isInBrackets() {
 			changes.add(layout.Body(p.value), layout.End(p.value), token)
 		}
 		return nil

@@ -144,9 +144,6 @@ type placedText struct {
 	text string
 }
 
-// looksEncrypted is for values of the input, which are given the benefit of the doubt.
-func looksEncrypted(text string) bool { return strings.HasPrefix(text, "ENC[") }
-
 // digest stands in for the MAC. Like that, it takes values in order, with no keys and nothing between them.
 type digest struct {
 	maphash.Hash
@@ -161,7 +158,7 @@ func (g *Guard) newDigest(b block) *digest {
 
 func (d *digest) add(value *yaml.Node) {
 	text := spelling(value)
-	if d.onlyEncrypted && !looksEncrypted(text) {
+	if d.onlyEncrypted && !tree.LooksEncrypted(text) {
 		return
 	}
 	// sops spells a boolean with a capital, so it differs from the string.

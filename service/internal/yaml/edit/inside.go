@@ -148,7 +148,7 @@ func (e *Env) inBase64(n *yaml.Node, change keypath.Change) (*yaml.Node, error) 
 	encoded := tree.Text(n)
 	data, err := base64.StdEncoding.DecodeString(encoded)
 	switch {
-	case err != nil && strings.HasPrefix(encoded, "ENC["):
+	case err != nil && tree.LooksEncrypted(encoded):
 		return nil, apierror.Newf(apierror.InvalidDocument, "the string is encrypted with SOPS, so it is not base64; decrypt it first, or leave it out with a selector")
 	case err != nil:
 		return nil, apierror.Newf(apierror.InvalidDocument, "the string is not base64")
