@@ -86,7 +86,7 @@ func FillsTag(old, value *yaml.Node) bool {
 	return IsUnfit(old) && TagType(old.Tag[len(unfitPrefix):]) == TypeOf(value)
 }
 
-// NoComment, given to Commented, removes the comment that the entry has.
+// NoComment is given to Commented to remove the comment that the entry has.
 const NoComment = " "
 
 // staleComment is NoComment for only what the entry has to itself. On a line that it shares, the comments may be about another entry.
