@@ -41,7 +41,7 @@ func trials(table string) map[string]trial {
 
 // Each flag on each page must be accepted, and must change the request, the output or the files.
 func TestEveryFlagThatIsOfferedDoesSomething(t *testing.T) {
-	archive, err := txtar.ParseFile("testdata/flags.txt")
+	archive, err := txtar.ParseFile("testdata/flags.table")
 	harness.Check(t, err)
 	table := trials(string(archive.Comment))
 	files := map[string]string{}

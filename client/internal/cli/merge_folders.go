@@ -185,6 +185,7 @@ func (f *folderMerge) checkWritable() error {
 // write makes all the updates, or none.
 func (f *folderMerge) write(ctx context.Context) error {
 	var plan atomicdir.Plan
+	var changes []change
 	for _, u := range f.updates {
 		file := atomicdir.File{Name: u.name, Before: u.before.onDisk(), Remove: u.after == nil}
 		switch v := cmp.Or(u.after, u.before); {
@@ -197,6 +198,13 @@ func (f *folderMerge) write(ctx context.Context) error {
 			file.Data = v.data
 		}
 		plan.Files = append(plan.Files, file)
+		changes = append(changes, change{source: source{path: f.ours.pathOf(u.name)}, added: u.before == nil, removed: u.after == nil})
 	}
-	return f.ours.folder.withUserPath(f.ours.folder.locked.Apply(ctx, plan))
+	if err := f.ours.folder.locked.Apply(ctx, plan); err != nil {
+		return f.ours.folder.withUserPath(err)
+	}
+	if isTerminal(f.stderr) {
+		f.note("%s", summaryOf(changes, 0))
+	}
+	return nil
 }

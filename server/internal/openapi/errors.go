@@ -86,7 +86,7 @@ func detailSchema() *schema {
 			"@type":      {Type: "string", Description: "Which of the two it is."},
 			"reason":     {Type: "string", Description: "The stable name of the kind of failure, such as KEY_EXISTS."},
 			"domain":     {Type: "string", Description: "Always krmd."},
-			"metadata":   {Type: "object", Values: text(), Description: "Those of step, edit, resource, apiVersion, path, file, line, cause and code that apply."},
+			"metadata":   {Type: "object", Values: text(), Description: "Those of step, edit, resource, apiVersion, path, file, line, cause, code and remedy that apply."},
 			"retryDelay": {Type: "string", Description: "How long to wait, such as 1.500s."},
 		},
 	}

@@ -68,7 +68,7 @@ func (c *Call) edit(spec *krmdv1.Edit) (action, error) {
 		a.extent, err = c.extentOfJSONPatch(spec.GetJsonPatch())
 	}
 	if err == nil && a.ifPresent && a.path.Len() == 0 {
-		err = fault.Request("ifPresent needs an action that has a path, such as update")
+		err = fault.Request("only an action that has a path, such as update, can be limited to where that is present")
 	}
 	return a, err
 }
@@ -83,13 +83,13 @@ func (c *Call) checkMatches(specs []*krmdv1.Edit, actions []action, t *tally) er
 		switch {
 		case t.matched(i) == 0:
 			finding = fault.Findingf(fault.NoMatch, "edit %d matched no resource", i)
-			refusal = apierror.Newf(apierror.NoMatch, "the selector matched no resource, and requireMatch is set")
+			refusal = apierror.Newf(apierror.NoMatch, "the selector matched no resource, and a match is required")
 		case spec.GetSetImage() != nil && !t.reached(i):
 			finding = fault.Findingf(fault.NoMatch, "edit %d found no such image or container", i)
-			refusal = apierror.Newf(apierror.NoMatch, "no selected resource has that image or container, and requireMatch is set")
+			refusal = apierror.Newf(apierror.NoMatch, "no selected resource has that image or container, and a match is required")
 		case actions[i].searches() && !t.reached(i):
 			finding = fault.Findingf(fault.NoMatch, "edit %d found nothing at %s", i, path).At(path.String(), 0)
-			refusal = fault.InPath(apierror.Newf(apierror.NoMatch, "no selected resource has it, and requireMatch is set"), path.String())
+			refusal = fault.InPath(apierror.Newf(apierror.NoMatch, "no selected resource has it, and a match is required"), path.String())
 		default:
 			continue
 		}

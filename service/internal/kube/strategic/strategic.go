@@ -137,7 +137,8 @@ func (m *merger) value(old, given *yaml.Node, rules schema.Field, at *trail) (*y
 	case tree.IsUnset(old) || tree.IsScalar(old) && tree.IsScalar(given):
 		return m.write(old, given, dropNullsOutsideLists)
 	}
-	return nil, mismatch(old, at, "it is %s, and in the patch %s; use upsert to replace it", tree.TypeOf(old), tree.TypeOf(given))
+	err := mismatch(old, at, "it is %s, and in the patch %s", tree.TypeOf(old), tree.TypeOf(given))
+	return nil, fault.Amend(err, func(e *apierror.Error) { e.Offer(apierror.ReplaceByUpsert) })
 }
 
 func (m *merger) mapping(old, patch *yaml.Node, rules schema.Field, at *trail) (*yaml.Node, error) {

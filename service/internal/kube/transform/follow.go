@@ -55,7 +55,7 @@ func (p *Plan) Action(index int, mayContain func(word string) bool) edit.Action 
 			return root, err
 		}
 		if kind.isNamespace() && p.inhabited[from.Name] {
-			w.Report(fault.Findingf(fault.BrokenReference, "it was renamed, but resources stay in the old namespace; use setNamespace to move them"))
+			w.Report(fault.Findingf(fault.BrokenReference, "it was renamed, but resources stay in the old namespace; set their namespace instead"))
 		}
 		identity := tree.Map(tree.F(yaml.NameField, tree.StringIfSet(own.name)), tree.F(yaml.NamespaceField, tree.StringIfSet(own.namespace)))
 		return w.write(root, identity, yaml.MetadataField)

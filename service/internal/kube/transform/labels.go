@@ -165,7 +165,7 @@ func (l labeler) checkSelector(selector *yaml.Node) {
 	}
 	for key, old := range tree.Fields(selector) {
 		if value, isSet := l.values[key]; isSet && value != tree.Spelling(old) {
-			finding := fault.Findingf(fault.BrokenReference, "its selector has another value for the label %s than its template now has; set selectors too", key)
+			finding := fault.Findingf(fault.BrokenReference, "its selector has another value for the label %s than its template now has; label the selectors too", key)
 			l.Report(finding.At("", old.Line))
 		}
 	}
