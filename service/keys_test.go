@@ -290,3 +290,13 @@ func TestNoMessageNamesAResourceByADecryptedName(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestAMergeLeavesNoEncryptedCommentInTheClear(t *testing.T) {
+	v := vaultOf(t, "  labels: {a: a, b: b}\nstringData:\n  # password: "+hiddenValue+"\n", "encrypted_regex: ^stringData$")
+	response := orFail(v.engine.Merge(t.Context(), &krmdv1.MergeRequest{
+		Base: client.YAML(v.secret), Ours: client.YAML(strings.Replace(v.secret, "a: a", "a: c", 1)), Theirs: client.YAML(strings.Replace(v.secret, "b: b", "b: d", 1)),
+	}))(t)
+	if got, want := client.Text(response.GetResult()), strings.Replace(v.secret, "a: a, b: b", "a: c, b: d", 1); got != want || strings.Contains(got, hiddenValue) {
+		t.Errorf("got %v", response)
+	}
+}

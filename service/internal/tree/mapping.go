@@ -161,6 +161,20 @@ func AnyRepeated(m *yaml.Node) *yaml.Node {
 	return nil
 }
 
+// RepeatedAtAnyDepth returns a key that some mapping in n has twice, or nil. n may be nil.
+func RepeatedAtAnyDepth(n *yaml.Node) (key *yaml.Node) {
+	if n == nil {
+		return nil
+	}
+	if n.Kind == yaml.MappingNode {
+		key = AnyRepeated(n)
+	}
+	for i := 0; key == nil && i < len(n.Content); i++ {
+		key = RepeatedAtAnyDepth(n.Content[i])
+	}
+	return key
+}
+
 func repeatedAmongMany(pairs []*yaml.Node) *yaml.Node {
 	seen := make(map[string]bool, len(pairs)/2)
 	for i := 0; i < len(pairs); i += 2 {

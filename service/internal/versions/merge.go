@@ -13,6 +13,7 @@ import (
 	"github.com/krmd/krmd/service/internal/kube/krm"
 	"github.com/krmd/krmd/service/internal/kube/schema"
 	"github.com/krmd/krmd/service/internal/secrets/sops"
+	"github.com/krmd/krmd/service/internal/tree"
 	"github.com/krmd/krmd/service/internal/yaml/emit"
 	"github.com/krmd/krmd/service/internal/yaml/merge"
 	"github.com/krmd/krmd/service/internal/yaml/syntax"
@@ -87,7 +88,7 @@ func (m Merging) read(r *reader, f File) (merge.File, error) {
 		}
 		documents, err := r.documentsBelow(f.Name, header, text)
 		for _, d := range documents {
-			if key := merge.RepeatedKey(d.Root); key != nil && err == nil {
+			if key := tree.RepeatedAtAnyDepth(d.Root); key != nil && err == nil {
 				err = fault.At(key.Line, apierror.InvalidDocument, "a key appears twice")
 			}
 		}

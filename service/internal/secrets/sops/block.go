@@ -24,7 +24,7 @@ type block struct {
 }
 
 func blockOf(root *yaml.Node) block {
-	n := tree.Get(root, blockKey)
+	n := tree.Get(root, BlockKey)
 	if !tree.IsMap(n) {
 		return block{}
 	}

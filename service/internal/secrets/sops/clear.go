@@ -19,7 +19,7 @@ func FirstClearValue(n *yaml.Node, isDocument bool) keypath.Trail {
 		return nil
 	}
 	for field, values := range keypath.Hops(n) {
-		isStray := isDocument && !strings.HasPrefix(field.Key, "$") && !slices.Contains([]string{"apiVersion", "kind", "metadata", "type", "immutable", blockKey}, field.Key)
+		isStray := isDocument && !strings.HasPrefix(field.Key, "$") && !slices.Contains([]string{"apiVersion", "kind", "metadata", "type", "immutable", BlockKey}, field.Key)
 		if !IsPayload(field.Key) && !isStray {
 			continue
 		}

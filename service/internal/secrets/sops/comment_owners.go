@@ -1,7 +1,6 @@
 package sops
 
 import (
-	"slices"
 	"sort"
 	"strings"
 
@@ -90,28 +89,4 @@ func (s *commentOwners) elementBeside(c syntax.Comment) *place {
 		}
 	}
 	return nil
-}
-
-// replacements are changes to parts of a text that do not overlap.
-type replacements []replacement
-
-type replacement struct {
-	start, end int
-	text       string
-}
-
-func (r *replacements) add(start, end int, text string) {
-	*r = append(*r, replacement{start, end, text})
-}
-
-func (r *replacements) applyTo(text string) string {
-	slices.SortFunc(*r, func(a, b replacement) int { return a.start - b.start })
-	var out strings.Builder
-	copied := 0
-	for _, change := range *r {
-		out.WriteString(text[copied:change.start])
-		out.WriteString(change.text)
-		copied = change.end
-	}
-	return out.String() + text[copied:]
 }

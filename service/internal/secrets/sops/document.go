@@ -55,7 +55,7 @@ type sealedValue struct {
 type Hashed []byte
 
 func (r *Keyring) newDocument(root *yaml.Node, key *Key) *Document {
-	return &Document{ring: r, key: key, block: blockOf(root), blockNode: tree.Expand(tree.Get(root, blockKey))}
+	return &Document{ring: r, key: key, block: blockOf(root), blockNode: tree.Expand(tree.Get(root, BlockKey))}
 }
 
 // walk is the Guard's, with each place marked by the document's rule.
@@ -200,7 +200,7 @@ func (d *Document) Shown(layout *syntax.Layout, root *yaml.Node) (shown Shown, e
 		return nil
 	})
 	// The walk leaves out the sops block and the annotations of kpt and kustomize, but anybody can read those too.
-	shown.Values += d.ring.fingerprint(0, tree.Get(root, blockKey))
+	shown.Values += d.ring.fingerprint(0, tree.Get(root, BlockKey))
 	for key, annotation := range tree.Fields(krm.Annotations(root)) {
 		if krm.IsHostAnnotation(key) {
 			shown.Values += d.ring.fingerprint(d.ring.below(0, key), annotation)

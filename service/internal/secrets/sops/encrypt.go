@@ -17,8 +17,8 @@ import (
 )
 
 const (
-	// blockKey is the top-level key under which sops keeps what it needs to decrypt.
-	blockKey = "sops"
+	// BlockKey is the top-level key under which sops keeps what it needs to decrypt.
+	BlockKey = "sops"
 	// macOnlyKey is the setting by which the MAC leaves out the values in the clear.
 	macOnlyKey = "mac_only_encrypted"
 	// payloadRegex matches the keys for which IsPayload is true.
@@ -57,7 +57,7 @@ func (e *Encryption) Encrypt(env *edit.Env, layout *syntax.Layout, root *yaml.No
 	if err != nil {
 		return nil, err
 	}
-	root = tree.Put(root, blockKey, e.policy.newBlock(e.wrapped))
+	root = tree.Put(root, BlockKey, e.policy.newBlock(e.wrapped))
 	d := e.ring.newDocument(root, e.key)
 	hashed, err := d.Hash(layout, root)
 	if err != nil {
@@ -79,8 +79,8 @@ func prepared(env *edit.Env, root *yaml.Node) (*yaml.Node, error) {
 	if err := CheckAnchors(root); err != nil {
 		return nil, err
 	}
-	if block := tree.Get(root, blockKey); block != nil {
-		return nil, refusal(apierror.Encrypted, block, keypath.Keys(blockKey), "the key is there already, and encryption needs it")
+	if block := tree.Get(root, BlockKey); block != nil {
+		return nil, refusal(apierror.Encrypted, block, keypath.Keys(BlockKey), "the key is there already, and encryption needs it")
 	}
 	result, err := withoutCopies(env, root)
 	if err != nil {
@@ -105,7 +105,7 @@ func prepared(env *edit.Env, root *yaml.Node) (*yaml.Node, error) {
 }
 
 // WithoutBlock returns a resource without what sops needs to decrypt it.
-func WithoutBlock(root *yaml.Node) *yaml.Node { return tree.Put(root, blockKey, nil) }
+func WithoutBlock(root *yaml.Node) *yaml.Node { return tree.Put(root, BlockKey, nil) }
 
 // sortedValues checks the mapping under data or stringData, and sorts it.
 func sortedValues(field string, values *yaml.Node) (*yaml.Node, error) {

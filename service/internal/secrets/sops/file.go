@@ -14,9 +14,6 @@ import (
 	"github.com/krmd/krmd/service/internal/yaml/syntax"
 )
 
-// BlockKey is the top-level key under which sops keeps what it needs to decrypt.
-const BlockKey = blockKey
-
 // File is a whole file that has been decrypted, comments and all.
 type File struct {
 	// Text has the values in the clear, and still has the sops blocks.
@@ -39,7 +36,7 @@ func (r *Keyring) OpenFile(text string) (*File, error) {
 			texts = append(texts, src.Text)
 			continue
 		}
-		if !tree.IsMap(tree.Get(value.Root, blockKey)) {
+		if !tree.IsMap(tree.Get(value.Root, BlockKey)) {
 			return nil, locked("some version of it has a document that is not encrypted")
 		}
 		opened, err := r.Open(&value.Layout, value.Root, ToRead)
@@ -115,7 +112,7 @@ func (f *File) Seal(text string) (string, error) {
 }
 
 func (s Seal) document(env *edit.Env, d *Document, value *source.Value) (string, error) {
-	root := tree.Put(value.Root, blockKey, tree.Reconcile(env.Budget, tree.Get(value.Root, blockKey), d.blockNode))
+	root := tree.Put(value.Root, BlockKey, tree.Reconcile(env.Budget, tree.Get(value.Root, BlockKey), d.blockNode))
 	root, err := s.Values(env, d, &value.Layout, root)
 	if err != nil {
 		return "", err

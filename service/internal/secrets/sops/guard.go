@@ -215,7 +215,7 @@ func (c *comparison) judgeWhole(root *yaml.Node) error {
 	if lack == "" || !c.keepsCiphertext {
 		return nil
 	}
-	block := &place{parent: &place{}, key: blockKey, value: root}
+	block := &place{parent: &place{}, key: BlockKey, value: root}
 	return block.refuse("is needed to decrypt the values that stay, and " + lack)
 }
 

@@ -82,11 +82,11 @@ func (recipients Recipients) areThoseOf(block *yaml.Node) bool {
 
 // CheckSame refuses an encrypted resource whose age recipients are other than these.
 func (recipients Recipients) CheckSame(root *yaml.Node) error {
-	block := tree.Get(root, blockKey)
+	block := tree.Get(root, BlockKey)
 	if recipients.areThoseOf(block) {
 		return nil
 	}
-	return refusal(apierror.Conflict, block, keypath.Keys(blockKey),
+	return refusal(apierror.Conflict, block, keypath.Keys(BlockKey),
 		"it is encrypted already, for other recipients than these; encrypt it anew with one of its private keys, or leave it out with a selector")
 }
 

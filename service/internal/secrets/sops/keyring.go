@@ -25,11 +25,13 @@ type Keyring struct {
 	keys map[string]*Key
 	// comments holds the encrypted comments of the opened documents by their ciphertext, since an edit can take one anywhere.
 	comments map[string]sealedComment
+	// ciphertexts holds one for each of those, by its text in the clear.
+	ciphertexts map[string]string
 }
 
 // NewKeyring returns a Keyring. Without identities it opens only what it has encrypted itself.
 func NewKeyring(b *budget.Budget, identities func() ([]age.Identity, error)) *Keyring {
-	return &Keyring{Guard: NewGuard(b), identities: identities, keys: map[string]*Key{}, comments: map[string]sealedComment{}}
+	return &Keyring{Guard: NewGuard(b), identities: identities, keys: map[string]*Key{}, comments: map[string]sealedComment{}, ciphertexts: map[string]string{}}
 }
 
 // locked returns the error that says why a document cannot be opened.
@@ -113,4 +115,11 @@ func unwrap(group *yaml.Node, identities []age.Identity) []byte {
 		}
 	}
 	return nil
+}
+
+// ciphertextOf returns that of a comment which the Keyring has decrypted, or "".
+func (r *Keyring) ciphertextOf(comment string) string {
+	r.lock.Lock()
+	defer r.lock.Unlock()
+	return r.ciphertexts[comment]
 }

@@ -48,7 +48,7 @@ func (r *Keyring) Open(layout *syntax.Layout, root *yaml.Node, purpose Purpose) 
 	for _, c := range layout.Comments(0, len(layout.Text)) {
 		o.openComment(c)
 	}
-	return Opened{d, o.changes.applyTo(layout.Text), o.hashed}, r.budget.Reserve(tree.Weigh(root, r.budget.ResultBytes).Nodes * budget.NodeBytes)
+	return Opened{d, o.changes.ApplyTo(layout.Text), o.hashed}, r.budget.Reserve(tree.Weigh(root, r.budget.ResultBytes).Nodes * budget.NodeBytes)
 }
 
 // opener is one run of Open.
@@ -56,7 +56,7 @@ type opener struct {
 	*Document
 	commentOwners
 	purpose Purpose
-	changes replacements
+	changes syntax.Replacements
 	hashed  Hashed
 }
 
@@ -90,7 +90,7 @@ func (o *opener) visit(p *place) (err error) {
 		start += strings.LastIndex(o.layout.Text[start:end], ciphertext)
 		end = start + len(ciphertext)
 	}
-	o.changes.add(start, end, token)
+	o.changes.Add(start, end, token)
 	o.hashed = append(o.hashed, opened.plain...)
 	at := placedValue{p.context, opened.asRead()}
 	o.sealed[at] = append(o.sealed[at], sealedValue{opened, ciphertext})
@@ -103,7 +103,7 @@ func (o *opener) takeHeader(p *place) {
 	start, body := o.layout.Indicator(p.value), o.layout.Body(p.value)
 	end := body + strings.IndexAny(o.layout.Text[body:], " \t\r\n")
 	o.headers[p.value.Value] = o.layout.Text[start:end]
-	o.changes.add(start, end, "")
+	o.changes.Add(start, end, "")
 }
 
 // openElement is for a comment that sops has stored as an element of a list. It becomes a comment again, so that the indexes are right.
@@ -116,9 +116,9 @@ func (o *opener) openElement(p *place, opened value) {
 	}
 	start, end := o.layout.Head(p.value), o.layout.End(p.value)
 	if o.purpose == ToRead {
-		o.changes.add(start, end, asComment(opened.plain))
+		o.changes.Add(start, end, asComment(opened.plain))
 	} else {
-		o.changes.add(start, start, "#")
+		o.changes.Add(start, start, "#")
 	}
 }
 
@@ -139,7 +139,7 @@ func (o *opener) openComment(c syntax.Comment) {
 			}
 			o.noteComment(words, sealedComment{opened.plain, p.keys(), owner.parent.context, o.key})
 			if o.purpose == ToRead {
-				o.changes.add(c.Start(), c.End(), asComment(opened.plain))
+				o.changes.Add(c.Start(), c.End(), asComment(opened.plain))
 			}
 			return
 		}
@@ -150,7 +150,7 @@ func (o *opener) noteComment(ciphertext string, c sealedComment) {
 	o.sealedComments[placedValue{c.context, value{c.plain, commentKind}}] = ciphertext
 	o.ring.lock.Lock()
 	defer o.ring.lock.Unlock()
-	o.ring.comments[ciphertext] = c
+	o.ring.comments[ciphertext], o.ring.ciphertexts[asComment(c.plain)] = c, ciphertext
 }
 
 // asComment keeps decrypted words on their line, whatever they hold.

@@ -44,9 +44,9 @@ func (s Seal) Keeps(d *Document) bool { return s.key == d.key && tree.Equal(s.bl
 
 // Values returns a document's tree with its values encrypted. The comments are left to Text.
 func (s Seal) Values(env *edit.Env, d *Document, layout *syntax.Layout, root *yaml.Node) (*yaml.Node, error) {
-	block := tree.Get(root, blockKey)
+	block := tree.Get(root, BlockKey)
 	if !tree.Equal(block, d.blockNode) {
-		return nil, refusal(apierror.Encrypted, cmp.Or(block, root), keypath.Keys(blockKey),
+		return nil, refusal(apierror.Encrypted, cmp.Or(block, root), keypath.Keys(BlockKey),
 			"it says how the values are encrypted, and cannot be edited along with them; use encrypt to change the recipients")
 	}
 	unused := maps.Clone(d.sealed)
@@ -87,7 +87,7 @@ func (s Seal) Values(env *edit.Env, d *Document, layout *syntax.Layout, root *ya
 	if err != nil {
 		return nil, err
 	}
-	return tree.Put(root, blockKey, tree.Reconcile(env.Budget, block, s.block)), nil
+	return tree.Put(root, BlockKey, tree.Reconcile(env.Budget, block, s.block)), nil
 }
 
 func withText(old *yaml.Node, text string) *yaml.Node {
@@ -113,7 +113,7 @@ func (s Seal) comment(d *Document, ciphertext string, collection *place) string 
 
 // Text finishes the text in which the result of Values is written. It encrypts the comments, and spells each ciphertext as it was spelled before.
 func (s Seal) Text(d *Document, layout *syntax.Layout, root *yaml.Node) (string, error) {
-	var changes replacements
+	var changes syntax.Replacements
 	entries := commentOwners{layout: layout}
 	_, err := d.walk(layout, root, func(p *place) error {
 		entries.add(p)
@@ -123,12 +123,12 @@ func (s Seal) Text(d *Document, layout *syntax.Layout, root *yaml.Node) (string,
 		if header := d.headers[p.value.Value]; header != "" && !p.isInBrackets() {
 			at := layout.Indicator(p.value)
 			if syntax.NextLine(layout.Text, at) == syntax.LineStart(layout.Text, layout.Body(p.value)) {
-				changes.add(at, at, header)
+				changes.Add(at, at, header)
 			}
 		}
 		// Ciphertext has commas, and so needs its quotes between brackets.
 		if token := cmp.Or(d.tokens[p.value.Value], p.value.Value); !tree.LooksEncrypted(token) || !p.isInBrackets() {
-			changes.add(layout.Body(p.value), layout.End(p.value), token)
+			changes.Add(layout.Body(p.value), layout.End(p.value), token)
 		}
 		return nil
 	})
@@ -138,9 +138,9 @@ func (s Seal) Text(d *Document, layout *syntax.Layout, root *yaml.Node) (string,
 		}
 		var text string
 		text, err = s.commentText(d, &entries, c)
-		changes.add(c.Start(), c.End(), text)
+		changes.Add(c.Start(), c.End(), text)
 	}
-	return changes.applyTo(layout.Text), err
+	return changes.ApplyTo(layout.Text), err
 }
 
 // commentText returns what is to stand in the place of a comment.
@@ -159,11 +159,13 @@ func (s Seal) commentText(d *Document, entries *commentOwners, c syntax.Comment)
 		return "#" + s.comment(d, words, owner.parent), nil
 	}
 	isHidden, err := d.hidesComment(words, owner)
-	if !isHidden || words == "" || d.clearComments[words] {
+	// A comment that came encrypted stays so, wherever it has come to stand.
+	earlier := d.ring.ciphertextOf("#" + words)
+	if !isHidden && earlier == "" || words == "" || d.clearComments[words] {
 		return "#" + words, err
 	}
 	comment := value{words, commentKind}
-	if ciphertext := d.sealedComments[placedValue{owner.parent.context, comment}]; ciphertext != "" {
+	if ciphertext := cmp.Or(d.sealedComments[placedValue{owner.parent.context, comment}], earlier); ciphertext != "" {
 		return "#" + s.comment(d, ciphertext, owner.parent), nil
 	}
 	return "#" + s.key.seal(comment, owner.parent.keys()), nil

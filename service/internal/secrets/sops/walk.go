@@ -98,7 +98,7 @@ func (g *Guard) walkBelow(parent *place, visit func(*place) error) error {
 			p.key = tree.Spelling(p.first)
 			p.context = g.below(parent.context, p.key)
 		}
-		if parent.parent == nil && p.key == blockKey || parent.isAnnotations() && krm.IsHostAnnotation(p.key) {
+		if parent.parent == nil && p.key == BlockKey || parent.isAnnotations() && krm.IsHostAnnotation(p.key) {
 			continue
 		}
 		p.position, p.wasMarked, p.isMarked = g.below(parent.position, p.key), parent.wasMarked, parent.isMarked

@@ -187,8 +187,7 @@ func (c *Comparer) texts(at place, before, after *yaml.Node) error {
 	if earlier.JSON && later.JSON {
 		format = keypath.JSON
 	}
-	if IsSame(earlier.Root, later.Root) && format == keypath.YAML && !isNamedAsYAML(at.later.Key()) {
-		// A script may read as YAML by chance, and what YAML takes for its layout or comments may then matter.
+	if format == keypath.YAML && !isNamedAsYAML(at.later.Key()) && mayHideChange(earlier, later) {
 		return c.add(Changed, at, before, after)
 	}
 	first := len(c.changes)
@@ -214,11 +213,26 @@ func lineInString(change Change, before, after *yaml.Node, keyLine int) int {
 	return holder.Line + change.Line
 }
 
+// mayHideChange is for a text that may read as YAML by chance, as a script does. What YAML takes for its comments or layout may then matter.
+func mayHideChange(earlier, later *source.Held) bool {
+	commentsOf := func(h *source.Held) string { return h.Layout.Lines(h.Layout.Comments(0, len(h.Text))) }
+	return IsSame(earlier.Root, later.Root) || commentsOf(earlier) != commentsOf(later) || hasProseKey(earlier.Root) || hasProseKey(later.Root)
+}
+
+func hasProseKey(root *yaml.Node) bool {
+	for key := range tree.Fields(root) {
+		if strings.Contains(key, " ") {
+			return true
+		}
+	}
+	return false
+}
+
 func isNamedAsYAML(key string) bool {
 	return path.Ext(key) == ".yaml" || path.Ext(key) == ".yml" || key == "patch" || key == "values"
 }
 
-// open returns nil unless a string is JSON, or several lines of YAML, and holds a collection.
+// open returns nil unless a string is JSON, or several lines of YAML, and holds a collection with no repeated key.
 func (c *Comparer) open(text *yaml.Node) (*source.Held, error) {
 	if !strings.Contains(tree.Text(text), "\n") && !syntax.LooksLikeJSON(tree.Text(text)) {
 		return nil, nil
@@ -227,7 +241,7 @@ func (c *Comparer) open(text *yaml.Node) (*source.Held, error) {
 	if fault.Is(err, apierror.InvalidDocument) {
 		return nil, nil
 	}
-	if err != nil || held.Root == nil || tree.IsScalar(held.Root) {
+	if err != nil || held.Root == nil || tree.IsScalar(held.Root) || tree.RepeatedAtAnyDepth(held.Root) != nil {
 		return nil, err
 	}
 	return &held, c.Budget.CountAliased(held.Aliased)

@@ -24,13 +24,8 @@ type commenter struct {
 	written *source.Value
 	// have counts the comments of the text, with the changes so far.
 	have    counts
-	changes []replacement
+	changes syntax.Replacements
 	eol     string
-}
-
-type replacement struct {
-	start, end int
-	text       string
 }
 
 // withComments returns a text that says the same data. It fails with emit.ErrLayout if it cannot.
@@ -48,14 +43,7 @@ func (d *documentMerger) withComments(text string, data *yaml.Node) (string, err
 	if c.changes == nil {
 		return text, nil
 	}
-	slices.SortStableFunc(c.changes, func(a, b replacement) int { return a.start - b.start })
-	var out strings.Builder
-	done := 0
-	for _, change := range c.changes {
-		out.WriteString(text[done:max(done, change.start)] + change.text)
-		done = max(done, change.end)
-	}
-	result, err := written.Verify(out.String()+text[done:], written.Root)
+	result, err := written.Verify(c.changes.ApplyTo(text), written.Root)
 	return result.Text, err
 }
 
@@ -127,7 +115,7 @@ func (c *commenter) onLine(path *pair.Path, line int, written *yaml.Node, v valu
 	}
 	c.have[strings.TrimSpace(got)]--
 	c.have[strings.TrimSpace(wanted)]++
-	c.changes = append(c.changes, replacement{start, start + len(got), wanted})
+	c.changes.Add(start, start+len(got), wanted)
 }
 
 // gap is the blank lines and comments before a token that begins its line.
@@ -222,7 +210,7 @@ func (c *commenter) gap(path *pair.Path, line int, written gap, v Three[gap]) {
 	if written.start > 0 && c.written.Text[written.start-1] != '\n' {
 		text = c.eol + text
 	}
-	c.changes = append(c.changes, replacement{written.start, written.end, text})
+	c.changes.Add(written.start, written.end, text)
 }
 
 // isReplacedByBoth reports whether a gap had a comment that neither side has any more.

@@ -11,6 +11,7 @@ import (
 	"github.com/krmd/krmd/proto/apierror"
 	"github.com/krmd/krmd/service/internal/fault"
 	"github.com/krmd/krmd/service/internal/tree"
+	"github.com/krmd/krmd/service/internal/yaml/compare"
 	"github.com/krmd/krmd/service/internal/yaml/emit"
 	"github.com/krmd/krmd/service/internal/yaml/source"
 	"github.com/krmd/krmd/service/internal/yaml/syntax"
@@ -52,6 +53,8 @@ func (d *documentMerger) checkForLosses(result merged, byLines string) merged {
 		return markConflict("an alias or a tag that one side has added cannot stay as it is beside the changes of the other")
 	case marks.surplus(writtenMarks) > 0:
 		return markConflict("an alias or a tag that they have removed cannot go beside our changes")
+	case !compare.IsSame(written.Root, result.data):
+		return markConflict("a tag that one side has changed cannot stay as it is beside the changes of the other")
 	case lostComments != nil:
 		d.textConflict(nil, lineOf(d.Ours), "a comment has lost the entry that it was about")
 		if d.side == Theirs {
@@ -106,7 +109,7 @@ func (m *merger) readsAs(text string, documents []merged) bool {
 		if !fault.Is(err, apierror.InvalidDocument) {
 			m.err = cmp.Or(m.err, err)
 		}
-		if err != nil || RepeatedKey(parsed.Root) != nil || parsed.Aliased > m.budget.AliasNodes {
+		if err != nil || tree.RepeatedAtAnyDepth(parsed.Root) != nil || parsed.Aliased > m.budget.AliasNodes {
 			return false
 		}
 		if !tree.IsUnset(parsed.Root) {
@@ -114,20 +117,4 @@ func (m *merger) readsAs(text string, documents []merged) bool {
 		}
 	}
 	return maps.Equal(wanted, got)
-}
-
-// RepeatedKey returns a key that some mapping in n has twice, or nil.
-func RepeatedKey(n *yaml.Node) *yaml.Node {
-	if n == nil {
-		return nil
-	}
-	if n.Kind == yaml.MappingNode && tree.AnyRepeated(n) != nil {
-		return tree.AnyRepeated(n)
-	}
-	for _, child := range n.Content {
-		if key := RepeatedKey(child); key != nil {
-			return key
-		}
-	}
-	return nil
 }

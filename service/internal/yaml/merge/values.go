@@ -86,9 +86,9 @@ func (d *documentMerger) combine(at place, v values) *yaml.Node {
 		return d.mapping(at, v)
 	case allAre(tree.IsList):
 		return d.list(at, v)
-	case tree.Equal(v.Base, v.Theirs), tree.Equal(v.Ours, v.Theirs):
+	case compare.IsSame(v.Base, v.Theirs), compare.IsSame(v.Ours, v.Theirs):
 		return d.keep(at, v)
-	case tree.Equal(v.Base, v.Ours):
+	case compare.IsSame(v.Base, v.Ours):
 		return d.take(v)
 	case v.Base == nil:
 		d.conflict(at.path, at.line, bothAdded)

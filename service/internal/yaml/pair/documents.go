@@ -36,10 +36,9 @@ func (p *Pairer) Documents(before, after []*Document) (map[*Document]*Document, 
 	}
 	removed, added := unpaired(partners, before, after)
 	addPartners(partners, ByIdentity(itemsOfDocuments(removed), itemsOfDocuments(added)), removed, added)
-	removed, added = unpaired(partners, before, after)
-	leftInFile := byFile(removed)
-	for _, d := range added {
-		if old := lone(earlier[d.File]); old != nil && lone(later[d.File]) == d && old == lone(leftInFile[d.File]) {
+	removed, _ = unpaired(partners, before, after)
+	for name, left := range byFile(removed) {
+		if old, d := lone(earlier[name]), lone(later[name]); d != nil && old != nil && partners[d] == nil && old == lone(left) {
 			partners[d] = old
 		}
 	}
