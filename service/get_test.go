@@ -87,3 +87,10 @@ func TestGetReadsAKustomizationWithNoHeader(t *testing.T) {
 		t.Errorf("got %v", response)
 	}
 }
+
+func TestAKeyWithDotsIsAdvisedToBeQuoted(t *testing.T) {
+	_, err := try("{apiVersion: v1, kind: A, metadata: {labels: {example.org/team: a}}}\n", patchStep(client.Reject("metadata.labels.example.org/team")))
+	if e := refusalOf(t, err); !strings.HasSuffix(e.Message, `needs quotes, as in "example.org/team"`) {
+		t.Errorf("got %v", err)
+	}
+}

@@ -16,16 +16,13 @@ const (
 	SelectGroup     Remedy = "SELECT_GROUP"
 )
 
-// PlainAdvice is the advice of SetPlain.
-const PlainAdvice = "send a ResourceList, or resources that each have an apiVersion and a kind, or set plain for any other YAML or JSON"
-
 // Advice words the remedy for those who write requests. It is empty for a remedy that this release does not know.
 func (r Remedy) Advice() string {
 	return map[Remedy]string{
 		CreateByUpsert:  "use upsert to create it",
 		ReplaceByUpsert: "use upsert to replace it",
 		SetIfPresent:    "set ifPresent if that is fine",
-		SetPlain:        PlainAdvice,
+		SetPlain:        "send a ResourceList, or resources that each have an apiVersion and a kind, or set plain for any other YAML or JSON",
 		FollowAliases:   "an edit with followAliases changes them too",
 		SelectGroup:     "give the selector a group",
 	}[r]

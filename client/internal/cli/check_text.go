@@ -6,9 +6,9 @@ import (
 	"strings"
 )
 
-// reportAsText words the findings as a compiler does, and ends with their count.
+// reportAsText words the findings as a compiler does. The errors come last, where a terminal still shows them, and then the count.
 func (a *app) reportAsText(ctx context.Context, r *report) string {
-	var out strings.Builder
+	var warnings, errors strings.Builder
 	p := painterFor(a.stdout)
 	var lines *sourceLines
 	for _, f := range r.findings {
@@ -16,9 +16,13 @@ func (a *app) reportAsText(ctx context.Context, r *report) string {
 		if lines == nil || lines.text != f.text {
 			lines = a.sourceLinesOf(ctx, f.text)
 		}
+		out := &warnings
+		if f.isError() {
+			out = &errors
+		}
 		out.WriteString(findingAsText(p, f, lines))
 	}
-	return out.String() + r.summary() + "\n"
+	return warnings.String() + errors.String() + r.summary() + "\n"
 }
 
 func findingAsText(p painter, f finding, lines *sourceLines) string {
@@ -36,7 +40,8 @@ func findingAsText(p painter, f finding, lines *sourceLines) string {
 	heading := p.paint(bold, place) + " " + p.paint(severityColour, severity) + " " + statement + "\n"
 
 	line := lines.safeLine(f)
-	if line == "" {
+	// The message about an unknown kind says all that its line would.
+	if line == "" || f.GetCode() == "UNKNOWN_KIND" {
 		return heading
 	}
 	shown, indent := excerpt(line, column)

@@ -44,6 +44,7 @@ func (a *app) compare() *cobra.Command {
 		Long: "diff lists how the data of two files or folders differ. Layout, comments, the order of keys and the file that\n" +
 			"a resource is in make no difference. The values of Secrets are masked. It exits with 1 if there is a change.",
 		Example: `  krmctl diff old.yaml new.yaml
+  git show HEAD:app.yaml | krmctl diff - app.yaml
   krmctl diff -o markdown main/ branch/
   kustomize build overlays/prod | krmctl diff deployed.yaml -`,
 		Args: sideArguments(2, "OLD and NEW"),

@@ -24,6 +24,7 @@ func guesses() []guess {
 	return []guess{
 		{"set set-string set-json add replace value", "upsert", "use --upsert PATH=VALUE, or --update for a key that must exist"},
 		{"delete remove unset del rm", "reject", "use --reject PATH to remove a key, or 'krmctl filter --delete' to remove resources"},
+		{"remove-label unset-label delete-label", "reject", `use --reject 'metadata.labels."KEY"', or --reject metadata.labels for the last one`},
 		{"remove drop reject invert v", "delete", "use --delete"},
 		{"replicas", "upsert", "use --upsert spec.replicas=N"},
 		{"image images tag", "set-image", "use --set-image NAME=REF"},
@@ -47,6 +48,7 @@ func guesses() []guess {
 		{"ignore skip ignore-filename-pattern", "exclude", "use --exclude GLOB"},
 		{"schema-location schema", "crds", "use --crds FILE"},
 		{"kubernetes-version kube-version", "kubernetes", "use --kubernetes VERSION"},
+		{"quiet q", "crds", "the errors are printed last, below the warnings"},
 		{"force", "allow", "use --allow CODE, with the code that the refusal names"},
 		{"context kubeconfig cluster", "server", "krmctl works on files, and asks no cluster"},
 	}

@@ -78,8 +78,13 @@ func parseIdentities(text string) (identities []age.Identity, problem error) {
 	return identities, problem
 }
 
-// sopsConfigs holds the .sops.yaml that is nearest to each folder, or nil.
-type sopsConfigs map[string]*source
+// sopsConfigs holds the .sops.yaml that is nearest to each folder, or why it cannot be read.
+type sopsConfigs map[string]sopsConfig
+
+type sopsConfig struct {
+	*source
+	err error
+}
 
 // of returns the .sops.yaml for a file, which need not exist yet.
 func (configs sopsConfigs) of(path string) (*service.SopsConfig, error) {
@@ -87,26 +92,23 @@ func (configs sopsConfigs) of(path string) (*service.SopsConfig, error) {
 	if err != nil {
 		return nil, err
 	}
-	config, err := configs.nearest(filepath.Dir(path))
-	if config == nil || err != nil {
-		return nil, err
+	config := configs.nearest(filepath.Dir(path))
+	if config.source == nil || config.err != nil {
+		return nil, config.err
 	}
 	relative, _ := within(filepath.Dir(config.path), path)
 	return &service.SopsConfig{Name: config.path, Text: config.text, Path: filepath.ToSlash(relative)}, nil
 }
 
-func (configs sopsConfigs) nearest(dir string) (*source, error) {
+func (configs sopsConfigs) nearest(dir string) sopsConfig {
 	if config, isKnown := configs[dir]; isKnown {
-		return config, nil
+		return config
 	}
-	file, err := readSource(filepath.Join(dir, sopsConfigName))
-	switch {
+	switch file, err := readSource(filepath.Join(dir, sopsConfigName)); {
 	case !errors.Is(err, fs.ErrNotExist):
-		configs[dir] = &file
-	case dir == filepath.Dir(dir):
-		configs[dir], err = nil, nil
-	default:
-		configs[dir], err = configs.nearest(filepath.Dir(dir))
+		configs[dir] = sopsConfig{&file, err}
+	case dir != filepath.Dir(dir):
+		configs[dir] = configs.nearest(filepath.Dir(dir))
 	}
-	return configs[dir], err
+	return configs[dir]
 }

@@ -15,7 +15,7 @@ func (e *editFlags) addTransformFlags() {
 	f := e.cmd.Flags()
 	var container string
 	var templates, selectors bool
-	e.add("set-image", "change an image, as `NAME=REF`; REF may be just :TAG or @DIGEST", func(argument string) (*krmdv1.Edit, error) {
+	e.add("set-image", "change an image, as `NAME=REF`; NAME includes its registry, as in ghcr.io/org/app; REF may be just :TAG, which drops a digest, or @DIGEST", func(argument string) (*krmdv1.Edit, error) {
 		change, err := parseImageChange(argument)
 		if err != nil {
 			return nil, err

@@ -3,6 +3,8 @@ package pipeline
 import (
 	"cmp"
 	"errors"
+	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -86,7 +88,7 @@ func (k *checking) read() (err error) {
 			return err
 		}
 		refusal, _ := errors.AsType[*apierror.Error](err)
-		message := strings.TrimSuffix(refusal.Message, krm.AdviceOnOtherFiles)
+		message := refusal.Remedy.Reword(refusal.Message, "")
 		return k.add(check.Finding{Finding: fault.Finding{Code: fault.InvalidDocument, Message: message, File: in.Name, Line: max(refusal.Line, 1)}})
 	})
 	return err
@@ -102,14 +104,22 @@ func (k *checking) isForCluster(r *document.Resource) bool {
 func (k *checking) subjectOf(r *document.Resource) check.Subject {
 	standing := cmp.Or(k.standings[k.repository.keys[r]], &kustomize.Standing{})
 	// kubectl and other programs take patches too, and nothing but its name or a directive tells one from a resource.
-	seemsPatch := !standing.IsBuilt && (isNamedAsPatch(r.File()) || strings.Contains(r.Text(), "$patch:"))
+	seemsPatch := !standing.IsBuilt && (isNamedAsPatch(r.File()) || hasDirective(r.Text()))
 	isPatch := k.repository.roles[r] == kustomize.Patch || seemsPatch
 	return check.Subject{ID: *cmp.Or(standing.Target, &r.ID), IsPatch: isPatch, IsFragment: isPatch || standing.IsUnlisted, Rewrites: standing.Rewrites}
 }
 
+// isNamedAsPatch reports whether a file has the word in its own name, or lies in a folder that is named just so.
 func isNamedAsPatch(file string) bool {
-	words := strings.FieldsFunc(strings.ToLower(file), func(r rune) bool { return strings.ContainsRune("/-_.", r) })
+	folder, name := path.Split(strings.ToLower(file))
+	words := slices.Concat(strings.Split(folder, "/"), strings.FieldsFunc(name, func(r rune) bool { return strings.ContainsRune("-_.", r) }))
 	return slices.Contains(words, "patches") || slices.Contains(words, "patch")
+}
+
+var directive = regexp.MustCompile(`(?m)^[^#\n]*\$patch"?:`)
+
+func hasDirective(text string) bool {
+	return strings.Contains(text, "$patch") && directive.MatchString(text)
 }
 
 // define reads the definitions of the kinds that the list has.
@@ -201,13 +211,17 @@ func isLocalConfig(root *yaml.Node) bool {
 
 // checkTwins reports each resource that has the identity of an earlier one in its file.
 func (k *checking) checkTwins() error {
-	type identity struct{ file, group, kind, namespace, name string }
-	lines := map[identity]int{}
+	type inFile struct {
+		identity
+		file string
+	}
+	lines := map[inFile]int{}
 	for i, r := range k.list.Resources() {
-		if r.Name == "" || !k.isForCluster(r) || k.subjectOf(r).IsPatch {
+		own, isNamed := identityOf(r.ID)
+		if !isNamed || !k.isForCluster(r) || k.subjectOf(r).IsPatch {
 			continue
 		}
-		id := identity{r.File(), r.Group(), r.Kind, r.Namespace, r.Name}
+		id := inFile{own, r.File()}
 		first, isSeen := lines[id]
 		if !isSeen {
 			lines[id] = k.firstLines[i]

@@ -86,6 +86,11 @@ func (files inputFiles) judge(need kustomize.Need) (_ check.Finding, isUnmet boo
 	}
 	hasKustomization := slices.ContainsFunc(krm.KustomizationNames(), func(name string) bool { return files.isFile[path.Join(need.Path, name)] })
 	switch cause := files.whySkipped[need.Path]; {
+	case need.IsOfFlux:
+		// Flux needs no kustomization there. That the folder above is here suggests that this repository is meant.
+		parent := path.Dir(need.Path)
+		finding := check.Finding{Finding: fault.Findingf(fault.BrokenReference, "there are no manifests in %s", need.Path), IsWarning: true}
+		return finding, !files.isFolder[need.Path] && parent != "." && files.isFolder[parent]
 	case cause != "" && need.Role == kustomize.Whole:
 		return check.Finding{Finding: fault.Findingf(fault.BrokenReference, "kustomize cannot read %s: %s", path.Base(need.Path), cause)}, true
 	case files.isFile[need.Path], hasKustomization:

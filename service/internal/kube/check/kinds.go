@@ -137,7 +137,7 @@ func (w *walk) checkServed(listed schema.Kind) bool {
 		return true
 	case life.Removed == 0 && w.reportMisspelt():
 	case !w.subject.IsPatch:
-		w.add(fault.UnknownKind, w.root().field(yaml.KindField), id.Kind+" of "+id.APIVersion+" has no known schema, so its resources were not checked", true)
+		w.add(fault.UnknownKind, w.root().field(yaml.KindField), id.Kind+" of "+id.APIVersion+" has no known schema, so its resources were not checked; give its CustomResourceDefinition", true)
 	}
 	return false
 }

@@ -91,6 +91,3 @@ func Classify(root *yaml.Node) (Role, Header, error) {
 func NotResources(at *yaml.Node, problem string) error {
 	return fault.OnLine(apierror.Newf(apierror.NotAResourceList, "%s", problem).Offer(apierror.SetPlain), at.Line)
 }
-
-// AdviceOnOtherFiles ends the message of NotResources.
-const AdviceOnOtherFiles = "; " + apierror.PlainAdvice

@@ -26,14 +26,16 @@ type Need struct {
 	Path      string
 	// Role is Whole if it has to hold resources, or be a folder with a kustomization.
 	Role Role
+	// IsOfFlux is whether a Flux Kustomization names it, which may mean another repository.
+	IsOfFlux bool
 }
 
 // UnmetNeeds returns those for which the model has no document.
 func (m *Model) UnmetNeeds() (needs []Need) {
 	for _, d := range m.documents {
 		for _, p := range d.paths {
-			if p.isLocal && !m.has(p.name) {
-				needs = append(needs, Need{d.Key, p.line, p.name, p.role})
+			if (p.isLocal || IsFlux(d.ID) && isLocal(p.name)) && !m.has(p.name) {
+				needs = append(needs, Need{d.Key, p.line, p.name, p.role, IsFlux(d.ID)})
 			}
 		}
 	}

@@ -138,7 +138,7 @@ func (m *merger) value(old, given *yaml.Node, rules schema.Field, at *trail) (*y
 		return m.write(old, given, dropNullsOutsideLists)
 	}
 	err := mismatch(old, at, "it is %s, and in the patch %s", tree.TypeOf(old), tree.TypeOf(given))
-	return nil, fault.Amend(err, func(e *apierror.Error) { e.Offer(apierror.ReplaceByUpsert) })
+	return nil, fault.Amend(err, func(e *apierror.Error) { _ = e.Offer(apierror.ReplaceByUpsert) })
 }
 
 func (m *merger) mapping(old, patch *yaml.Node, rules schema.Field, at *trail) (*yaml.Node, error) {

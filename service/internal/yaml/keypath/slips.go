@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"sigs.k8s.io/kustomize/kyaml/yaml"
 
@@ -52,11 +53,26 @@ func (w *walker) adviceOnSlip(m *yaml.Node, i int) string {
 			}
 		}
 	})
-	switch {
+	switch dotted := w.dottedKey(m, i); {
+	case dotted != "":
+		return "a key that has dots needs quotes, as in " + Spell(dotted)
 	case meant == "":
 		return ""
 	case w.isInString(i):
 		return "check its spelling"
 	}
 	return "the nearest is " + Spell(meant)
+}
+
+// dottedKey returns a key of the mapping that the members from i on spell together, or "".
+func (w *walker) dottedKey(m *yaml.Node, i int) string {
+	const mostParts = 10
+	parts := []string{w.members[i].key}
+	for _, next := range w.members[i+1 : min(i+mostParts, len(w.members))] {
+		parts = append(parts, next.key)
+		if key := strings.Join(parts, "."); tree.Get(m, key) != nil {
+			return key
+		}
+	}
+	return ""
 }
