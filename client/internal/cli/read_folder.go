@@ -7,7 +7,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
+	"slices"
 	"strings"
+	"sync"
 
 	"github.com/krmd/krmd/client/internal/atomicdir"
 )
@@ -72,58 +75,95 @@ func (a *app) readFolder(ctx context.Context, paths []string, skip ...string) (*
 	return f, nil
 }
 
+// inputFile is a file to read, and what came of reading it.
+type inputFile struct {
+	path, resolved string
+	// found is whether it was found in a folder, and not named by the user.
+	found bool
+	data  []byte
+	err   error
+}
+
 func (a *app) readInputs(f *folder, inputs []argument, passedOver []string) error {
-	for _, in := range inputs {
-		var err error
-		switch {
-		case a.isExcluded(in.path, "") && filepath.Clean(in.path) != ".":
-			a.skips.addWanted(in.path, "--exclude matches it")
-		case in.isDir:
-			err = a.walk(in, passedOver, func(name string, kind role) error {
-				resolved := filepath.Join(in.resolved, name)
-				if kind != manifest {
-					f.others[f.nameOf(resolved)] = kind
-					return nil
-				}
-				return a.readInput(f, filepath.Join(in.path, name), resolved, true)
-			})
-		default:
-			err = a.readInput(f, in.path, in.resolved, false)
-		}
-		if err != nil {
+	files, err := a.findInputs(f, inputs, passedOver)
+	if err != nil {
+		return err
+	}
+	readInParallel(files)
+	for _, file := range files {
+		if err := a.addInput(f, file); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// readInput adds a file to the folder, unless it is there. found is whether it was found in a folder, and not named by the user.
-func (a *app) readInput(f *folder, path, resolved string, found bool) error {
-	if _, err := filepath.Rel(f.root, resolved); err != nil {
+// findInputs returns the files to read, and tells the folder of the others.
+func (a *app) findInputs(f *folder, inputs []argument, passedOver []string) (files []inputFile, err error) {
+	for _, in := range inputs {
+		switch {
+		case a.isExcluded(in.path, "") && filepath.Clean(in.path) != ".":
+			a.skips.addWanted(in.path, "--exclude matches it")
+		case in.isDir:
+			err = a.walk(in, passedOver, func(name string, kind role) error {
+				resolved := filepath.Join(in.resolved, name)
+				if kind == manifest {
+					files = append(files, inputFile{path: filepath.Join(in.path, name), resolved: resolved, found: true})
+				} else {
+					f.others[f.nameOf(resolved)] = kind
+				}
+				return nil
+			})
+		default:
+			files = append(files, inputFile{path: in.path, resolved: in.resolved})
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return files, nil
+}
+
+// readInParallel uses every core, since opening a small file takes about as long as checking it.
+func readInParallel(files []inputFile) {
+	var readers sync.WaitGroup
+	perReader := len(files)/runtime.GOMAXPROCS(0) + 1
+	for share := range slices.Chunk(files, perReader) {
+		readers.Go(func() {
+			for i := range share {
+				share[i].data, share[i].err = os.ReadFile(share[i].path)
+			}
+		})
+	}
+	readers.Wait()
+}
+
+// addInput adds a file to the folder, unless it is there.
+func (a *app) addInput(f *folder, in inputFile) error {
+	if _, err := filepath.Rel(f.root, in.resolved); err != nil {
 		// On Windows no folder holds the files of two drives.
 		return err
 	}
-	name := f.nameOf(resolved)
+	name := f.nameOf(in.resolved)
 	if file, seen := f.files[name]; seen {
-		if !found && isKustomization(path) {
+		if !in.found && isKustomization(in.path) {
 			// A kustomization is edited only if the user names it. That counts even if its folder was named first.
 			file.found = false
 			f.files[name] = file
 		}
 		return nil
 	}
-	data, err := os.ReadFile(path) //nolint:gosec // The user names the file.
-	if err != nil {
-		return err
+	if in.err != nil {
+		return in.err
 	}
-	file, err := decode(path, data)
-	if err != nil && found && !mentions(data, "apiVersion") {
-		a.skips.addAs(noResources, path, "it is not UTF-8, and holds no Kubernetes resource")
+	file, err := decode(in.path, in.data)
+	if err != nil && in.found && !mentions(in.data, "apiVersion") {
+		a.skips.addAs(noResources, in.path, "it is not UTF-8, and holds no Kubernetes resource")
 		f.others[name] = bystander
 		return nil
 	}
-	file.found = found
-	file.version = atomicdir.VersionOf(data)
+	file.found = in.found
+	file.version = atomicdir.VersionOf(in.data)
 	f.add(name, file)
 	if a.keepsUndecodable {
 		return nil

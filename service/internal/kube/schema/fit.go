@@ -47,7 +47,7 @@ func (t *Type) wantsString(old *yaml.Node) bool {
 
 // StandsIn reports whether a string holds ${X}, $(X) or {{ x }}, or is $X. Such a string says nothing of its field's type.
 func StandsIn(text string) bool {
-	if !strings.ContainsAny(text, "${") {
+	if !strings.Contains(text, "$") && !strings.Contains(text, "{") {
 		return false
 	}
 	name, isVariable := strings.CutPrefix(text, "$")

@@ -3,6 +3,7 @@ package schema
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"k8s.io/apimachinery/pkg/version"
@@ -33,12 +34,15 @@ func (l Life) IsServedBy(r Release) bool { return r >= l.First && (l.Removed == 
 
 // LifeOf returns that of a version of a kind. For one of which the table says nothing, all releases serve it.
 func LifeOf(group, version, kind string) Life {
-	life := Life{SuccessorGroup: group}
-	if row, found := findRow("life " + group + "/" + version + "/" + kind + " "); found {
-		_, _ = fmt.Sscan(row, &life.First, &life.Removed, &life.SuccessorGroup) // The row is generated.
-		life.SuccessorGroup = strings.TrimSuffix(life.SuccessorGroup, "/")
+	row, found := findRow("life " + group + "/" + version + "/" + kind + " ")
+	if !found {
+		return Life{SuccessorGroup: group}
 	}
-	return life
+	// The row is generated, so it has two numbers and a group.
+	fields := strings.Fields(row)
+	first, _ := strconv.Atoi(fields[0])
+	removed, _ := strconv.Atoi(fields[1])
+	return Life{First: Release(first), Removed: Release(removed), SuccessorGroup: strings.TrimSuffix(fields[2], "/")}
 }
 
 // BestVersion returns the most stable apiVersion in which a release serves a kind of the table, or "".
