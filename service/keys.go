@@ -35,7 +35,7 @@ type SopsConfig struct {
 // WithKeys returns a Service like s that uses keys. Each of their functions may be nil.
 func (s *Service) WithKeys(keys Keys) *Service {
 	keyed := *s
-	keyed.keys = keys
+	keyed.keys = &keys
 	return &keyed
 }
 

@@ -53,7 +53,7 @@ type Service struct {
 	expressions *expr.Compiler
 	kinds       *schema.Table
 	rules       *check.Rules
-	keys        Keys
+	keys        *Keys
 }
 
 // New returns a Service.
@@ -71,6 +71,7 @@ func New(limits Limits) *Service {
 		expressions: expr.NewCompiler(),
 		kinds:       &schema.Table{},
 		rules:       &check.Rules{},
+		keys:        &Keys{},
 	}
 }
 
