@@ -18,11 +18,11 @@ func (s *Service) ToYAML(ctx context.Context, value *krmdv1.Value) (string, erro
 	return call(ctx, s, func(c *pipeline.Call) (string, error) {
 		parser := syntax.NewParser(c.Budget)
 		defer parser.Release()
-		root, err := parser.ParseValue(value.GetJson())
+		parsed, err := parser.Parse(syntax.Source{Text: value.GetJson(), Line: 1, JSON: true})
 		if err != nil {
 			return "", err
 		}
-		return emit.Document(c.Budget, tree.Expand(root))
+		return emit.Document(c.Budget, tree.Expand(parsed.Root))
 	})
 }
 
